@@ -1,0 +1,1 @@
+"""The operation graph that every format is read into."""

@@ -1,0 +1,118 @@
+"""Structural hashes that ignore names, locations and the order of independent pure operations.
+
+Baselines store the result, so a change to what is hashed needs a new baseline version.
+"""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+
+from irparse.graph.piece import OUTSIDE, Effect, Piece, digest_of
+from irparse.graph.program import Program
+
+_RECURSION_ROUNDS = 3
+
+
+def _hash(data: bytes) -> bytes:
+    return blake2b(data, digest_size=16).digest()
+
+
+def fingerprint(program: Program) -> bytes:
+    return part_digests(program)[0]
+
+
+def part_digests(program: Program) -> list[bytes]:
+    """The hash of each function with all it calls; at 0, of the whole module."""
+    digests: list[bytes] | None = program.memo.get("digests")
+    if digests is not None:
+        return digests
+    digests = [b""] * len(program.pieces)
+    order, recursive = program.callee_order
+    for number in order:
+        digests[number] = _function_digest(program, number, digests)
+    for _ in range(_RECURSION_ROUNDS if recursive else 0):
+        earlier = list(digests)
+        for number in recursive:
+            digests[number] = _function_digest(program, number, earlier)
+    hosted = {block: sorted(digests[n] for n in numbers) for block, numbers in program.hosted.items()}
+    identities = {symbol: symbol_identity(program, symbol, 0, digests) for symbol in program.outer.symbols}
+    digests[0] = _piece_digest(program.outer, identities, hosted)
+    program.memo["digests"] = digests
+    return digests
+
+
+def symbol_identity(program: Program, symbol: str, user: int, digests: list[bytes]) -> bytes:
+    """A function is known by its body, a global by its form, and what is not defined here by its name."""
+    target = program.resolve(symbol, user)
+    if target is None:
+        return digest_of(symbol)
+    return digests[target[0]] if target[0] else program.outer.nodes[target[1]].form.digest
+
+
+def _function_digest(program: Program, number: int, digests: list[bytes]) -> bytes:
+    piece = program.pieces[number]
+    identities = [symbol_identity(program, symbol, number, digests) for symbol in piece.symbols]
+    key = _hash(b",".join(identities)) if identities else b""
+    digest: bytes | None = piece.memo.get(key)
+    if digest is None:
+        digest = piece.memo[key] = _piece_digest(piece, dict(zip(piece.symbols, identities, strict=True)), {})
+    return digest
+
+
+def _piece_digest(piece: Piece, symbols: Mapping[str, bytes], hosted: Mapping[int, list[bytes]]) -> bytes:
+    """Hash each node with all it depends on, then with all that depends on it.
+
+    The second pass tells two equal constants from one that is used twice, and gives owners their bodies.
+    """
+    down, contexts = _hash_downwards(piece, symbols)
+    nodes, blocks = piece.nodes, piece.blocks
+    dependents: list[list[bytes]] = [[] for _ in nodes]
+    whole: list[bytes] = []
+    for index, block in enumerate(blocks):
+        if index != OUTSIDE or index in hosted:
+            signature = digest_of("\0".join(a.key for a in block.arguments)) if index != OUTSIDE else b""
+            entry = _hash(b"".join((contexts[index], signature, *hosted.get(index, ()))))
+            (dependents[block.owner] if block.owner >= 0 else whole).append(entry)
+    for index in range(len(nodes) - 1, -1, -1):
+        node = nodes[index]
+        later = dependents[index]
+        later.sort()
+        forward = [down[holder] for holder, _ in node.operands if holder >= index]
+        up = _hash(b"".join((down[index], *forward, *later)))
+        for position, (holder, _) in enumerate(node.operands):
+            if 0 <= holder < index:
+                dependents[holder].append(b"%b%d;" % (up, position))
+        owner = blocks[node.block].owner
+        (dependents[owner] if owner >= 0 else whole).append(up)
+    return _hash(b"".join(sorted(whole)))
+
+
+def _hash_downwards(piece: Piece, symbols: Mapping[str, bytes]) -> tuple[list[bytes], list[bytes]]:
+    nodes, blocks, owned = piece.nodes, piece.blocks, piece.owned_blocks
+    inputs = [b"" if piece.borrows else digest_of(argument.name) for argument in blocks[OUTSIDE].arguments]
+    contexts = [b""] * len(blocks)
+    writes = [0] * len(blocks)
+    down: list[bytes] = []
+    for index, (node, effect) in enumerate(zip(nodes, piece.effects(), strict=True)):
+        parts = [node.form.digest, contexts[node.block]]
+        for holder, slot in node.operands:
+            if holder == ~OUTSIDE:
+                parts.append(inputs[slot])
+            elif holder < 0:
+                parts.append(b"%b%d" % (contexts[~holder], slot))
+            else:
+                source = down[holder] if holder < index else nodes[holder].form.digest
+                parts.append(b"%b%d" % (source, slot) if slot else source)
+        if node.symbols:
+            parts += [symbols[symbol] for symbol in node.symbols]
+        if node.successors:
+            parts += [contexts[block] for block in node.successors]
+        if node.controls:
+            parts += sorted(down[holder] for holder, _ in node.controls if 0 <= holder < index)
+        if effect:
+            writes[node.block] += effect is Effect.WRITE
+            parts.append(b"after %d" % writes[node.block])
+        digest = _hash(b",".join(parts))
+        down.append(digest)
+        for block in owned.get(index, ()):
+            contexts[block] = _hash(b"%b%d.%d" % (digest, blocks[block].region, blocks[block].position))
+    return down, contexts

@@ -1,0 +1,58 @@
+"""Places in a dump or in a model's source, and diagnostics that point at them."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from irparse.text import printable, with_caret
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A file and line. For a model's source, `name` is the framework's name for the operation."""
+
+    file: str | None = None
+    line: int | None = None
+    name: str | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.file and self.line else self.file
+        place = place or (f"line {self.line}" if self.line else "")
+        return f"{place} ({self.name})" if place and self.name else place or self.name or ""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """Something in a dump that was not understood. `line` is the line of the user's file."""
+
+    message: str
+    file: str | None
+    line: int
+    column: int
+    text: str
+
+    def __str__(self) -> str:
+        head = printable(f"{self.file or '<text>'}:{self.line}:{self.column}: {self.message}")
+        return f"{head}\n{with_caret(self.text, self.column)}" if self.text.strip() else head
+
+
+class Stretch(NamedTuple):
+    """From line `start` of a module's text on, the lines are those of `file` from `line` on."""
+
+    start: int
+    file: str | None
+    line: int
+
+
+class Origin(NamedTuple):
+    """Where a module's text came from. A module pieced together from several dumps has several stretches."""
+
+    stretches: tuple[Stretch, ...] = (Stretch(1, None, 1),)
+
+    @staticmethod
+    def at(file: str | None, line: int) -> "Origin":
+        return Origin((Stretch(1, file, line),))
+
+    def locate(self, line: int) -> tuple[str | None, int]:
+        stretch = self.stretches[max(bisect_right(self.stretches, line, key=lambda s: s.start) - 1, 0)]
+        return stretch.file, stretch.line + line - stretch.start

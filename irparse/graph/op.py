@@ -1,0 +1,285 @@
+"""Operations, values, regions and blocks: light views of a module's shared pieces."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from irparse.graph.categories import category_of
+from irparse.graph.location import Location
+from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
+from irparse.graph.types import UNKNOWN, Shape, Type
+from irparse.text import printable, shorten
+
+if TYPE_CHECKING:
+    from irparse.graph.module import Module
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Op:
+    """One operation. Functions and modules are operations too."""
+
+    module: "Module"
+    _part: int
+    _index: int
+
+    @property
+    def _piece(self) -> Piece:
+        return self.module._program.pieces[self._part]
+
+    @property
+    def _node(self) -> Node:
+        return self.module._program.pieces[self._part].nodes[self._index]
+
+    @property
+    def id(self) -> int:
+        """Its place in `module.walk()`."""
+        return self.module._program.parts[self._part].ids[self._index]
+
+    @property
+    def name(self) -> str:
+        return self._node.form.name
+
+    @property
+    def category(self) -> str:
+        """What kind of work it does, in words that all formats share."""
+        return category_of(self._node.form)
+
+    @property
+    def symbol(self) -> str | None:
+        """The name of the function, global or module that it defines."""
+        return self._node.symbol or None
+
+    @property
+    def attributes(self) -> Mapping[str, str]:
+        """Attribute values as printed."""
+        return MappingProxyType(self._node.form.attrs)
+
+    @property
+    def line(self) -> int:
+        """The line of `module.text` where it starts, from 1."""
+        return self.module._program.parts[self._part].line + self._node.line + 1
+
+    @property
+    def end_line(self) -> int:
+        return self.line + self._node.end - self._node.line
+
+    @property
+    def text(self) -> str:
+        """Its lines as printed, body included."""
+        return "\n".join(self.module._program.lines[self.line - 1 : self.end_line])
+
+    @property
+    def _first_line(self) -> str:
+        lines = self.module._program.lines
+        return lines[self.line - 1].strip() if self.line <= len(lines) else ""
+
+    @property
+    def location(self) -> Location:
+        """Its file and line in the dump."""
+        return Location(*self.module._origin.locate(self.line))
+
+    @property
+    def source(self) -> Location | None:
+        """Where it came from in the model, if the dump records that."""
+        loc = self._node.loc
+        return self.module._program.locate(loc) if loc else None
+
+    @property
+    def operands(self) -> tuple["Value", ...]:
+        return tuple(_value(self.module, self._part, ref) for ref in self._node.operands)
+
+    @property
+    def results(self) -> tuple["Value", ...]:
+        count = max(len(self._node.form.types), len(self._node.names))
+        return tuple(Value(self.module, self._part, (self._index, slot)) for slot in range(count))
+
+    @property
+    def type(self) -> Type:
+        """The type of its first result."""
+        types = self._node.form.types
+        return types[0] if types else UNKNOWN
+
+    @property
+    def dtype(self) -> str | None:
+        return self.type.dtype
+
+    @property
+    def shape(self) -> Shape | None:
+        return self.type.shape
+
+    @property
+    def bytes(self) -> int | None:
+        """The size of all its results; None if it has none or one is unknown."""
+        return total_bytes(self._node.form.types)
+
+    @property
+    def inputs(self) -> tuple["Op", ...]:
+        """The operations whose results are its operands."""
+        return tuple(op for value in self.operands if (op := value.op))
+
+    @property
+    def users(self) -> tuple["Op", ...]:
+        return tuple({user: None for value in self.results for user in value.users})
+
+    @property
+    def callees(self) -> tuple["Op", ...]:
+        """The functions of this module that it calls."""
+        targets = (self.module._program.resolve(symbol, self._part) for symbol in self._node.symbols)
+        ops = (Op(self.module, *target) for target in targets if target)
+        return tuple(op for op in ops if op._is_function)
+
+    @property
+    def _is_function(self) -> bool:
+        return self._node.form.function and self._index in self._piece.owned_blocks
+
+    @property
+    def parent(self) -> "Op | None":
+        address = self.module._program.parent(self._part, self._index)
+        return Op(self.module, *address) if address else None
+
+    @property
+    def function(self) -> "Op | None":
+        """The module's function that holds it, or that it is."""
+        index = function_indices(self._piece)[self._index]
+        return Op(self.module, self._part, index) if index >= 0 else None
+
+    @property
+    def target(self) -> str | None:
+        """The target of its function, without the host."""
+        return (self.function or self).attributes.get("target")
+
+    @property
+    def host_target(self) -> str | None:
+        """The host of its function's target. It equals `target` when both name the same machine."""
+        return (self.function or self).attributes.get("host_target")
+
+    @property
+    def regions(self) -> tuple[tuple["Block", ...], ...]:
+        """Each region as its blocks."""
+        piece = self._piece
+        by_region = groupby(piece.owned_blocks.get(self._index, ()), lambda b: piece.blocks[b].region)
+        return tuple(tuple(Block(self.module, self._part, b) for b in blocks) for _, blocks in by_region)
+
+    @property
+    def children(self) -> tuple["Op", ...]:
+        """The operations directly in its regions."""
+        return tuple(op for region in self.regions for block in region for op in block.ops)
+
+    def walk(self) -> Iterator["Op"]:
+        """This operation and all inside it, in the order of the text."""
+        stack = [self]
+        while stack:
+            op = stack.pop()
+            yield op
+            stack.extend(reversed(op.children))
+
+    def __repr__(self) -> str:
+        label = self.symbol or ", ".join(self._node.names)
+        words = (self.name, label, shorten(self.type.text, 60), f"at {self.location}")
+        return printable(f"<Op {' '.join(word for word in words if word)}>")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Value:
+    """A result of an operation, or an argument of a block."""
+
+    module: "Module"
+    _part: int
+    _ref: Ref
+
+    @property
+    def _piece(self) -> Piece:
+        return self.module._program.pieces[self._part]
+
+    @property
+    def name(self) -> str | None:
+        holder, slot = self._ref
+        if holder < 0:
+            return self._piece.blocks[~holder].arguments[slot].name
+        names = self._piece.nodes[holder].names
+        return names[slot] if slot < len(names) else None
+
+    @property
+    def type(self) -> Type:
+        return self._piece.type_of(self._ref)
+
+    @property
+    def op(self) -> Op | None:
+        """The operation whose result it is; None for an argument."""
+        return Op(self.module, self._part, self._ref[0]) if self._ref[0] >= 0 else None
+
+    @property
+    def users(self) -> tuple[Op, ...]:
+        return tuple(Op(self.module, self._part, user) for user in users_of(self._piece).get(self._ref, ()))
+
+    def __repr__(self) -> str:
+        return printable(f"<Value {self.name or '_'}: {shorten(self.type.text, 60) or '?'}>")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Block:
+    """A list of operations, with the arguments they can use."""
+
+    module: "Module"
+    _part: int
+    _index: int
+
+    @property
+    def label(self) -> str | None:
+        return self.module._program.pieces[self._part].blocks[self._index].label or None
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        count = len(self.module._program.pieces[self._part].blocks[self._index].arguments)
+        return tuple(Value(self.module, self._part, (~self._index, slot)) for slot in range(count))
+
+    @property
+    def ops(self) -> tuple[Op, ...]:
+        program = self.module._program
+        ops = [
+            Op(self.module, self._part, index) for index in program.pieces[self._part].members[self._index]
+        ]
+        if not self._part and (hosted := program.hosted.get(self._index)):
+            ops = sorted([*ops, *(Op(self.module, number, 0) for number in hosted)], key=lambda op: op.id)
+        return tuple(ops)
+
+    def __repr__(self) -> str:
+        return printable(f"<Block {self.label or ''}({len(self.arguments)} arguments), {len(self.ops)} ops>")
+
+
+def _value(module: "Module", part: int, ref: Ref) -> Value:
+    piece = module._program.pieces[part]
+    if piece.borrows and ref[0] == ~OUTSIDE:
+        lender = module._program.lent.get(piece.blocks[OUTSIDE].arguments[ref[1]].name)
+        if lender:
+            return Value(module, lender[0], lender[1:])
+    return Value(module, part, ref)
+
+
+def total_bytes(types: tuple[Type, ...]) -> int | None:
+    sizes = [type.bytes for type in types]
+    return sum(size or 0 for size in sizes) if sizes and None not in sizes else None
+
+
+def users_of(piece: Piece) -> dict[Ref, list[int]]:
+    users: dict[Ref, list[int]] | None = piece.memo.get("users")
+    if users is None:
+        users = piece.memo["users"] = {}
+        for index, node in enumerate(piece.nodes):
+            for ref in dict.fromkeys(node.operands):
+                users.setdefault(ref, []).append(index)
+    return users
+
+
+def function_indices(piece: Piece) -> list[int]:
+    """For each node, the outermost function around it, or -1."""
+    functions: list[int] | None = piece.memo.get("functions")
+    if functions is None:
+        functions = piece.memo["functions"] = []
+        for index, node in enumerate(piece.nodes):
+            owner = piece.blocks[node.block].owner
+            outer = functions[owner] if owner >= 0 else -1
+            functions.append(index if outer < 0 and node.form.function else outer)
+    return functions

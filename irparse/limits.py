@@ -1,0 +1,18 @@
+"""Limits on input, far above real use. docs/limits.md states them."""
+
+MIB = 1 << 20
+
+MAX_NESTING = 5_000
+"""Regions inside regions, and brackets inside brackets."""
+
+MAX_STATEMENT = 8 * MIB
+"""Characters in one line, once its large constants are set aside."""
+
+MAX_SNAPSHOT = 1024 * MIB
+"""Bytes in one snapshot, and so in one line."""
+
+MAX_UNPACKED = 16 * 1024 * MIB
+"""Bytes that one archive or compressed file may unpack to."""
+
+MAX_MEMBERS = 1_000_000
+"""Files in one archive."""

@@ -1,0 +1,57 @@
+"""Reads one text with the reader of its format."""
+
+import gc
+import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from irparse.caching import Cache
+from irparse.errors import Error, did_you_mean
+from irparse.graph.builder import PieceBuilder
+from irparse.graph.program import Program
+from irparse.limits import MIB
+from irparse.readers.formats import FORMATS, Format
+from irparse.readers.literals import abridge
+
+_programs: Cache[tuple[str, str], Program] = Cache(8 * MIB)
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise Error(
+            f"unknown IR format {name!r}; the formats are {', '.join(FORMATS)}.{did_you_mean(name, FORMATS)}"
+        )
+    return FORMATS[name]
+
+
+def read_program(text: str, format: Format) -> Program:
+    """Read clean text: `\\n` line ends, no common indentation, no logging around it."""
+    short = abridge(text, keep_long_lines=format.name == "graph-json")
+    program = _programs.get((format.name, short)) if short is text else None
+    if program is None:
+        reader = importlib.import_module(f"irparse.readers.{format.reader}")
+        with collector_paused():
+            program = reader.read(short)
+        program.text = text
+        if short is text:
+            _programs.put((format.name, text), program, len(text))
+    return program
+
+
+def empty_program(format: str, problem: str | None = None, text: str = "") -> Program:
+    builder = PieceBuilder()
+    if problem:
+        builder.problem(0, problem)
+    return Program(format, text, builder.finish())
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Graphs are many small objects that stay alive; collecting while they are built doubles the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

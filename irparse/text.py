@@ -1,0 +1,30 @@
+"""Helpers for showing text that came from a dump."""
+
+import re
+
+# C0 and C1 controls, and the marks that reorder text on screen.
+_CONTROL = re.compile(
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that one line of a dump stays one line and drives no terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    ending = "" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{count:,} {noun}{ending}"
+
+
+def with_caret(text: str, column: int, width: int = 96) -> str:
+    """Two lines: the part of `text` around the 1-based `column`, and a caret under it."""
+    start = max(0, column - 1 - width // 2) if column > width else 0
+    lead = printable(text[start : max(column - 1, 0)]).replace("\t", " ")
+    shown = printable(text[start : start + width + 1]).replace("\t", " ")
+    return f"{shorten(shown, max(width, len(lead) + 2))}\n{' ' * len(lead)}^"
