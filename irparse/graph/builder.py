@@ -116,9 +116,7 @@ class PieceBuilder:
     def start_block(self, label: str, line: int, arguments: Iterable[Argument] = ()) -> None:
         """Open the region's next block. A label before any node names the first block."""
         current = self.blocks[self.block]
-        untouched = self.block == len(self.blocks) - 1 and not (
-            self.nodes and self.nodes[-1].block == self.block
-        )
+        untouched = self.block == len(self.blocks) - 1 and not (self.nodes and self.nodes[-1].block == self.block)
         if untouched and not current.label and not current.position:
             self._describe(label, arguments)
         else:

@@ -68,12 +68,12 @@ _TABLE: dict[str, str] = {
         *.{dynamic_slice,dynamic_update_slice,strided_slice,concatenate,concat,cat,split,pad,reverse,gather,scatter,take}
         tensor.* shape.* relay.nn.batch_flatten tir.ramp relax.shape_of
     """,
-    "arithmetic": f"""
-        arith.* math.* complex.* linalg.* vector.* {{relax,relay}}.nn.* aten.*
-        {{hlo,mhlo,stablehlo,lmhlo,chlo,relax,relay,tir,llvm,tosa}}.{{add,sub,subtract,mul,multiply,div,divide,neg,negate,negative,
+    "arithmetic": """
+        arith.* math.* complex.* linalg.* vector.* {relax,relay}.nn.* aten.*
+        {hlo,mhlo,stablehlo,lmhlo,chlo,relax,relay,tir,llvm,tosa}.{add,sub,subtract,mul,multiply,div,divide,neg,negate,negative,
         max,min,maximum,minimum,exp,exponential,log,sqrt,rsqrt,square,tanh,erf,sigmoid,logistic,sine,cosine,sin,cos,pow,power,abs,
         sign,floor,ceil,clamp,clip,select,where,compare,and,or,xor,not,remainder,mod,floordiv,floormod,eq,ne,lt,le,gt,ge,
-        fadd,fsub,fmul,fdiv,fneg,icmp,fcmp,shl,lshr,ashr,sdiv,udiv,srem,urem,if_then_else,shift_*,bitwise_*}}
+        fadd,fsub,fmul,fdiv,fneg,icmp,fcmp,shl,lshr,ashr,sdiv,udiv,srem,urem,if_then_else,shift_*,bitwise_*}
     """,
 }
 CATEGORIES = (*_TABLE, "other")

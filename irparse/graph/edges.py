@@ -21,9 +21,7 @@ def edges(program: Program) -> Iterator[Edge]:
             for holder, slot in dict.fromkeys(node.operands):
                 if holder != ~OUTSIDE:
                     yield ids[holder if holder >= 0 else piece.blocks[~holder].owner], ids[index], "data"
-                elif piece.borrows and (
-                    lender := program.lent.get(piece.blocks[OUTSIDE].arguments[slot].name)
-                ):
+                elif piece.borrows and (lender := program.lent.get(piece.blocks[OUTSIDE].arguments[slot].name)):
                     yield parts[lender[0]].ids[lender[1]], ids[index], "data"
             for symbol in dict.fromkeys(node.symbols):
                 if target := program.resolve(symbol, number):

@@ -66,11 +66,7 @@ def _visible(writes: list[_Write], read: _Range, reader: int, block_ends: list[i
         if any(write.low < high and low < write.high for low, high in unseen):
             yield write.node
             if write.block is not None and reader <= block_ends[write.block]:
-                parts = (
-                    p
-                    for low, high in unseen
-                    for p in ((low, min(high, write.low)), (max(low, write.high), high))
-                )
+                parts = (p for low, high in unseen for p in ((low, min(high, write.low)), (max(low, write.high), high)))
                 unseen = [(low, high) for low, high in parts if low < high]
                 if not unseen:
                     return

@@ -103,9 +103,7 @@ class Module:
 
     def __repr__(self) -> str:
         sizes = f"{plural(len(self.functions), 'function')}, {plural(self._program.size, 'operation')}"
-        damage = (
-            "" if self.complete else f", incomplete ({plural(len(self._program.problems), 'diagnostic')})"
-        )
+        damage = "" if self.complete else f", incomplete ({plural(len(self._program.problems), 'diagnostic')})"
         return f"<Module {self.format}: {sizes}{damage}>"
 
     def _repr_html_(self) -> str:

@@ -238,9 +238,7 @@ class Block:
     @property
     def ops(self) -> tuple[Op, ...]:
         program = self.module._program
-        ops = [
-            Op(self.module, self._part, index) for index in program.pieces[self._part].members[self._index]
-        ]
+        ops = [Op(self.module, self._part, index) for index in program.pieces[self._part].members[self._index]]
         if not self._part and (hosted := program.hosted.get(self._index)):
             ops = sorted([*ops, *(Op(self.module, number, 0) for number in hosted)], key=lambda op: op.id)
         return tuple(ops)

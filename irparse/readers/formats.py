@@ -107,9 +107,7 @@ FORMATS = {
     )
 }  # fmt: skip
 
-_OPENING = re.compile(
-    "|".join(f"^[ \t]*+(?P<f{n}>{row.opens})" for n, row in enumerate(FORMATS.values())), re.M
-)
+_OPENING = re.compile("|".join(f"^[ \t]*+(?P<f{n}>{row.opens})" for n, row in enumerate(FORMATS.values())), re.M)
 _RELAY_FUNCTION = re.compile(r"^def @", re.M)
 
 

@@ -41,9 +41,7 @@ def _long_lines(text: str) -> Iterator[tuple[int, int]]:
 
 def _long_literals(text: str, position: int, end: int) -> Iterator[tuple[int, int]]:
     searched = 0
-    while searched <= MAX_STATEMENT and (
-        opener := _OPENER.search(text, position, min(end, position + MAX_STATEMENT))
-    ):
+    while searched <= MAX_STATEMENT and (opener := _OPENER.search(text, position, min(end, position + MAX_STATEMENT))):
         closer = _CLOSERS[opener[0]]
         close = text.find(closer, opener.end(), end)
         while opener[0] == '"' and close > 0 and _escaped(text, close):

@@ -18,9 +18,7 @@ _programs: Cache[tuple[str, str], Program] = Cache(8 * MIB)
 
 def format_named(name: str) -> Format:
     if name not in FORMATS:
-        raise Error(
-            f"unknown IR format {name!r}; the formats are {', '.join(FORMATS)}.{did_you_mean(name, FORMATS)}"
-        )
+        raise Error(f"unknown IR format {name!r}; the formats are {', '.join(FORMATS)}.{did_you_mean(name, FORMATS)}")
     return FORMATS[name]
 
 

@@ -33,9 +33,7 @@ def parse_instruction(line: str) -> Statement:
     callees: tuple[str, ...] = ()
     if attributes and len(parts := _CALLEES(attributes)) > 1:
         callees = (
-            (parts[2],)
-            if len(parts) == 4
-            else tuple(c for _, c in sorted(zip(parts[1::3], parts[2::3], strict=True)))
+            (parts[2],) if len(parts) == 4 else tuple(c for _, c in sorted(zip(parts[1::3], parts[2::3], strict=True)))
         )
         del parts[2::3]
         attributes = "".join(parts)

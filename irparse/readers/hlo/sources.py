@@ -38,6 +38,4 @@ class SourceTables:
         name = fields.get("op_name", "").replace("\\'", "'")
         if not file and not name:
             return None
-        return Location(
-            file or None, int(line) if line and line.isdecimal() and len(line) < 19 else None, name or None
-        )
+        return Location(file or None, int(line) if line and line.isdecimal() and len(line) < 19 else None, name or None)

@@ -78,12 +78,8 @@ class _Statements(Transformer[Any, Any]):
         if root:
             attrs["root"] = "true"
         effectful = opcode in _EFFECTFUL or attrs.get("custom_call_has_side_effect") == "true"
-        form = Form(
-            f"hlo.{opcode}", attrs, (hlo_type(shape),), effect=Effect.WRITE if effectful else Effect.NONE
-        )
-        return Statement(
-            form, _plain(name), operands, tuple(callees), dict(pairs).get("metadata", ""), predecessors
-        )
+        form = Form(f"hlo.{opcode}", attrs, (hlo_type(shape),), effect=Effect.WRITE if effectful else Effect.NONE)
+        return Statement(form, _plain(name), operands, tuple(callees), dict(pairs).get("metadata", ""), predecessors)
 
 
 def _plain(name: str) -> str:
