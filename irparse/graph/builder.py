@@ -17,7 +17,7 @@ from irparse.graph.piece import (
     Ref,
 )
 from irparse.graph.program import Placement
-from irparse.graph.types import UNKNOWN
+from irparse.graph.types import UNKNOWN, Type
 from irparse.limits import MAX_NESTING
 
 _UNRESOLVED: Ref = (~OUTSIDE, -1)
@@ -95,6 +95,9 @@ class PieceBuilder:
                 ref = _UNRESOLVED if self._forward else self._never_defined(name, node.line)
             refs.append(ref)
         node.operands = tuple(refs)
+
+    def type_of(self, ref: Ref) -> Type:
+        return Piece(self.nodes, self.blocks, self.problems).type_of(ref)
 
     def branch(self, index: int, labels: Sequence[str]) -> None:
         """Give a node successors, by the labels of blocks in the current region."""

@@ -14,7 +14,7 @@ _CLOSERS = {"dense<": ">", "constant(": ")", '"': '"'}
 
 def abridge(text: str, *, keep_long_lines: bool = False) -> str:
     """Replace the inside of each huge literal by its hash. Return `text` itself if it has none."""
-    parts = []
+    parts: list[str] = []
     done = 0
     for start, end in _long_lines(text):
         length = end - start

@@ -1,0 +1,48 @@
+"""Attribute, type and location aliases. Their names are numbered afresh in each dump, so only content counts."""
+
+import re
+
+from irparse.graph.location import Location
+from irparse.graph.piece import digest_of
+from irparse.readers.mlir.lines import ALIAS
+from irparse.readers.syntax import STRING
+
+_LONGEST_EXPANSION = 4096
+"""Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
+_LOCATION_PART = re.compile(rf"(#[\w$]++)|({STRING})(?::(\d{{1,18}}))?|([^\s\"\[\](),:]++):(\d{{1,18}}):\d")
+
+
+class Aliases:
+    def __init__(self) -> None:
+        self.values: dict[str, str] = {}
+        self._locations: dict[str, str] = {}
+
+    def define(self, statement: str) -> None:
+        name, _, value = (part.strip() for part in statement.partition("="))
+        if value.startswith("loc("):
+            self._locations[name] = value
+            return
+        value = self.expand(value.removeprefix("type "))
+        self.values[name] = value if len(value) <= _LONGEST_EXPANSION else f"{name[0]}alias.x<{digest_of(value).hex()}>"
+
+    def expand(self, text: str) -> str:
+        return ALIAS.sub(lambda alias: self.values.get(alias[0], alias[0]), text) if self.values else text
+
+    def locate(self, loc: str) -> Location | None:
+        """The first name and the first file and line in a location: in a call stack, the innermost."""
+        name = None
+        seen = set()
+        stack = [_LOCATION_PART.finditer(loc)]
+        while stack:
+            part = next(stack[-1], None)
+            if part is None:
+                stack.pop()
+            elif part[1]:
+                if part[1] not in seen:
+                    seen.add(part[1])
+                    stack.append(_LOCATION_PART.finditer(self._locations.get(part[1], "")))
+            elif part[3] or part[4]:
+                return Location(part[4] or part[2][1:-1], int(part[3] or part[5]), name)
+            else:
+                name = name or part[2][1:-1]
+        return Location(name=name) if name else None
