@@ -25,7 +25,7 @@ _RULE = re.compile(
 _STARTS_STATEMENT = re.compile(r"\s*+(?:%|= |block\d++\(|(?:return|->) ?\()").match
 _BEFORE_LOCATION = re.compile(rf'(?:[^")]++|{STRING}|\)(?!, scope: | # ))*+\)?').match
 _STRING = re.compile(STRING + "?")
-_VALUE = r"%((?:[^\s,():]++|::)++)"
+_VALUE = r"%((?:[^\s,():%]++|::)++)"
 _STRINGS_AND_NAMES = re.compile(rf"({STRING}?)|{_VALUE}").split
 _DEFINED = re.compile(rf"{_VALUE} :").findall
 _MANGLING = re.compile(r"___torch_mangle_\d++\.?")
@@ -51,7 +51,7 @@ _IN_PLACE = _names(r"""
 """)
 # Random numbers, running statistics, input and output, and calls of code that the graph does not show.
 _ORDERED = _names(r"""
-    aten\.(?:rand\w*|normal|bernoulli|multinomial|poisson|binomial|rrelu\w*|\w*dropout|\w*(?:batch|instance)_norm\w*)
+    aten\.(?:rand\w*|normal|bernoulli|multinomial|poisson|binomial|rrelu\w*|\w*dropout|\w*(?:batch|instance)_norm\w{0,40})
     aten\.(?:manual_seed|set_grad_enabled|backward|warn|save|wait|lstm|gru|rnn_\w++|scaled_dot_product_attention)
     prim\.(?:Print|RaiseException|Call\w++|PythonOp|Enter|Exit|fork|awaitable\w*|rpc_\w++|Bail\w++|AddStatValue|TimePoint)
     prim\.(?:DifferentiableGraph|FallbackGraph|IgnoredPythonOp|Store|Load) (?!(?:aten|prim|onnx|quantized)\.).*

@@ -9,7 +9,7 @@ from irparse.caching import Cache
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, OPAQUE, Argument, Form, Node, Piece
 from irparse.readers.llvm.atoms import Malformed, plain_name
-from irparse.readers.llvm.sharing import NAME, complaint, parse_definition, parse_instruction, resolved_form
+from irparse.readers.llvm.sharing import NAME, complaint, parse_shared, resolved_form
 from irparse.readers.llvm.statements import Statement
 from irparse.readers.llvm.tables import Tables
 
@@ -44,6 +44,18 @@ def read_function(text: str, tables: Tables, *, fragment: bool = False) -> Funct
     piece = body.read(text)
     locations = frozenset(node.loc for node in piece.nodes if node.loc)
     return _functions.put(text, Function(piece, body.contents, locations), len(text))
+
+
+def _parameters(header: Statement, names: list[str]) -> list[Argument]:
+    printed = (names[at] for at in header.values)
+    parameters = []
+    numbered = 0
+    for parameter in header.parameters:
+        # Before LLVM 9 a numbered parameter is printed without its name.
+        name = next(printed) if parameter.name else str(numbered)
+        numbered += name.isdigit()
+        parameters.append(Argument(name, parameter.type, parameter.text))
+    return parameters
 
 
 class _Body:
@@ -90,15 +102,15 @@ class _Body:
 
     def _header(self, text: str) -> None:
         builder = self._builder
-        parameters: tuple[Argument, ...] = ()
+        parameters: list[Argument] = []
         try:
-            header = parse_definition(text, "function")
+            header, names = parse_shared(text, "function")
         except (UnexpectedInput, Malformed) as error:
             builder.problem(0, *complaint(error, "function header", text))
             name = _SYMBOL(text)
             builder.add(Form(FUNCTION, text=text, function=True), 0, symbol=plain_name(name[1]) if name else "")
         else:
-            names, parameters = header.names, header.parameters
+            parameters = _parameters(header, names)
             builder.add(
                 self._form(header, names),
                 0,
@@ -118,7 +130,7 @@ class _Body:
         elif stripped.startswith("#dbg_"):
             # A debug record says where a source variable lives. Like a location, it is no part of the program.
             try:
-                parse_instruction(text, "debug_record")
+                parse_shared(text, "debug_record")
             except (UnexpectedInput, Malformed) as error:
                 self._builder.opaque(text, line, *complaint(error, "debug record", text), end=end)
         else:
@@ -147,7 +159,7 @@ class _Body:
     def _instruction(self, text: str, line: int, end: int) -> None:
         builder = self._builder
         try:
-            statement, names = parse_instruction(text)
+            statement, names = parse_shared(text, "instruction")
         except (UnexpectedInput, Malformed) as error:
             if self._entry_label:
                 self._start_block(self._entry_label, line)

@@ -17,6 +17,8 @@ from irparse.text import shorten
 _HEADER = re.compile(
     r'; ModuleID = .*|(?:source_filename|target (datalayout|triple)) *+= *+"([^"]*+)"\s*+(?:;.*)?'
 ).fullmatch
+# Comments, and the link-time summary, which only repeats the module.
+_NOISE = re.compile(r";|\^\d++ = ").match
 # How each rule of the grammar starts.
 _STARTS = {
     "function": r"define\b",
@@ -67,7 +69,7 @@ class _Layout:
                 self.header_line = line
             if header[1]:
                 self.target[header[1]] = header[2]
-        elif not stripped.startswith(";"):
+        elif not _NOISE(stripped):
             start = _RULE(stripped)
             self.entries.append(_Entry(start.lastgroup if start else None, statement, line))
 

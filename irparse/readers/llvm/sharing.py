@@ -35,12 +35,12 @@ def _split(text: str) -> list[str]:
     return [*parts, text[done:]]
 
 
-def parse_instruction(text: str, rule: str = "instruction") -> tuple[Statement, list[str]]:
+def parse_shared(text: str, rule: str) -> tuple[Statement, list[str]]:
     """A statement that stands for the text, and the text's own names. Raises as `parse_statement` does."""
     parts = _split(text)
     names = parts[2::3]
     del parts[2::3]
-    outline = tuple(parts)
+    outline = (rule, *parts)
     statement = _outlines.get(outline)
     fresh = None
     if statement is None:
@@ -58,7 +58,7 @@ def parse_instruction(text: str, rule: str = "instruction") -> tuple[Statement, 
 
 
 def parse_definition(text: str, rule: str) -> Statement:
-    """A statement outside function bodies, where names matter. Raises as `parse_statement` does."""
+    """A statement whose form may spell out the name it defines. Raises as `parse_statement` does."""
     return _whole.get((rule, text)) or _whole.put((rule, text), parse_statement(text, rule), len(text))
 
 

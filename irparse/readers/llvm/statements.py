@@ -36,6 +36,7 @@ class Statement:
     location: int | None
     callee: int | None
     parameters: tuple[Argument, ...]
+    """Of a function. Those that have a name have it in `values` too."""
     ends_block: bool
 
 
@@ -237,16 +238,15 @@ def _function(draft: _Draft) -> Form:
     at = _signature(draft)
     listed = draft.fields[0][at]
     parameters = []
-    numbered = 0
     for atoms in listed.fields or ():
         if atoms[0].text == "...":
             draft.attrs["variadic"] = "true"
             continue
-        # Before LLVM 9 a numbered parameter is printed without its name.
-        name = atoms.pop().name if atoms[-1].role is Role.VALUE else str(numbered)
-        numbered += name.isdigit()
+        name = atoms.pop().name if atoms[-1].role is Role.VALUE else ""
         parameters.append(Argument(name, llvm_type(type_text(atoms)), render([atoms])))
     draft.parameters = tuple(parameters)
+    if any(atom.role is Role.VALUE for atom in names_in(draft.fields)):
+        raise Malformed("a name stands outside the place of a parameter's")
     listed.fields = []
     return Form(FUNCTION, draft.attrs, text=render(draft.fields), function=True)
 

@@ -11,8 +11,8 @@ UNKNOWN_CONTENT = "?"
 """Stands for debug metadata, and for a definition that the dump does not hold."""
 
 _ROW = re.compile(
-    r"(!\d++) *+= *+((?:distinct )?!(?:\{.*\}|\w++\(.*\)))\s*+(?:;[^\"]*+)?"
-    r"|attributes (#\d++) *+= *+\{(.*)\}\s*+(?:;[^\"]*+)?"
+    r"(!\d++) *+= *+((?:distinct )?!(?:\{.*\}|\w++\(.*\)))\s*+(?:;[^\")}]*+)?"
+    r"|attributes (#\d++) *+= *+\{(.*)\}\s*+(?:;[^\")}]*+)?"
 ).fullmatch
 _ATTRIBUTE = re.compile(r'(?:"[^"]*+"?|\([^()]*+\)|[^\s"])++').findall
 _STRING = re.compile(r'("[^"]*+")').split
