@@ -1,6 +1,7 @@
 """Turns the expressions of one statement into operations, innermost first."""
 
 import ast
+import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -42,6 +43,7 @@ Work = str | ast.expr | Attr | _AttrEnd | Draft
 Opened = tuple[Draft, Sequence[Work]]
 """An operation, and what is still to be read into it."""
 
+_WRAPPING = re.compile(rb",? ++(?=[)\]])|,(?=[)\]])| ++")
 _LOAD = Access(reads=(0,))
 _STORE = Access(writes=(0,), partial=True)
 _VIEW = Access(view_of=0)
@@ -126,9 +128,10 @@ class Lowering(Speller):
 
     def distance(self, start: ast.expr, stop: ast.expr | None) -> ast.expr | None:
         """The `n` of a stop that is printed as `start + n`."""
-        if type(stop) is ast.BinOp and type(stop.op) is ast.Add and self.printed(stop.left) == self.printed(start):
-            return stop.right
-        return None
+        if type(stop) is not ast.BinOp or type(stop.op) is not ast.Add:
+            return None
+        left, right = (_WRAPPING.sub(b"", self.printed(node)) for node in (stop.left, start))
+        return stop.right if left == right else None
 
     def region(self, node: ast.expr) -> list[Work]:
         """A part of a buffer, named without being loaded."""

@@ -1,4 +1,4 @@
-"""Builds the piece of one function: follows its indentation, and carries out the plan of each line."""
+"""Builds the piece of one function: follows its indentation, and reads on past damage."""
 
 import re
 from collections.abc import Mapping
@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from irparse.graph.builder import PieceBuilder
-from irparse.graph.piece import FUNCTION, OUTSIDE, Argument, Form, Node, Piece, Ref
+from irparse.graph.piece import FUNCTION, Argument, Form, Piece
 from irparse.graph.types import UNKNOWN, Type
-from irparse.readers.tvmscript.annotations import with_element
+from irparse.readers.tvmscript.building import PlanBuilder
 from irparse.readers.tvmscript.lines import indentation, join_wrapped
-from irparse.readers.tvmscript.plans import Dialect, Kind, Plan, Step, dialect_for
+from irparse.readers.tvmscript.plans import Dialect, Kind, Plan, dialect_for
 from irparse.readers.tvmscript.statements import plan_for
 
 _HEADER = re.compile(r"(?:for|with|if|elif|else|while|def)\b").match
 _BRANCH = re.compile(r"\s*+el(?:se|if)\b").match
-_DEFINED = re.compile(r"(?:def )?(\w++)(?: = |: [TR]\.|(?<=\w)\()").match
+_DEFINED = re.compile(r"(\w++)(?: = |: [TR]\.)").match
+_FUNCTION_NAME = re.compile(r"\s*+def (\w++)").match
 _TOP_LEVEL = re.compile(r"@[\w.]++\b|class \w|def \w|metadata = ").match
 _MEMBER = re.compile(r"\w++ = [\w.]++\(|\w++\.module_").match
-_CONSTANT = Form("core.constant", types=(UNKNOWN,), inline=True)
 
 
 class Function(NamedTuple):
@@ -67,15 +66,12 @@ class FunctionReader:
 
     def __init__(self, lines: list[str], module: str, constants: Mapping[str, Type]) -> None:
         self._lines = lines
-        self._constants = constants
-        self._builder = PieceBuilder(closed=False)
+        self._builder = PlanBuilder(constants)
         self._dialect = dialect_for(True, "R", frozenset((module, "Module")), False)
         self._indent = indentation(lines[0])
         self._scopes: list[_Scope] = []
-        self._numerals: set[str] = set()
         self._decorator: tuple[Plan, int] | None = None
         self._last_line = 0
-        self._last_in_block: dict[int, int] = {}
         self._unjoinable_until = 0
         self._next_own = 0
 
@@ -95,11 +91,11 @@ class FunctionReader:
                 self._stray(code, at, "it is not indented as the function around it is")
                 at += 1
                 continue
-            plan = plan_for(code, self._dialect, self._numerals)
+            plan = plan_for(code, self._dialect, self._builder.numerals)
             if plan.kind is Kind.UNREADABLE:
                 plan, end = self._read_wrapped(plan, at)
             if plan.kind is Kind.PLAIN and indent == scopes[-1].body_indent and not self._decorator:
-                self._add_plain(plan, at, end)
+                self._builder.add_plain(plan, at, end)
             else:
                 self._add(plan, code, indent, at, end)
             last, self._last_line, at = plan, end, end + 1
@@ -117,13 +113,12 @@ class FunctionReader:
         while at < len(lines) and signature is None:
             code = lines[at].strip()
             end = at
-            if at and indentation(lines[at]) > self._indent and code[:1] not in ("", "#"):
-                break
             if code and code[0] != "#":
                 plan = plan_for(code, self._dialect)
                 if plan.kind is Kind.UNREADABLE:
                     plan, end = self._read_wrapped(plan, at)
-                if plan.kind is Kind.DECORATOR and at:
+                is_body = plan.kind is not Kind.UNREADABLE and indentation(lines[at]) > self._indent
+                if is_body or (at and plan.kind is Kind.DECORATOR):
                     break
                 if plan.kind is Kind.DECORATOR:
                     decorator = plan
@@ -141,7 +136,7 @@ class FunctionReader:
             builder.problem(0, "this function has no decorator")
         if signature is None:
             builder.problem(self._last_line, "this function has no signature")
-            named = (_DEFINED(lines[line].lstrip()) for line, _, _ in damage if lines[line].lstrip().startswith("def "))
+            named = (_FUNCTION_NAME(lines[line]) for line, _, _ in damage)
             name = next((match[1] for match in named if match), "")
             signature = plan_for("def f():", self._dialect)._replace(note=name)
         form = _function_form(decorator.steps[0].form, signature.steps[0].form, False)
@@ -169,7 +164,7 @@ class FunctionReader:
         if code is None:
             self._unjoinable_until = end
             return failed, at
-        return (plan_for(code, self._dialect, self._numerals), end) if end > at else (failed, at)
+        return (plan_for(code, self._dialect, self._builder.numerals), end) if end > at else (failed, at)
 
     def _next_own_line(self, at: int) -> int:
         """The first line from `at` on that is in the function's body, or the number of lines if it has ended."""
@@ -186,18 +181,21 @@ class FunctionReader:
                     break
         return self._next_own
 
+    def _indent_after(self, at: int) -> int:
+        """The indentation of the body's next line; an `else` counts as inside its `if`."""
+        following = self._next_own_line(at + 1)
+        line = self._lines[following] if following < len(self._lines) else ""
+        return indentation(line) + bool(_BRANCH(line))
+
     def _stray(self, code: str, at: int, reason: str, end: int | None = None) -> None:
         """Keep a line that may be logging. Its own indentation ends no scope that the next line is still in."""
         end = end or at
-        following = self._next_own_line(end + 1)
-        indent = indentation(self._lines[at])
-        if following < len(self._lines):
-            indent = max(indent, indentation(self._lines[following]) + bool(_BRANCH(self._lines[following])))
+        indent = max(indentation(self._lines[at]), self._indent_after(end))
         scopes = self._scopes
         while len(scopes) > 1 and indent <= scopes[-1].indent:
             self._close()
-        defined = _DEFINED(code) if "=" in code and not code.startswith("def ") else None
-        self._opaque(at, end, reason, (defined[1],) if defined and not defined[0].endswith("(") else ())
+        defined = _DEFINED(code)
+        self._opaque(at, end, reason, (defined[1],) if defined else ())
         self._last_line = end
 
     def _opaque(self, at: int, end: int, reason: str, names: tuple[str, ...] = ()) -> int:
@@ -208,6 +206,9 @@ class FunctionReader:
         builder, scopes, kind = self._builder, self._scopes, plan.kind
         if kind is Kind.UNREADABLE and not _HEADER(code):
             self._stray(code, at, plan.note, end)
+            return
+        if kind is Kind.PLAIN and plan.steps[0].form.name == "core.call" and self._indent_after(end) > indent:
+            self._stray(code, at, "it is not indented as the lines around it are", end)
             return
         if kind is not Kind.DEF:
             self._drop_decorator()
@@ -221,11 +222,11 @@ class FunctionReader:
         if kind is not Kind.ELIF:
             self._settle(indent, at)
         if kind is Kind.PLAIN:
-            self._add_plain(plan, at, end)
+            self._builder.add_plain(plan, at, end)
         elif kind is Kind.SCOPE or kind is Kind.IF or kind is Kind.ELIF:
-            values = self._add_inline(plan, at, end)
+            values = self._builder.add_inline(plan, at, end)
             for step in plan.steps:
-                self._open(self._add_step(step, values, at, end), indent, at, step.arguments, step.names)
+                self._open(self._builder.add_step(step, values, at, end), indent, at, step.arguments, step.names)
                 scopes[-1].body_indent = indent
             scopes[-1].body_indent = -1
         elif kind is Kind.ATTRIBUTES:
@@ -238,7 +239,7 @@ class FunctionReader:
         elif kind is Kind.DEF and self._decorator:
             (decorator, line), self._decorator = self._decorator, None
             form = _function_form(decorator.steps[0].form, plan.steps[0].form, True)
-            closure = self._last_in_block[builder.block] = builder.add(form, line, names=(plan.note,))
+            closure = self._builder.last_in_block[builder.block] = builder.add(form, line, names=(plan.note,))
             self._open(closure, indent, line, plan.steps[0].arguments)
             self._speak(decorator)
         elif kind is not Kind.NOTHING:
@@ -274,7 +275,7 @@ class FunctionReader:
         return True
 
     def _last_names(self) -> tuple[str, ...]:
-        last = self._last_in_block.get(self._builder.block)
+        last = self._builder.last_in_block.get(self._builder.block)
         return () if last is None else self._builder.nodes[last].names
 
     def _open(
@@ -287,7 +288,7 @@ class FunctionReader:
             builder.define(name, (owner, slot))
         form = builder.nodes[owner].form
         if form.name == FUNCTION:
-            self._numerals.update(given.name for given in arguments if given.name.isdigit())
+            self._builder.numerals.update(given.name for given in arguments if given.name.isdigit())
         elif form.name == "core.dataflow":
             self._dialect = dialect_for(dialect.relax, dialect.prefix, dialect.modules, True)
 
@@ -300,7 +301,7 @@ class FunctionReader:
         builder, scope = self._builder, self._scopes.pop()
         owner = builder.nodes[scope.owner]
         name = owner.form.name
-        last = self._last_in_block.get(builder.block)
+        last = self._builder.last_in_block.get(builder.block)
         self._check_body(scope)
         is_relax_function = name == FUNCTION and owner.form.attrs.get("kind") == "relax" and scope.body_indent >= 0
         if is_relax_function and (last is None or builder.nodes[last].form.name != "core.return"):
@@ -326,68 +327,5 @@ class FunctionReader:
             self._opaque(at, end, "what it describes is not around it")
             return
         owner.form = _merged(owner.form, step.form)
-        owner.operands += step.pick(self._add_inline(plan, at, end))
+        owner.operands += step.pick(self._builder.add_inline(plan, at, end))
         owner.symbols += step.symbols
-
-    def _add_plain(self, plan: Plan, at: int, end: int) -> None:
-        values = self._add_inline(plan, at, end)
-        for step in plan.steps:
-            index = self._add_step(step, values, at, end)
-            for slot, name in enumerate(step.names):
-                self._builder.define(name, (index, slot))
-                if name.isdigit():
-                    self._numerals.add(name)
-
-    def _add_inline(self, plan: Plan, at: int, end: int) -> tuple[Ref, ...]:
-        """Add a statement's nested operations; return the values that its steps pick from."""
-        builder = self._builder
-        nodes, block = builder.nodes, builder.block
-        try:
-            values = tuple(map(builder.scope.__getitem__, plan.inputs))
-        except KeyError:
-            found = [self._input(name, plan, at, end) for name in reversed(plan.inputs)]
-            values = tuple(reversed(found))
-        if plan.inline:
-            first = len(nodes)
-            values = (*[(index, 0) for index in range(first, first + len(plan.inline))], *values)
-            for form, pick, symbols, inherits_dtype, _, _ in plan.inline:
-                operands = pick(values)
-                if inherits_dtype:
-                    form = self._typed(form, operands)
-                nodes.append(Node(form, block, at, end, operands, (), "", symbols))
-        return values
-
-    def _add_step(self, step: Step, values: tuple[Ref, ...], at: int, end: int) -> int:
-        nodes, block = self._builder.nodes, self._builder.block
-        operands = step.pick(values)
-        form = self._typed(step.form, operands) if step.inherits_dtype else step.form
-        index = self._last_in_block[block] = len(nodes)
-        nodes.append(Node(form, block, at, end, operands, step.names, "", step.symbols))
-        return index
-
-    def _input(self, name: str, plan: Plan, at: int, end: int) -> Ref:
-        """Resolve a name. A constant or a free variable comes into being at its first use, and stays."""
-        builder = self._builder
-        if name in builder.scope:
-            return builder.scope[name]
-        if name in plan.constants:
-            known = self._constants.get(name)
-            form = replace(_CONSTANT, types=(known,), _digest=b"") if known else _CONSTANT
-            ref = (builder.add(form, at, end=end), 0)
-        else:
-            inputs = builder.blocks[OUTSIDE].arguments
-            ref = (~OUTSIDE, len(inputs))
-            inputs.append(Argument(name))
-        builder.scope[name] = ref
-        return ref
-
-    def _typed(self, form: Form, operands: tuple[Ref, ...]) -> Form:
-        if not operands:
-            return form
-        holder, slot = operands[0]
-        if holder < 0:
-            source = self._builder.blocks[~holder].arguments[slot].type
-        else:
-            types = self._builder.nodes[holder].form.types
-            source = types[slot] if slot < len(types) else UNKNOWN
-        return with_element(form, source.dtype, source.layout)

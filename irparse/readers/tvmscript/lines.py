@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 import warnings
+from contextlib import nullcontext
 
 _STRING = r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?"""
 _PUNCTUATION = re.compile(_STRING + r"|[(\[{}\])#]")
@@ -11,6 +12,8 @@ _TOKEN = re.compile(_STRING + r"|\d++(?:\.\d*+)?(?:e[-+]?\d++)?(?![\w.])|\w++|\S
 _OPERAND_FOLLOWS = re.compile(r" ++(?!(?:and|or|in) )(?:[\w(\[\"'~]|-\S)").match
 _USED_AS_NAME = re.compile(r"\[|\.[A-Za-z_]").match
 _TARGETS = re.compile(r"(?:for )?\w++(?:, \w++)*+(?= = |: | in )").match
+# Python warns about unknown escapes, and about a number that runs into a keyword.
+_MAY_WARN = re.compile(r"\\|(?<![\w.])[\d.][\d_.]*+[A-Za-z]").search
 _PREFIX_KEYWORDS = frozenset(("not", "lambda", "if", "for", "while", "with", "def", "assert", "return", "class"))
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
 _ESCAPE = "_odd_name_"
@@ -34,7 +37,7 @@ def parse_statement(code: str) -> tuple[ast.stmt, bytes]:
 def _parse(code: str) -> tuple[ast.stmt, bytes]:
     source = code + " pass" if code.endswith(":") else code
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore") if _MAY_WARN(source) else nullcontext():
             body = ast.parse(source).body
     except SyntaxError as error:
         raise Unreadable(error.msg) from None

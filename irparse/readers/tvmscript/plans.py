@@ -54,6 +54,8 @@ class Plan(NamedTuple):
     """The inputs that are entries of the metadata table."""
     note: str = ""
     """A function's name, a module's alias, a decorator's prefix, or why the statement cannot be read."""
+    may_assign: bool = False
+    """A TIR `x = ...` without a type, which is a store if `x` is a mutable scalar."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,7 @@ class Dialect:
     """The names that stand for the module."""
     dataflow: bool
     plans: Cache[str, Plan] = field(default_factory=lambda: Cache(4 * MIB))
+    templates: Cache[str, Plan] = field(default_factory=lambda: Cache(MIB))
 
 
 @lru_cache(maxsize=16)

@@ -15,18 +15,31 @@ from irparse.readers.tvmscript.lines import indentation, join_wrapped, scan
 from irparse.readers.tvmscript.metadata import read_table
 from irparse.readers.tvmscript.plans import Kind, Plan, dialect_for
 from irparse.readers.tvmscript.statements import plan_for
+from irparse.readers.tvmscript.vocabulary import BUFFER_FIELDS
 
 _DECORATOR = r"@[\w.]*\.(?:prim_func|function)\b"
 _FUNCTION = re.compile(rf"([ \t]*+)(?:{_DECORATOR}|def \w)").match
 _CLASS = re.compile(r"class (\w++)(?:\(\))?:").fullmatch
 _IMPORT = re.compile(r"from [\w.]++ import \w|import [\w.]++(?: as \w++)?$").match
 _TABLE = re.compile(r'metadata = [\w.]*load_json\("""').match
+_TABLE_END = re.compile(r'"""\) *+$|(?=\n(?:@|# from |metadata = ))', re.M).search
 _WRAPPED_LINES = re.compile(r"[^\n]*+(?:\n(?![ \t]*+(?:@|def |class ))[^\n]*+){0,1000}").match
 _LAST_WORD = re.compile(r"[ :=(,]([A-Za-z_][\w.]*+)$").search
-_TRAILER = re.compile(r"\s*+\Z").match
+_TRAILER = re.compile(r"(?:\s++|#(?! Metadata omitted)[^\n]*+)*+\Z").match
 _CUT_OFF = "the dump is cut off"
 # A TIR function cannot end with one of these, for each is there for the sake of what follows it.
-_PRELUDES = frozenset(("tir.axis", "tir.reads", "tir.writes", "tir.where", "tir.match_buffer", "core.var"))
+_PRELUDES = frozenset(
+    (
+        "tir.axis",
+        "tir.reads",
+        "tir.writes",
+        "tir.where",
+        "tir.match_buffer",
+        "tir.attr",
+        "tir.launch_thread",
+        "core.var",
+    )
+)
 
 
 class _Known(NamedTuple):
@@ -40,8 +53,8 @@ _functions: Cache[tuple[str, str, str], _Known] = Cache()
 
 
 @lru_cache(maxsize=16)
-def _next_function(indent: str) -> re.Pattern[str]:
-    return re.compile(f"\n{indent}{_DECORATOR}")
+def _next_function(indent: str, decorated: bool) -> re.Pattern[str]:
+    return re.compile(f"\n{indent}{_DECORATOR}" if decorated else f"\n{indent}(?:{_DECORATOR}|def )")
 
 
 def read(text: str) -> Program:
@@ -86,7 +99,7 @@ class _ModuleReader:
 
     def _read_function(self, indent: str) -> None:
         text, start = self._text, self._position
-        following = _next_function(indent).search(text, start)
+        following = _next_function(indent, text[start + len(indent)] == "@").search(text, start)
         chunk = text[start : following.start() if following else len(text)]
         key = (chunk, self._name, self._table_digest)
         known = _functions.get(key)
@@ -113,10 +126,13 @@ class _ModuleReader:
         if last.kind is Kind.ATTRIBUTES or (last.steps and last.steps[0].form.name in _PRELUDES):
             self._outer.problem(self._last_line, f"the function ends before its body: {_CUT_OFF}")
         elif word := _LAST_WORD(scan(text[text.rfind("\n") + 1 :])[0][-200:]):
-            root = word[1].partition(".")[0]
+            root, _, field = word[1].partition(".")
             free = [given.name for given in function.piece.blocks[OUTSIDE].arguments]
-            is_new = root in free and root not in self._outer.scope and len(re.findall(rf"\b{root}\b", text)) == 1
-            if is_new or root in ("T", "R"):
+            if root in ("T", "R"):
+                is_cut = root in free or bool(field and field not in BUFFER_FIELDS)
+            else:
+                is_cut = root in free and root not in self._outer.scope and len(re.findall(rf"\b{root}\b", text)) == 1
+            if is_cut:
                 self._outer.problem(self._last_line, f"{word[1]} is not defined: {_CUT_OFF}")
 
     def _check_whole(self) -> None:
@@ -155,17 +171,17 @@ class _ModuleReader:
     def _read_table(self, start: int) -> int:
         """Return the position at which the table's last line ends."""
         text = self._text
-        stop = text.find('""")', start)
-        if stop < 0:
-            stop = len(text.rstrip())
+        ending = _TABLE_END(text, start)
+        stop, end = ending.span() if ending else (len(text.rstrip()),) * 2
+        if stop == end:
             self._outer.problem(self._line, f"the metadata table does not end: {_CUT_OFF}")
-        elif _TRAILER(text, stop + 4):
+        elif _TRAILER(text, end):
             self._outer.problem(self._line, f"nothing follows the metadata table: {_CUT_OFF}")
         self._close_module()
         form, self._constants = read_table(text[start:stop])
         self._table_digest, self._accounts_for_metadata = form.attrs["digest"], True
         self._outer.add(form, self._line, end=self._line + text.count("\n", start, stop))
-        return min(stop + 4, len(text))
+        return end
 
     def _read_statement(self, line: str) -> int:
         """Read a statement that is in no function; return its length."""

@@ -20,6 +20,7 @@ from irparse.readers.tvmscript.spelling import (
     string_of,
     unquote,
 )
+from irparse.readers.tvmscript.templates import is_reusable, renamed, template_of
 from irparse.readers.tvmscript.vocabulary import DTYPE, PLACEHOLDER
 
 _PLAIN_STRING = r'"[^"\\\x00-\x1f]*+"'
@@ -28,6 +29,7 @@ _USUAL_MESSAGE = re.compile(rf", \({_PLAIN_STRING}, \[{_MESSAGE_PART}(?:, {_MESS
 _STRING_NUMBER = re.compile(r'(?<=StringImm"\])\[\d++\]')
 _ELSE = re.compile(r"else *:").fullmatch
 _WORD = re.compile(r"\w++")
+_UNSUITED = Plan(Kind.UNREADABLE)
 _GATHERS = Access(gathers=True)
 
 
@@ -35,9 +37,23 @@ def plan_for(code: str, dialect: Dialect, numerals: Container[str] = ()) -> Plan
     """`numerals` are the function's values that have a number for a name."""
     if numerals:
         return _plan(code, dialect, numerals)
-    return dialect.plans.get(code) or dialect.plans.put(
-        code, _assertion(code, dialect) or _plan(code, dialect, ()), len(code)
-    )
+    plan = dialect.plans.get(code)
+    if plan is None:
+        plan = _assertion(code, dialect) or _from_template(code, dialect) or _plan(code, dialect, ())
+        dialect.plans.put(code, plan, len(code))
+    return plan
+
+
+def _from_template(code: str, dialect: Dialect) -> Plan | None:
+    found = template_of(code, dialect)
+    if found is None:
+        return None
+    template, names = found
+    plan = dialect.templates.get(template)
+    if plan is None:
+        plan = _plan(template, dialect, ())
+        plan = dialect.templates.put(template, plan if is_reusable(plan) else _UNSUITED, len(template))
+    return None if plan is _UNSUITED else renamed(plan, names)
 
 
 def _assertion(code: str, dialect: Dialect) -> Plan | None:
@@ -142,7 +158,9 @@ class _Planner(Lowering):
             self._state_type(draft, annotation)
         if draft.name.endswith(".alloc_storage") and type(value) is ast.Call and value.args:
             _size_storage(draft, value.args[0])
-        return self._done(Kind.PLAIN, draft.step(names))
+        plan = self._done(Kind.PLAIN, draft.step(names))
+        is_untyped_tir = not self.dialect.relax and annotation is None and len(names) == 1
+        return plan._replace(may_assign=is_untyped_tir and draft.name not in words.BINDERS)
 
     def _state_type(self, draft: Draft, annotation: ast.expr) -> None:
         if draft.type_key is None and draft.types:

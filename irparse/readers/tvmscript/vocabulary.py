@@ -63,6 +63,7 @@ BUFFER_DECLARATIONS = _words("decl_buffer Buffer buffer buffer_decl")
 BUFFER_FIELDS = _words("data elem_offset byte_offset strides shape dtype")
 BUFFER_METHODS = _words("view vload vstore access_ptr ptr_to")
 
+BINDERS = _words("core.var tir.axis tir.launch_thread tir.allocate tir.decl_buffer tir.match_buffer")
 TAKES_REGIONS = _words("reads writes realize match_buffer")
 
 RESULT_KEYWORDS = _words("out_sinfo out_ty")
