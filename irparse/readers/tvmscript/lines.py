@@ -13,7 +13,7 @@ _OPERAND_FOLLOWS = re.compile(r" ++(?!(?:and|or|in) )(?:[\w(\[\"'~]|-\S)").match
 _USED_AS_NAME = re.compile(r"\[|\.[A-Za-z_]").match
 _TARGETS = re.compile(r"(?:for )?\w++(?:, \w++)*+(?= = |: | in )").match
 # Python warns about unknown escapes, and about a number that runs into a keyword.
-_MAY_WARN = re.compile(r"\\|(?<![\w.])[\d.][\d_.]*+[A-Za-z]").search
+_MAY_WARN = re.compile(r"\\|\b\d[\d_]*+\.?[A-Za-z]").search
 _PREFIX_KEYWORDS = frozenset(("not", "lambda", "if", "for", "while", "with", "def", "assert", "return", "class"))
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
 _ESCAPE = "_odd_name_"
