@@ -7,9 +7,9 @@ from textwrap import dedent, indent
 
 import pytest
 
-import irparse
 from irparse.graph.module import Module
 from irparse.graph.op import Op
+from irparse.readers.tvmscript import read
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "tvmscript"
 TIR_HEADER = '@T.prim_func\ndef f(A: T.Buffer((16,), "float16"), B: T.Buffer((16,), "int32"), n: T.int32):\n'
@@ -21,7 +21,7 @@ def sample(name: str) -> str:
 
 
 def parse(text: str) -> Module:
-    return irparse.parse(text, format="tvmscript")
+    return Module(read(text))
 
 
 def whole(text: str) -> Module:

@@ -92,6 +92,8 @@ class _ModuleReader:
             else:
                 self._read_line()
         self._close_module()
+        if self._as_printed and not self._outer.placements and self._outer.blocks[-1].owner < 0:
+            self._outer.problem(self._last_line, f"no module or function follows the imports: {_CUT_OFF}")
         program = Program("tvmscript", text, self._outer.finish(), self._outer.placements)
         if self._outer.nodes and not self._outer.problems:
             self._check_whole()
