@@ -1,0 +1,1 @@
+"""The compilers' official bindings. Each is optional, and imported on use."""

@@ -1,0 +1,172 @@
+"""Runs a compiler's library in a child process, because bad input makes such libraries abort or hang.
+
+Each package has one child, which is kept: a dump directory has hundreds of files, and an import takes a second.
+"""
+
+import atexit
+import contextlib
+import marshal
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from typing import IO, Any
+
+from irparse.bindings import tasks
+from irparse.bindings.providers import Provider
+from irparse.errors import Error
+from irparse.limits import MIB
+from irparse.text import printable, shorten
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from irparse.bindings.isolation import serve; serve()"
+_COLOR = re.compile(r"\x1b\[[\d;]*+m")
+_MESSAGE_LINES, _MESSAGE_WIDTH = 20, 400
+
+
+class Refusal(Error):
+    """The library raised an error over its input."""
+
+
+def time_limit(size: int) -> float:
+    """Seconds that a compiler gets for this many bytes, far above what sound input takes."""
+    return 120 + 10 * size / MIB
+
+
+def excerpt(message: str) -> str:
+    """A compiler's message, which may quote megabytes of its input, made fit to show."""
+    lines = [line for line in _COLOR.sub("", message).strip().split("\n") if line.strip()]
+    return "\n".join(printable(shorten(line, _MESSAGE_WIDTH)) for line in lines[:_MESSAGE_LINES])
+
+
+def run(provider: Provider, task: Callable[..., str], data: bytes | str, *options: Any) -> str:
+    """Call a function of `tasks`. Raise `Refusal` if the library refuses the data, and `Error` if it cannot say."""
+    with _lock:
+        child = _children.pop(provider.package, None)
+        if child and not child.alive:
+            child.stop()
+            child = None
+        child = child or _Child(provider.package)
+        try:
+            outcome, text = child.ask((task.__name__, data, options), time_limit(len(data)))
+        except BaseException:
+            child.stop()
+            raise
+        _children[provider.package] = child
+    if outcome == "done":
+        return text
+    raise Refusal(excerpt(text)) if outcome == "refused" else Error(f"{provider.package} {excerpt(text)}")
+
+
+class _Child:
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        # The second keeps Relay's autotuner from downloading its logs.
+        environment = {**os.environ, "JAX_PLATFORMS": "cpu", "TOPHUB_LOCATION": "NONE"}
+        command = [sys.executable, "-c", _START, *map(str, sys.path)]
+        try:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log, env=environment
+            )
+        except OSError as error:
+            self._log.close()
+            raise Error(f"cannot start a process for {package}: {error}") from None
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: tuple[str, bytes | str, tuple[Any, ...]], seconds: float) -> tuple[str, str]:
+        process = self._process
+        assert process.stdin and process.stdout
+        self._log.truncate(0)
+        late = threading.Event()
+
+        def give_up() -> None:
+            late.set()
+            process.kill()
+
+        timer = threading.Timer(seconds, give_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            _send(process.stdin, request)
+            outcome, text = _receive(process.stdout)
+        except (OSError, EOFError):
+            status = process.wait()
+            what = f"gave no answer in {seconds:.0f} seconds" if late.is_set() else f"crashed (status {status})"
+            raise Error(f"{self._package} {what}\n{excerpt(self._printed())}".strip()) from None
+        finally:
+            timer.cancel()
+        # TVM prints its diagnostics, and raises an error that only points at them.
+        return outcome, f"{self._printed()}\n{text}" if outcome == "refused" else text
+
+    def _printed(self) -> str:
+        self._log.seek(0)
+        return self._log.read(MIB).decode("utf-8", "replace")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for stream in (self._process.stdin, self._process.stdout, self._log):
+            assert stream
+            with contextlib.suppress(OSError):
+                stream.close()
+
+
+def _send(stream: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    stream.writelines((len(data).to_bytes(8), data))
+    stream.flush()
+
+
+def _receive(stream: IO[bytes]) -> Any:
+    """Raises `EOFError`."""
+    return marshal.loads(stream.read(int.from_bytes(stream.read(8))))
+
+
+def serve() -> None:
+    """The child's loop. It ends when the parent does."""
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a library reads or prints must stay out of the conversation.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with contextlib.suppress(EOFError):
+        while True:
+            name, data, options = _receive(requests)
+            try:
+                answer = "done", getattr(tasks, name)(data, *options)
+            except tasks.Unable as error:
+                answer = "unable", str(error)
+            except Exception as error:
+                answer = "refused", str(error) or type(error).__name__
+            sys.stdout.flush()
+            _send(answers, answer)
+
+
+_lock = threading.Lock()
+_children: dict[str, _Child] = {}
+
+
+@atexit.register
+def _stop_children() -> None:
+    while _children:
+        _children.popitem()[1].stop()
+
+
+def _disown_children() -> None:
+    """A forked process must not talk over its parent's pipes."""
+    global _lock
+    _lock = threading.Lock()
+    _children.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_children)
