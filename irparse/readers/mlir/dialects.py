@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from irparse.graph.piece import Access, Effect
 from irparse.graph.types import UNKNOWN, Type
-from irparse.readers.mlir.types import element_type, mlir_type, respelled
+from irparse.readers.mlir.types import element_type, mlir_type, pointee_type, real_type, respelled, with_length
 
 BARE_NAMES = {
     "module": "builtin.module",
@@ -50,7 +51,9 @@ _ACCESS = {
     "memref.view": Access(view_of=0, view_offset=1),
     "std.view": Access(view_of=0, view_offset=1),
     "memref.copy": Access(reads=(0,), writes=(1,)),
-    **dict.fromkeys(("memref.tensor_store", "std.tensor_store", "bufferization.materialize_in_destination"), Access(writes=(1,))),
+    **dict.fromkeys((
+        "memref.tensor_store", "std.tensor_store", "bufferization.materialize_in_destination",
+    ), Access(writes=(1,))),
     **dict.fromkeys((
         "memref.subview", "memref.cast", "memref.reinterpret_cast", "memref.reshape", "memref.collapse_shape",
         "memref.expand_shape", "memref.transpose", "memref.assume_alignment", "memref.memory_space_cast",
@@ -83,12 +86,46 @@ _SEGMENTS = re.compile(r"(?:array<i32: ?|dense<\[?)([\d, ]++)")
 
 # Pretty forms that print an operand's type, and how the result's follows from it.
 _RESULT_OF_PRINTED: list[tuple[re.Pattern[str], Callable[[Type], Type]]] = [
-    (re.compile(r"(?:arith|std)\.cmp[if]|llvm\.[if]cmp"), lambda t: respelled(t, element="i1")),
-    (re.compile(r"(?:memref|affine|std)\.load|tensor\.extract|(?:vector|llvm)\.extractelement"), element_type),
-    (re.compile(r"\w++\.(?:to_tensor|tensor_load)"), lambda t: respelled(t, container="tensor") if t.kind == "buffer" else t),
-    (re.compile(r"\w++\.(?:dim|rank)"), lambda t: mlir_type("index")),
-    (re.compile(r"vm\.cmp\..*|llvm\.(?:extractvalue|shufflevector)|vector\.(?:shuffle|outerproduct)"), lambda t: UNKNOWN),
+    (re.compile(
+        r"(?:arith|std)\.cmp[if]|llvm\.[if]cmp|math\.is(?:nan|inf|finite|normal)|complex\.n?eq|util\.cmp\.\w++"
+        r"|(?:spirv|spv)\.(?:\w*(?:Equal|Than)|IsNan|IsInf)"
+    ), lambda t: respelled(t, element="i1")),
+    (re.compile(
+        r"(?:memref|affine|std|flow\.tensor)\.load|tensor\.extract|(?:vector|llvm)\.extractelement|vector\.to_elements"
+        r"|memref\.generic_atomic_rmw"
+    ), element_type),
+    (re.compile(r"\w++\.(?:to_tensor|tensor_load)"),
+     lambda t: respelled(t, container="tensor") if t.kind == "buffer" else t),
+    (re.compile(r"complex\.(?:re|im|abs|angle)"), real_type),
+    (re.compile(r"llvm\.load"), pointee_type),
+    (re.compile(r"llvm\.(?:extractvalue|cmpxchg)|vector\.(?:outerproduct|extract)|(?:spirv|spv)\.CompositeExtract"),
+     lambda t: UNKNOWN),
 ]  # fmt: skip
+
+# Operations whose results have one type, whatever they print.
+_FIXED_RESULTS = [
+    (re.compile(
+        r"(?:tensor|memref|std)\.(?:dim|rank)|affine\.(?:apply|min|max)|(?:stream\.resource|util\.(?:buffer|list))\.size"
+        r"|gpu\.(?:(?:thread|block|global|lane)_id|(?:block|grid)_dim)|[\w.]*\.workgroup_count_from_\w++|stream\.resource\.pack"
+    ), "index"),
+    (re.compile(r"vm\.(?:cmp\..*|const\.i32(?:\.zero)?)"), "i32"),
+    (re.compile(r"vm\.const\.i64(?:\.zero)?"), "i64"),
+    (re.compile(r"vm\.const\.f32(?:\.zero)?"), "f32"),
+    (re.compile(r"index\.(?:cmp|bool\.constant)"), "i1"),
+]  # fmt: skip
+
+# Pretty forms whose result types follow from all the types after the colon, and the item before it.
+_RESULTS_OF_LIST: dict[str, Callable[[list[Type], str], list[Type]]] = {
+    "math.fpowi": lambda types, _: types[:1],
+    "gpu.shuffle": lambda types, _: [*types, mlir_type("i1")],
+    **dict.fromkeys(
+        ("vector.shuffle", "llvm.shufflevector"),
+        lambda types, mask: [with_length(type, mask.count(",") + 1) for type in types[:1] if mask.startswith("[")],
+    ),
+}
+
+SIZED_DIALECTS = ("stream.", "flow.", "util.call")
+"""IREE's, whose results carry sizes and ties: `-> (tensor<?xf32>{%n} in %operand as !stream.resource<*>{%size})`."""
 
 
 def full_name(name: str) -> str:
@@ -106,6 +143,20 @@ def defines_symbol(name: str) -> bool:
 def symbol_name_matters(name: str, text: str, attrs: Mapping[str, str], has_body: bool) -> bool:
     """A declaration or a variable is known by its name; a body or a constant by its content."""
     return not (has_body or _ANONYMOUS.fullmatch(name) or "constant" in attrs or " constant " in f" {text}")
+
+
+@lru_cache(maxsize=1024)
+def fixed_result(name: str) -> Type | None:
+    return next((mlir_type(type) for pattern, type in _FIXED_RESULTS if pattern.fullmatch(name)), None)
+
+
+def results_of_list(name: str, printed: list[Type], before: str, count: int) -> list[Type]:
+    """`printed` are the types after the last colon, and `before` is the item before it."""
+    if name in _RESULTS_OF_LIST:
+        return _RESULTS_OF_LIST[name](printed, before)
+    if len(printed) == count > 1:
+        return printed
+    return [result_of_printed(name, type) for type in printed[-1:]] * count
 
 
 def result_of_printed(name: str, printed: Type) -> Type:

@@ -18,12 +18,12 @@ from irparse.readers.syntax import STRING
 VALUE = re.compile(r"%([\w$.\-]*+(?:#[1-9]\d*+)?)(?:#0)?", re.ASCII)
 ALIAS = re.compile(r"[#!][A-Za-z_][\w$\-]*+(?![.<])")
 _RESULTS = r"%(?::\d++)?(?: *+, *+%(?::\d++)?)*+ *+= *+"
-_START = re.compile(rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)|([A-Za-z_][\w.$]*+)(?! *+[=,])|$)')
+_START = re.compile(rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)|([A-Za-z_][\w.$]*+)(?! *+(?:=(?!>)|,))|$)')
 _LABEL = re.compile(r"\^([\w.$\-]++) *+(?:\(|:)")
 _DEFINITION = re.compile(r"[#!][\w.$\-]++ *+=")
 _INLINE_REGION = re.compile(
     rf'\s*+(?:\^[\w.$\-]++ *+[(:]|{_RESULTS}["a-z]|"[\w.$]++" *+\(|return\b|[a-z_]\w*+\.[\w.]++(?: ++[%@^]|\()'
-    r"|\w++\.(?:yield|return|terminator)\b(?! *+=)|func @)"
+    r"|(?!vm\.yield[,}])\w++\.(?:yield|return|terminator)\b(?! *+=)|func @)"
 )
 _TOKEN = re.compile(
     r'"(?:[^"\\]++|\\.)*+"?|//|[\-=]>|>=(?= )|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|[()\[\]{}<>]'

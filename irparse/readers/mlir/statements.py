@@ -17,6 +17,7 @@ from irparse.readers.syntax import STRING, split_commas
 
 REGION = "{...}"
 _REFERENCE = re.compile(rf'@((?:[\w.$]|-(?!>))++|{STRING})|\^([\w.$\-]++)|"(?:[^"\\\n]++|\\.)*+"?')
+_SIZES = re.compile(r" ?\{[%, ]*+\}")
 _VISIBILITY = ("public", "private", "nested")
 
 
@@ -88,9 +89,10 @@ class _Operations(Transformer[Any, Any]):
 
 
 def _enclosed(opener: str, items: list[Any], closer: str, flat: str) -> str:
-    if len(items) == 1 and getattr(items[0], "type", None) == flat:
-        return opener + " ".join(items[0][1:-1].split()) + closer
-    return opener + _joined(items) + closer
+    is_flat = len(items) == 1 and getattr(items[0], "type", None) == flat
+    inside = " ".join(items[0][1:-1].split()) if is_flat else _joined(items)
+    # A signature must read the same with locations, which keep it from being one token.
+    return opener + inside.replace("% :", "%:") + closer
 
 
 def _statement(name: str, groups: tuple[int, ...], items: list[str], generic: bool) -> Statement:
@@ -191,8 +193,12 @@ def _types_in(items: list[str]) -> list[Type]:
 
 
 def _result_types(name: str, items: list[str], count: int) -> tuple[Type, ...]:
+    if fixed := dialects.fixed_result(name):
+        return (fixed,) * count
     arrow, colon = _last(items, "->"), _last(items, ":")
-    if arrow > colon or (arrow >= 0 and REGION in items[arrow:]):
+    if name.startswith(dialects.SIZED_DIALECTS):
+        types = _sized_results(name, items)[-count:]
+    elif arrow > colon or (arrow >= 0 and REGION in items[arrow:]):
         types = _types_in(items[arrow + 1 :])[:count]
     elif colon >= 0:
         section = items[colon + 1 :]
@@ -201,14 +207,33 @@ def _result_types(name: str, items: list[str], count: int) -> tuple[Type, ...]:
         elif "from" in section:
             types = _types_in(section[: section.index("from")])
         else:
-            types = _types_in(section)
-            if len(types) != count or count == 1:
-                types = [dialects.result_of_printed(name, type) for type in types[-1:]] * count
+            types = dialects.results_of_list(name, _types_in(section), items[colon - 1], count)
     elif "outs" in items[:-1]:
         types = _types_in(split_commas(items[items.index("outs") + 1][1:-1].partition(":")[2]))
     else:
         types = [mlir_type("i1")] if items in (["true"], ["false"]) else []
     return tuple(types) if len(types) == count else (UNKNOWN,) * count
+
+
+def _sized_results(name: str, items: list[str]) -> list[Type]:
+    """Types in the order of the text, of which the results are the last. One that is tied to an operand is unknown."""
+    if "count" in items and REGION in items[: items.index("count")]:
+        items = items[: items.index("count")]
+    arrow = _last(items, "->")
+    types = []
+    for at in range(max(arrow, 0), len(items)):
+        item, before = items[at], items[max(at - 3, 0) : at]
+        if item.startswith("(") and before[-1:] in (["->"], ["=>"]):
+            entries = (_SIZES.sub("", entry) for entry in split_commas(item[1:-1]))
+            texts = (entry.rpartition(" in ")[2].rpartition(" as ")[2] for entry in entries)
+            types += [mlir_type(text) if looks_like_type(text) else UNKNOWN for text in texts]
+        elif item == "%" and 0 <= arrow < at and before[-1] in ("->", "in") and items[at + 1 : at + 2] != ["as"]:
+            types.append(UNKNOWN)
+        # What follows `= dense<...> :` is the type of an initial value.
+        elif looks_like_type(item) and before[::2] != ["=", ":"]:
+            printed = mlir_type(item)
+            types.append(printed if arrow >= 0 else dialects.result_of_printed(name, printed))
+    return types
 
 
 @cache

@@ -10,6 +10,7 @@ _SCALAR = re.compile(r"(?:[su]?i|b?f|tf)\d++(?:E\w++)?|index|complex<f\d++>")
 _SHAPED = re.compile(r"(tensor|memref|vector)< *+((?:(?:\d++|\?|\*|\[\d++\]) *+x *+)*+)(.*)>", re.S)
 _LEAF = re.compile(r"tensor<(?:[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
 _KINDS: dict[str, Kind] = {"tensor": "tensor", "memref": "buffer", "vector": "vector"}
+_TYPED_POINTER = re.compile(r"!llvm\.ptr<(\D.*)>")
 _TORCH = re.compile(r"!torch\.v?tensor<\[([\d?,]*+)\],(\w++)>")
 
 
@@ -37,6 +38,25 @@ def mlir_type(text: str) -> Type:
 def element_type(shaped: Type) -> Type:
     match = _SHAPED.fullmatch(shaped.text)
     return mlir_type((split_commas(match[3]) or [""])[0]) if match else Type("")
+
+
+def real_type(complex: Type) -> Type:
+    return mlir_type(complex.text[len("complex<") : -1] if complex.text.startswith("complex<") else "")
+
+
+def pointee_type(printed: Type) -> Type:
+    """What a typed pointer, of before LLVM 17, points to. Any other type is returned as it is."""
+    match = _TYPED_POINTER.fullmatch(printed.text)
+    if match is None:
+        return printed
+    pointee = (split_commas(match[1]) or [""])[0]
+    return mlir_type(pointee if looks_like_type(pointee) else f"!llvm.{pointee}")
+
+
+def with_length(vector: Type, length: int) -> Type:
+    """The same vector with another first dimension."""
+    match = _SHAPED.fullmatch(vector.text)
+    return mlir_type(f"{match[1]}<{length}x{match[2].partition('x')[2]}{match[3]}>" if match else "")
 
 
 def respelled(shaped: Type, *, container: str | None = None, element: str | None = None) -> Type:
