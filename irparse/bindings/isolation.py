@@ -19,11 +19,11 @@ from irparse.bindings import tasks
 from irparse.bindings.providers import Provider
 from irparse.errors import Error
 from irparse.limits import MIB
-from irparse.text import printable, shorten
+from irparse.text import printable
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from irparse.bindings.isolation import serve; serve()"
 _COLOR = re.compile(r"\x1b\[[\d;]*+m")
-_MESSAGE_LINES, _MESSAGE_WIDTH = 20, 400
+_MESSAGE_LINES, _MESSAGE_WIDTH = 20, 800
 
 
 class Refusal(Error):
@@ -38,7 +38,13 @@ def time_limit(size: int) -> float:
 def excerpt(message: str) -> str:
     """A compiler's message, which may quote megabytes of its input, made fit to show."""
     lines = [line for line in _COLOR.sub("", message).strip().split("\n") if line.strip()]
-    return "\n".join(printable(shorten(line, _MESSAGE_WIDTH)) for line in lines[:_MESSAGE_LINES])
+    return "\n".join(printable(_without_middle(line)) for line in lines[:_MESSAGE_LINES])
+
+
+def _without_middle(line: str) -> str:
+    """TVM prints a whole object before it says what is wrong with it."""
+    half = _MESSAGE_WIDTH // 2
+    return line if len(line) <= _MESSAGE_WIDTH else f"{line[:half]}…{line[-half:]}"
 
 
 def run(provider: Provider, task: Callable[..., str], data: bytes | str, *options: Any) -> str:

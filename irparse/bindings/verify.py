@@ -133,7 +133,7 @@ def _ask_opt(opt: str, text: str) -> None:
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise Error(f"{opt} failed: {error}") from None
-        return done.returncode, done.stderr.decode("utf-8", "replace")
+        return done.returncode, (done.stderr + done.stdout).decode("utf-8", "replace")
 
     status, message = run()
     # LLVM 14 reads `ptr` only when asked to.
@@ -142,4 +142,6 @@ def _ask_opt(opt: str, text: str) -> None:
     if status < 0:
         raise Error(f"{opt} crashed (status {status})\n{excerpt(message)}")
     if status:
-        raise Rejected(f"{opt} rejects this module:\n{excerpt(message)}")
+        # Compilers bundle a newer LLVM than the system's, so the version is often the reason.
+        version = re.search(r"LLVM version \S++", run("--version")[1])
+        raise Rejected(f"{opt} ({version[0] if version else 'LLVM'}) rejects this module:\n{excerpt(message)}")
