@@ -1,6 +1,8 @@
-"""A cache with a bound on what it holds, so that a log of any size is read in bounded memory."""
+"""Memory: a bounded cache, so that a log of any size can be read, and a rest for the garbage collector."""
 
-from collections.abc import Hashable
+import gc
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from irparse.limits import MIB
@@ -39,3 +41,15 @@ class Cache(Generic[K, V]):
         self._size += size + 64
         self._young[key] = (value, size)
         return value
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Graphs are many small objects that stay alive; collecting while they are built doubles the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -10,7 +10,7 @@ _HLO = "{hlo,mhlo,stablehlo,lmhlo,chlo,vhlo}"
 # The first row that matches wins. Names are matched in lower case, with `_` for `-`.
 _TABLE: dict[str, str] = {
     "structure": """
-        core.{module,function,declare,global,metadata,type,let,bind,return,tuple,getitem,dataflow,var} *.module
+        core.{block,module,function,declare,global,metadata,type,let,bind,return,tuple,getitem,dataflow,var} *.module
         *.func *.return *.yield *.terminator *.parameter *.tuple *.get_tuple_element *.initializer *.global
         *.executable *.executable.* graph.input prim.{getattr,tuple*,list*} llvm.{ret,phi} scf.condition
         tir.{block,init,attr,produce,reads,writes,axis*,var,let,where,evaluate,realize} relax.{output,dataflow}

@@ -35,7 +35,7 @@ def part_digests(program: Program) -> list[bytes]:
             digests[number] = _function_digest(program, number, earlier)
     hosted = {block: sorted(digests[n] for n in numbers) for block, numbers in program.hosted.items()}
     identities = {symbol: symbol_identity(program, symbol, 0, digests) for symbol in program.outer.symbols}
-    digests[0] = _piece_digest(program.outer, identities, hosted)
+    digests[0] = _piece_digest(program.outer, identities, input_identities(program, 0), hosted)
     program.memo["digests"] = digests
     return digests
 
@@ -48,22 +48,33 @@ def symbol_identity(program: Program, symbol: str, user: int, digests: list[byte
     return digests[target[0]] if target[0] else program.outer.nodes[target[1]].form.digest
 
 
+def input_identities(program: Program, number: int) -> list[bytes]:
+    """A name that a piece leaves undefined is known by the operation it borrows it from, else by itself."""
+    piece = program.pieces[number]
+    identities = []
+    for argument in piece.blocks[OUTSIDE].arguments:
+        lender = program.lent.get(argument.name) if piece.borrows else None
+        identities.append(program.pieces[lender[0]].nodes[lender[1]].form.digest if lender else digest_of(argument.name))
+    return identities
+
+
 def _function_digest(program: Program, number: int, digests: list[bytes]) -> bytes:
     piece = program.pieces[number]
     identities = [symbol_identity(program, symbol, number, digests) for symbol in piece.symbols]
-    key = _hash(b",".join(identities)) if identities else b""
+    inputs = input_identities(program, number) if piece.blocks[OUTSIDE].arguments else []
+    key = _hash(b",".join((*identities, *inputs))) if identities or inputs else b""
     digest: bytes | None = piece.memo.get(key)
     if digest is None:
-        digest = piece.memo[key] = _piece_digest(piece, dict(zip(piece.symbols, identities, strict=True)), {})
+        digest = piece.memo[key] = _piece_digest(piece, dict(zip(piece.symbols, identities, strict=True)), inputs, {})
     return digest
 
 
-def _piece_digest(piece: Piece, symbols: Mapping[str, bytes], hosted: Mapping[int, list[bytes]]) -> bytes:
+def _piece_digest(piece: Piece, symbols: Mapping[str, bytes], inputs: list[bytes], hosted: Mapping[int, list[bytes]]) -> bytes:
     """Hash each node with all it depends on, then with all that depends on it.
 
     The second pass tells two equal constants from one that is used twice, and gives owners their bodies.
     """
-    down, contexts = _hash_downwards(piece, symbols)
+    down, contexts = _hash_downwards(piece, symbols, inputs)
     nodes, blocks = piece.nodes, piece.blocks
     dependents: list[list[bytes]] = [[] for _ in nodes]
     whole: list[bytes] = []
@@ -86,9 +97,8 @@ def _piece_digest(piece: Piece, symbols: Mapping[str, bytes], hosted: Mapping[in
     return _hash(b"".join(sorted(whole)))
 
 
-def _hash_downwards(piece: Piece, symbols: Mapping[str, bytes]) -> tuple[list[bytes], list[bytes]]:
+def _hash_downwards(piece: Piece, symbols: Mapping[str, bytes], inputs: list[bytes]) -> tuple[list[bytes], list[bytes]]:
     nodes, blocks, owned = piece.nodes, piece.blocks, piece.owned_blocks
-    inputs = [b"" if piece.borrows else digest_of(argument.name) for argument in blocks[OUTSIDE].arguments]
     contexts = [b""] * len(blocks)
     writes = [0] * len(blocks)
     down: list[bytes] = []

@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -12,8 +13,6 @@ class Format:
     name: str
     reader: str
     """The module in `irparse.readers` whose `read(text)` returns a `Program`."""
-    level: str
-    """The IR level that its modules are at, unless their operations say more."""
     opens: str
     """An unindented line that this format's text can start with, and no other format's can."""
     continues: str
@@ -25,19 +24,19 @@ class Format:
 
     @cached_property
     def opening(self) -> re.Pattern[str]:
-        return re.compile(self.opens)
+        return re.compile(self.opens, re.M)
 
     @cached_property
     def own_line(self) -> re.Pattern[str]:
-        return re.compile(f"{self.opens}|{self.continues}|{self.preamble}")
+        return re.compile(f"{self.opens}|{self.continues}|{self.preamble}", re.M)
 
     @cached_property
     def restart(self) -> re.Pattern[str]:
-        return re.compile(self.restarts)
+        return re.compile(self.restarts, re.M)
 
     @cached_property
     def leading(self) -> re.Pattern[str]:
-        return re.compile(self.preamble)
+        return re.compile(self.preamble, re.M)
 
 
 _HLO_HEADER = r"(?:ENTRY %?[\w.\-]++|%[\w.\-]++ (?=\(.*\) -> ))[^\n]*\{ *$"
@@ -46,14 +45,14 @@ FORMATS = {
     row.name: row
     for row in (
         Format(
-            "hlo", "hlo", "HLO",
+            "hlo", "hlo",
             opens=rf"HloModule [^\s,]++(?:,| *$)|{_HLO_HEADER}",
             continues=r"\}|%?[\w.\-]++ [({]|%[\w.\-]|ENTRY\b|(?:ROOT )?%?[\w.\-]++ = |\d++ [\"{]"
             r"|(?:FileNames|FunctionNames|FileLocations|StackFrames) *$",
             restarts=r"HloModule ",
         ),
         Format(
-            "tvmscript", "tvmscript", "TVMScript",
+            "tvmscript", "tvmscript",
             opens=r"@(?:I|T|Tx|Ts|R|tvm\.script(?:\.\w++)?|tir|tirx|relax)\.(?:ir_module|prim_func|function)\b"
             r"|metadata = tvm\.ir\.load_json\(|# from tvm[\w.]*+ import ",
             continues=r"class \w++:|def [^\s(]++\(|\}\"\"\"\)|\)(?: ->|:)|# Metadata omitted",
@@ -62,41 +61,41 @@ FORMATS = {
             r"|\w++ = (?:\w++\.)?(?:TypeVar|dynamic)\(|\}\"\"\"\)",
         ),
         Format(
-            "tir-text", "tir_text", "TIR",
-            opens=r"(?:@[\w.]++ = )?primfn\(|produce \S++ \{|// attr \[|realize \S++\(|allocate \S++\[|PrimFunc\(\["
+            "tir-text", "tir_text",
+            opens=r"(?:@[\w.]++ = )?primfn\(|produce \S++ \{|// attr \[|realize [^\s(]++\(|allocate [^\s\[]++\[|attr \[|allocate\(|block\(\[|PrimFunc\(\["
             r"|(?:for|parallel|unrolled|vectorized) \([\w.]++[,:] [^\n]*\{ *$",
-            continues=r"\}|(?:if|let|assert|while) ?\(?[\w(!]|[\w.]++\[[^\n]*\] = |[\w.]++\([^\n]*\) *$|#\[metadata\]"
+            continues=r"\}|(?:if|let|assert|while) ?\(?[\w(!]|[\w.]++\[[^\n]*\] = |@?[\w.]++\([^\n]*(?:\) *;?$|\) ?=)|#\[metadata\]|;"
             r"|\{ *$|/\* For debugging| ?\* |\*/",
             preamble=r"#\[version = ",
         ),
         Format(
-            "relay", "relay", "Relay",
-            opens=r"def @[^\s(\[]++[(\[]|fn ?(?:\[[^\]\n]*+\])?\((?:%|\))|free_var %|type \w++(?:\[[^\]\n]*+\])? \{",
-            continues=r"\}|%[\w.]++(?: = |[(.]| /\*| *$)|let %|@[\w.]++(?: = primfn)?\(|[\w.]++\((?:%|meta\[)|\(%|if \(|match\?? \("
+            "relay", "relay",
+            opens=r"def @[^\s(\[]++[(\[]|fn ?(?:\[[^\]\n]*+\])?\((?:%|\))|free_var %|%\d++ = fn \(|type \w++(?:\[[^\]\n]*+\])? \{",
+            continues=r"[})]|meta\[|%[\w.:/\-]++(?: = |[(.]| /\*| *$)|let %|@[\w.]++(?: = primfn)?\(|[\w.]++\((?:%|meta\[)|\(%|if \(|match\?? \("
             r"|#\[metadata\]|\{ *$|attributes \{|extern type |/\* For debugging| ?\* |\*/|// meta data omitted|METADATA:",
             restarts=r"#\[version = ",
             preamble=r"#\[version = |v0\.0\.\d++ *$",
         ),
         Format(
-            "torchscript", "torchscript", "TorchScript",
+            "torchscript", "torchscript",
             opens=r"graph\((?:%|\))",
             continues=r"with \S++ = graph\(",
             restarts=r"graph\(",
         ),
         Format(
-            "llvm", "llvm", "LLVM IR",
-            opens=r"; ModuleID = |source_filename = \"|target (?:datalayout|triple) = \"|(?:define|declare) [^\n@]*+@[^\n(]++\("
+            "llvm", "llvm",
+            opens=r"; ModuleID = |; Preheader:|; Loop:|source_filename = \"|target (?:datalayout|triple) = \"|(?:define|declare) [^\n@]*+@[^\n(]++\("
             r"|%[^\s=]++ = type [{<o]|; Function Attrs: |@[^\s=]++ = (?:[a-z_]++(?:\(\w++\))? ){0,8}(?:global|constant) ",
             continues=r"\}|[@$!^%][^=\n]++= |attributes #\d|(?:[\w.$\-]++|\"[^\"\n]*+\"): *+(?:;|$)|module asm |uselistorder|;",
             restarts=r"; ModuleID = ",
         ),
         Format(
-            "graph-json", "graph_json", "graph executor",
+            "graph-json", "graph_json",
             opens=r"\{\s*+\"(?:nodes|arg_nodes|heads|node_row_ptr)\"\s*+:\s*+\[(?=\s*+(?:\{\s*+\"(?:op|name|attrs|inputs)\"|[\d\[]))",
             continues=r"[}\]\"{\[]",
         ),
         Format(
-            "mlir", "mlir", "MLIR",
+            "mlir", "mlir",
             opens=r"(?:builtin\.)?module(?: @| attributes| ?\{)|func (?:\w++ )?@|\"[a-z_]\w*+(?:\.[\w.$]++)?\" ?\((?:%|\))"
             r"|[a-z_]\w*+\.[\w.]++ (?:(?:\w++ ){0,3}@|attributes \{|\{ *$)|[#!][\w.$\-]++ = [a-z#!\[{\"]"
             r"|%[\w.$\-]++(?::\d++)?(?:, %[\w.$\-]++)*+ = (?:\"[a-z_]\w*+\.[\w.]++\"\(|[a-z_]\w*+\.[\w.]++ )",
@@ -107,15 +106,44 @@ FORMATS = {
     )
 }  # fmt: skip
 
-_OPENING = re.compile("|".join(f"^[ \t]*+(?P<f{n}>{row.opens})" for n, row in enumerate(FORMATS.values())), re.M)
 _RELAY_FUNCTION = re.compile(r"^def @", re.M)
 
 
+class Opening(NamedTuple):
+    format: Format
+    start: int
+    indent: str
+
+
+@cache
+def _any_opening() -> re.Pattern[str]:
+    choices = "|".join(f"(?P<f{number}>{row.opens})" for number, row in enumerate(FORMATS.values()))
+    return re.compile(rf"(?:^([ \t]*+))?(?:{choices})", re.M)
+
+
+def _format_of(match: re.Match[str]) -> Format:
+    return list(FORMATS.values())[int(str(match.lastgroup)[1:])]
+
+
+def opening_at(text: str, position: int) -> Format | None:
+    match = _any_opening().match(text, position)
+    return _format_of(match) if match else None
+
+
+def find_opening(text: str) -> Opening | None:
+    """The first line, indented or not, that opens a format."""
+    opens = _any_opening().match
+    position = 0
+    while not (match := opens(text, position)):
+        position = text.find("\n", position) + 1
+        if not position:
+            return None
+    return Opening(_format_of(match), position, match[1] or "")
+
+
 def detect(text: str) -> Format | None:
-    """The format of the first line that opens one."""
-    match = _OPENING.search(text)
-    if match is None or match.lastgroup is None:
-        return None
-    found = list(FORMATS.values())[int(match.lastgroup[1:])]
+    opening = find_opening(text)
     # A lowered Relay module can print its primfns first.
-    return FORMATS["relay"] if found.name == "tir-text" and _RELAY_FUNCTION.search(text) else found
+    if opening and opening.format.name == "tir-text" and _RELAY_FUNCTION.search(text):
+        return FORMATS["relay"]
+    return opening.format if opening else None

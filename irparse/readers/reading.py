@@ -1,11 +1,8 @@
 """Reads one text with the reader of its format."""
 
-import gc
 import importlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from irparse.caching import Cache
+from irparse.caching import Cache, collector_paused
 from irparse.errors import Error, did_you_mean
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.program import Program
@@ -36,20 +33,8 @@ def read_program(text: str, format: Format) -> Program:
     return program
 
 
-def empty_program(format: str, problem: str | None = None, text: str = "") -> Program:
+def empty_program(format: str, problem: str | None = None, line: int = 0) -> Program:
     builder = PieceBuilder()
     if problem:
-        builder.problem(0, problem)
-    return Program(format, text, builder.finish())
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Graphs are many small objects that stay alive; collecting while they are built doubles the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
+        builder.problem(line, problem)
+    return Program(format, "", builder.finish())

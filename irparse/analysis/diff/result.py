@@ -1,0 +1,204 @@
+"""A diff between two modules."""
+
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from irparse.analysis.diff import judging
+from irparse.analysis.diff.items import Item, Side, unequal_parts
+from irparse.analysis.diff.matching import Matcher
+from irparse.caching import collector_paused
+from irparse.graph.fingerprint import fingerprint
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.graph.program import Address
+from irparse.text import printable
+
+if TYPE_CHECKING:
+    import pandas
+
+COLUMNS = ("change", "name", "function", "old_line", "new_line", "detail", "old_text", "new_text")
+_TEXT_WIDTH = 2000
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Change:
+    """An operation that is on both sides, but changed or moved."""
+
+    old: Op
+    new: Op
+    details: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.new.name
+
+    def __repr__(self) -> str:
+        lines = f"lines {self.old.location.line} → {self.new.location.line}"
+        return printable(f"<Change {self.name}, {lines}: {'; '.join(self.details)}>")
+
+
+@dataclass(eq=False, repr=False)
+class Diff:
+    """What differs between two modules. An operation is in at most one of the four lists."""
+
+    old: Module
+    new: Module
+    added: list[Op] = field(default_factory=list)
+    removed: list[Op] = field(default_factory=list)
+    changed: list[Change] = field(default_factory=list)
+    moved: list[Change] = field(default_factory=list)
+    _replaced: list[tuple[Op, Op]] = field(default_factory=list)
+    """An operation that is gone or moved, and the one that has its place."""
+    _origins: dict[Address, Address] = field(default_factory=dict)
+    _equal_parts: dict[int, int] | None = None
+
+    @property
+    def complete(self) -> bool:
+        """Whether both modules were read completely."""
+        return self.old.complete and self.new.complete
+
+    def __len__(self) -> int:
+        return len(self.added) + len(self.removed) + len(self.changed) + len(self.moved)
+
+    def summary(self) -> list[str]:
+        """What happened, in a few sentences, with repeats folded."""
+        from irparse.analysis.diff.summary import summarize
+
+        return summarize(self)
+
+    def _origin(self, op: Op) -> Op | None:
+        """The old operation that a new one is the same as."""
+        address = self._origins.get((op._part, op._index))
+        if address:
+            return Op(self.old, *address)
+        part = self._equal_functions.get(op._part)
+        if part is None:
+            return None
+        if self.old._program.pieces[part] is op._piece:
+            return Op(self.old, part, op._index)
+        # Equal functions are not matched operation by operation until someone asks.
+        old, new = Side(self.old._program, [part] if part else []), Side(self.new._program, [op._part] if part else [])
+        Matcher(old, new).match()
+        self._origins |= {item.address: item.partner.address for item in new.at[op._part] if item.partner}
+        del self._equal_functions[op._part]
+        return self._origin(op)
+
+    @cached_property
+    def _equal_functions(self) -> dict[int, int]:
+        if self._equal_parts is not None:
+            return dict(self._equal_parts)
+        return {0: 0, **unequal_parts(self.old._program, self.new._program)[2]}
+
+    def _entries(self) -> Iterator[tuple[Literal["added", "removed", "changed", "moved"], Op | None, Op | None, str]]:
+        became = {old: new for old, new in self._replaced}
+        replaces = {new: old for old, new in self._replaced}
+        for op in self.removed:
+            yield "removed", op, None, f"became {became[op].name}" if op in became else ""
+        for op in self.added:
+            yield "added", None, op, f"replaces {replaces[op].name}" if op in replaces else ""
+        for change in self.changed:
+            yield "changed", change.old, change.new, "; ".join(change.details)
+        for change in self.moved:
+            yield "moved", change.old, change.new, "; ".join(change.details)
+
+    def _rows(self) -> list[tuple[Any, ...]]:
+        rows = []
+        for kind, old, new, detail in self._entries():
+            op = new or old
+            assert op is not None
+            lines = (side.location.line if side else None for side in (old, new))
+            texts = (side._first_line[:_TEXT_WIDTH] if side else None for side in (old, new))
+            rows.append((kind, op.name, op.function.symbol if op.function else None, *lines, detail, *texts))
+        return rows
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row per operation that differs, with its lines in both files."""
+        import pandas
+
+        frame = pandas.DataFrame(self._rows(), columns=list(COLUMNS))
+        return frame.astype({"old_line": "Int64", "new_line": "Int64"})
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary and the rows of `to_frame`, ready for `json.dumps`."""
+        return {
+            "complete": self.complete,
+            "summary": self.summary(),
+            "counts": {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")},
+            "changes": [dict(zip(COLUMNS, row, strict=True)) for row in self._rows()],
+        }
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.added)} added, {len(self.removed)} removed, {len(self.changed)} changed, {len(self.moved)} moved"
+        return f"<Diff: {sizes}{'' if self.complete else ', incomplete'}>"
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, self.summary())) or "no structural change"
+
+    def _repr_html_(self) -> str:
+        points = "".join(f"<li>{html.escape(line)}</li>" for line in self.summary())
+        return f"<p>{html.escape(repr(self)[1:-1])}</p><ul>{points}</ul>"
+
+
+def diff_modules(old: Module, new: Module) -> Diff:
+    result = Diff(old, new)
+    with collector_paused():
+        if old._program is not new._program and fingerprint(old._program) != fingerprint(new._program):
+            _fill(result)
+    return result
+
+
+def _fill(result: Diff) -> None:
+    old_parts, new_parts, result._equal_parts = unequal_parts(result.old._program, result.new._program)
+    old, new = Side(result.old._program, old_parts), Side(result.new._program, new_parts)
+    Matcher(old, new).match()
+    judging.pair_scopes(old, new)
+    judging.find_stand_ins(old)
+    reordered = judging.reordered(old)
+
+    def before(item: Item) -> Op:
+        return Op(result.old, *item.address)
+
+    def after(item: Item) -> Op:
+        return Op(result.new, *item.address)
+
+    for item in old.items:
+        if item.stand_in:
+            result._replaced.append((before(item), after(item.stand_in)))
+        if item.partner is None:
+            result.removed.append(before(item))
+            continue
+        result._origins[item.partner.address] = item.address
+        moved = judging.changed_place(item)
+        details = judging.differences(item, old, moved=moved)
+        if moved or (item in reordered and not details):
+            place = _describe_move(item, item.partner) if moved else "reordered"
+            result.moved.append(Change(before(item), after(item.partner), (place, *details)))
+        elif details:
+            result.changed.append(Change(before(item), after(item.partner), tuple(details)))
+    result.added += (after(item) for item in new.items if item.partner is None)
+    if not result:
+        _blame_the_whole(result, old)
+    for ops in (result.added, result.removed):
+        ops.sort(key=lambda op: op.id)
+    # The items refer to each other in cycles; emptying them frees a large graph without waiting for the collector.
+    for item in (*old.items, *new.items):
+        item.release()
+
+
+def _blame_the_whole(result: Diff, old: Side) -> None:
+    """The fingerprints differ though no pair does, as when two containers swap their functions."""
+    pairs = [(item, item.partner) for item in old.items if item.partner]
+    functions = [pair for pair in pairs if pair[0].address[0]]
+    if pairs:
+        a, b = (functions or pairs)[0]
+        result.changed.append(Change(Op(result.old, *a.address), Op(result.new, *b.address), ("its structure differs",)))
+
+
+def _describe_move(old: Item, new: Item) -> str:
+    if old.function and new.function and old.function.partner is not new.function:
+        return f"from {old.function.node.symbol} to {new.function.node.symbol}"
+    places = [item.parent.node.form.name if item.parent else "the top level" for item in (old, new)]
+    return f"from {places[0]} to {'another ' * (places[0] == places[1])}{places[1]}"

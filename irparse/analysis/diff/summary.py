@@ -1,0 +1,138 @@
+"""Puts a diff into a few sentences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from irparse.graph.op import Op
+from irparse.text import plural
+
+if TYPE_CHECKING:
+    from irparse.analysis.diff.result import Change, Diff
+
+_LISTED = 4
+_SENTENCES_PER_KIND = 8
+
+
+def summarize(diff: "Diff") -> list[str]:
+    new_functions = {op for op in diff.added if op._is_function}
+    gone_functions = {op for op in diff.removed if op._is_function}
+    moves, destinations, sources = _moves(diff, new_functions, gone_functions)
+    replaced = [(old, new) for old, new in diff._replaced if old.name != new.name]
+    removed = set(diff.removed)
+    replaced = [(old, new) for old, new in replaced if old in removed and destinations.isdisjoint(new.callees)]
+    told = {op for pair in replaced for op in pair} | destinations | sources
+    told |= {op for op in diff.added if not destinations.isdisjoint(op.callees)}
+    told |= {op for op in diff.removed if not sources.isdisjoint(op.callees)}
+    became = Counter((old.name, new.name) for old, new in replaced)
+    return [
+        *_limited(moves, "moves"),
+        *_limited((f"{count:,} {old} became {new}" for (old, new), count in became.most_common()), "replacements"),
+        *_functions(new_functions - told, "added"),
+        *_functions(gone_functions - told, "removed"),
+        *_operations((op for op in diff.added if op not in told and op.function not in new_functions), "added"),
+        *_operations((op for op in diff.removed if op not in told and op.function not in gone_functions), "removed"),
+        *_limited(_changes(diff.changed), "changes"),
+    ]
+
+
+def _limited(sentences: Iterable[str], what: str) -> list[str]:
+    found = list(sentences)
+    if len(found) <= _SENTENCES_PER_KIND + 1:
+        return found
+    return [*found[:_SENTENCES_PER_KIND], f"and {len(found) - _SENTENCES_PER_KIND:,} more kinds of {what}"]
+
+
+def _listing(names: list[str]) -> str:
+    return ", ".join(names[:_LISTED]) + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
+
+
+def _counted(ops: Iterable[Op]) -> str:
+    return _listing([f"{count:,} {name}" for name, count in Counter(op.name for op in ops).most_common()])
+
+
+def _title(op: Op) -> str:
+    return op.symbol or f"{op.name} at line {op.location.line}"
+
+
+def _moves(diff: "Diff", new_functions: set[Op], gone_functions: set[Op]) -> tuple[list[str], set[Op], set[Op]]:
+    """The sentences, the new holders that operations went into, and the functions they left."""
+    added = set(diff.added)
+    fused = {callee for op in diff.added if op.category == "fusion" for callee in op.callees}
+    into: defaultdict[Op, list[Op]] = defaultdict(list)
+    out_of: defaultdict[Op, list[Op]] = defaultdict(list)
+    others: Counter[str] = Counter()
+    for move in diff.moved:
+        parent, function, earlier = move.new.parent, move.new.function, move.old.function
+        if function in new_functions and function:
+            into[function].append(move.new)
+        elif parent in added and parent and (parent.category == "fusion" or parent._node.form.name.endswith("function")):
+            into[parent].append(move.new)
+        elif earlier in gone_functions and earlier:
+            out_of[earlier].append(move.new)
+        else:
+            others[move.details[0]] += 1
+    folded: defaultdict[tuple[str, int, str], list[Op]] = defaultdict(list)
+    for holder, ops in into.items():
+        is_fusion = holder in fused or holder.category == "fusion" or "Primitive" in holder.attributes
+        verb = "fused into" if is_fusion or "fus" in (holder.symbol or "") else "moved into the new"
+        folded[verb, len(ops), _counted(ops)].append(holder)
+    for holder, ops in out_of.items():
+        folded["inlined from", len(ops), _counted(ops)].append(holder)
+    sentences = []
+    for (verb, count, names), holders in sorted(folded.items(), key=lambda item: -item[0][1] * len(item[1])):
+        same = f", the same in {plural(len(holders), 'function')}" if len(holders) > 1 else ""
+        sentences.append(f"{plural(count, 'operation')} {verb} {_title(holders[0])} ({names}){same}")
+    for place, count in others.most_common():
+        sentences.append(f"{plural(count, 'operation')} {place if place == 'reordered' else f'moved {place}'}")
+    return sentences, set(into), set(out_of)
+
+
+def _functions(functions: set[Op], verb: str) -> Iterator[str]:
+    if functions:
+        names = [_title(op) for op in sorted(functions, key=lambda op: op.id)]
+        yield f"{plural(len(names), 'function')} {verb}: {_listing(names)}"
+
+
+def _operations(ops: Iterable[Op], verb: str) -> Iterator[str]:
+    by_function: defaultdict[Op | None, list[Op]] = defaultdict(list)
+    for op in ops:
+        by_function[op.function].append(op)
+    alike: defaultdict[frozenset[tuple[str, int]], list[list[Op]]] = defaultdict(list)
+    for found in by_function.values():
+        alike[frozenset(Counter(op.name for op in found).items())].append(found)
+    if len(alike) > _LISTED:
+        everything = [op for found in by_function.values() for op in found]
+        yield f"{verb} {_counted(everything)}, in {plural(len(by_function), 'function')}"
+        return
+    for groups in alike.values():
+        yield f"{verb} {_counted(groups[0])}{_where([group[0] for group in groups])}"
+
+
+def _where(ops: list[Op]) -> str:
+    functions = {op.function: None for op in ops}
+    if len(functions) > 1:
+        return f": the same change in {plural(len(functions), 'function')}"
+    function = next(iter(functions))
+    return f" in {function.symbol}" if function and function.symbol else ""
+
+
+def _changes(changes: "list[Change]") -> Iterator[str]:
+    alike: defaultdict[tuple[str, str], list[Op]] = defaultdict(list)
+    for change in changes:
+        alike[change.name, "; ".join(change.details[:2]) + "; …" * (len(change.details) > 2)].append(change.new)
+    if len(alike) > _SENTENCES_PER_KIND:
+        # Too many to tell one by one: keep what changed, and drop from what to what.
+        alike = defaultdict(list)
+        for change in changes:
+            aspects = dict.fromkeys(_aspect(detail) for detail in change.details)
+            alike[change.name, _listing(list(aspects))].append(change.new)
+    for (name, detail), ops in sorted(alike.items(), key=lambda item: -len(item[1])):
+        yield f"changed {len(ops):,} {name} ({detail}){_where(ops)}"
+
+
+def _aspect(detail: str) -> str:
+    if detail.startswith(("operand", "argument", "refers")):
+        return {"o": "operands", "a": "arguments", "r": "callee"}[detail[0]]
+    head = detail.partition(": ")[0].partition("=")[0]
+    return "syntax" if "→" in head else head

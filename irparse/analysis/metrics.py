@@ -1,0 +1,99 @@
+"""The metrics of a module or of some of its functions. One that is unknown is None, never zero."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from irparse.analysis.costs import costs_of
+from irparse.analysis.levels import level_of
+from irparse.analysis.tally import known_max, known_sum, tally_of
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.graph.program import Program
+
+DTYPE_PREFIX = "ops_"
+"""`ops_f32` counts the operations whose result is of that dtype."""
+
+COUNTED_CATEGORIES = {
+    "fusions": "fusion",
+    "copies": "copy",
+    "transposes": "transpose",
+    "converts": "convert",
+    "collectives": "collective",
+    "matmuls": "matmul",
+    "convolutions": "convolution",
+    "loops": "loop",
+    "allocations": "allocation",
+}
+METRICS = (
+    "ops", "functions", "kernels", *COUNTED_CATEGORIES, "loop_depth", "vector_ops", "critical_path", "flops",
+    "constant_bytes", "allocated_bytes", "largest_value_bytes",
+)  # fmt: skip
+_LEVELS_WITHOUT_KERNELS = ("LLVM IR", "llvm", "vm")
+
+
+def measure(module: Module, functions: Sequence[Op] | None = None) -> dict[str, int | None]:
+    program = module._program
+    if functions is not None:
+        parts = sorted({function._part for function in functions})
+        return _measure(module, parts, parts, len(functions))
+    found: dict[str, int | None] | None = program.memo.get("metrics")
+    if found is None:
+        everything = range(len(program.pieces))
+        found = program.memo["metrics"] = _measure(module, everything, _entry_points(program), len(module.functions))
+    return found
+
+
+def category_counts(module: Module, parts: Sequence[int] | None = None) -> Counter[str]:
+    pieces = module._program.pieces
+    return _total([tally_of(pieces[number]).categories for number in (range(len(pieces)) if parts is None else parts)])
+
+
+def _total(counters: list[Counter[str]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for counter in counters:
+        for key, count in counter.items():
+            total[key] += count
+    return total
+
+
+def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functions: int) -> dict[str, int | None]:
+    program = module._program
+    tallies = [tally_of(program.pieces[number]) for number in parts]
+    categories = category_counts(module, parts)
+    costs = [costs_of(program)[number] for number in roots]
+    found: dict[str, int | None] = {
+        "ops": categories.total(),
+        "functions": functions,
+        "kernels": known_sum(cost.kernels for cost in costs),
+        **{metric: categories[category] for metric, category in COUNTED_CATEGORIES.items()},
+        "loop_depth": known_max(cost.loop_depth for cost in costs),
+        "vector_ops": sum(tally.vector_ops for tally in tallies),
+        "critical_path": known_max(cost.critical_path for cost in costs),
+        "flops": known_sum(cost.flops for cost in costs),
+        "constant_bytes": known_sum(tally.constant_bytes for tally in tallies),
+        "allocated_bytes": known_sum(tally.allocated_bytes for tally in tallies),
+        "largest_value_bytes": known_max(tally.largest_value_bytes for tally in tallies),
+    }
+    found["fusions"] = categories["fusion"] + sum(tally.fused_functions for tally in tallies)
+    level = level_of(module)
+    if level in _LEVELS_WITHOUT_KERNELS:
+        found["kernels"] = None
+    elif level == "TIR":
+        found["kernels"] = functions or int(bool(categories))
+    if any(tally.jumps_back for tally in tallies):
+        found["loops"] = found["loop_depth"] = None
+    dtypes = _total([tally.dtypes for tally in tallies])
+    return found | {DTYPE_PREFIX + dtype: count for dtype, count in sorted(dtypes.items())}
+
+
+def _entry_points(program: Program) -> list[int]:
+    """The entry computation if there is one; else the top module's functions that no other one calls."""
+    functions = range(1, len(program.pieces))
+    entries = [number for number in functions if "entry" in program.pieces[number].nodes[0].form.attrs]
+    if entries:
+        return entries
+    targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
+    called = {target[0] for caller, target in targets if target and target[0] != caller}
+    outer = program.outer
+    top = [n for n in functions if (owner := outer.blocks[program.parts[n].block].owner) < 0 or outer.parent(owner) < 0]
+    return [0, *([n for n in top or functions if n not in called] or functions)]

@@ -1,0 +1,58 @@
+"""Relax operators that TVM's VM code generator would reject, and the passes that lower them."""
+
+from typing import NamedTuple
+
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+
+_PREFIX = "relax."
+# What the code generator emits itself, and syntax that only looks like an operator.
+_ACCEPTED = frozenset({
+    "call_builtin_with_ctx", "call_packed", "null_value", "vm.alloc_storage", "vm.alloc_tensor", "vm.kill_object",
+    "vm.call_tir_dyn", "output", "dataflow", "ExternFunc",
+})  # fmt: skip
+# Passes that every build runs just before code generation, whether or not anyone ran LegalizeOps.
+_LOWERED_BY_THE_BUILD = {
+    "RemovePurityChecking": ("call_pure_packed", "call_inplace_packed", "invoke_pure_closure"),
+    "CallTIRRewrite": ("call_tir", "call_tir_inplace", "call_dps_packed"),
+    "LowerAllocTensor": ("builtin.alloc_tensor",),
+    "LowerRuntimeBuiltin": (
+        "reshape", "shape_of", "tensor_to_shape", "shape_to_tensor", "to_vdevice", "make_closure", "invoke_closure",
+        "call_py_func", "memory.alloc_storage", "memory.alloc_tensor", "memory.kill_storage", "memory.kill_tensor",
+    ),
+    "VMShapeLower": ("match_cast",),
+}  # fmt: skip
+# Python functions that the VM calls by name.
+_ACCEPTED |= {"print", "assert_op", "unique", "nonzero"}
+_LOWERED_ON_REQUEST = {
+    "DispatchSortScan": ("sort", "argsort", "topk", "cumsum", "cumprod", "bucketize"),
+    "DispatchSampling": ("multinomial_from_uniform",),
+    "RealizeVDevice": ("hint_on_device",),
+    "Gradient": ("grad.start_checkpoint", "grad.end_checkpoint"),
+    "LowerDistIR": ("dist.annotate_sharding", "dist.redistribute"),
+}
+_BY_THE_BUILD = {name: lowering for lowering, names in _LOWERED_BY_THE_BUILD.items() for name in names}
+_ON_REQUEST = {name: lowering for lowering, names in _LOWERED_ON_REQUEST.items() for name in names}
+
+
+class Unlowered(NamedTuple):
+    op: Op
+    lowered_by: str
+
+
+def unlowered(module: Module) -> list[Unlowered]:
+    """The Relax operators that code generation would reject, each with the pass that lowers it.
+
+    What the build's own last passes lower is listed only if the module shows that they have run.
+    """
+    ops = module.find(_PREFIX + "*")
+    # VMShapeLower is the last of those passes, and gives each function a shape heap.
+    build_ran = any("shape_heap" in op._node.names for op in ops)
+    found = []
+    for op in ops:
+        name = op.name.removeprefix(_PREFIX)
+        if name in _ACCEPTED or (name in _BY_THE_BUILD and not build_ran):
+            continue
+        offloaded = op.function and not {"Codegen", "Composite"}.isdisjoint(op.function.attributes)
+        found.append(Unlowered(op, "RunCodegen" if offloaded else _BY_THE_BUILD.get(name) or _ON_REQUEST.get(name, "LegalizeOps")))
+    return found

@@ -1,0 +1,1 @@
+"""Directory layouts, log markers and archives: which text belongs to which pass."""

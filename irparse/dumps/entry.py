@@ -1,0 +1,75 @@
+"""What is known of a snapshot before its text is parsed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+When = Literal["before", "after"]
+Linking = Literal["ordered", "tvm", "scoped"]
+"""How a pass's input is found: the entry before it, by the functions it holds, or inside an earlier module."""
+
+
+class Excerpt(NamedTuple):
+    """One clean IR text."""
+
+    text: str
+    line: int
+    """The line of the file where it starts."""
+    format: str
+    problem: str | None = None
+    """Damage that the text itself does not show."""
+
+
+class Skipped(NamedTuple):
+    """A file, or the rest of one, that gave no snapshot."""
+
+    path: str
+    reason: str
+    failed: bool = False
+    """It may have held IR, but could not be read."""
+
+
+@dataclass(eq=False)
+class Entry:
+    path: str
+    read: Callable[[], Excerpt]
+    pass_name: str | None = None
+    when: When | None = None
+    label: str = ""
+    """What to call it where no pass made it."""
+    other_names: tuple[str, ...] = ()
+    """The pass's command-line name, say."""
+    next_pass: str | None = None
+    pipeline: str | None = None
+    chain: tuple[Any, ...] = ()
+    """Entries with one chain come from one compiler process or module."""
+    chain_name: str = ""
+    nested: bool = False
+    linking: Linking = "ordered"
+    order: tuple[Any, ...] = ()
+    number: int | None = None
+    """The number in its file name. A gap means that a dump is missing."""
+    follows: bool = True
+    """False if passes that left no dump may have run since the entry before."""
+    format: str | None = None
+    """If it is known before the text is read."""
+    head: str = ""
+    """The first line of IR under an MLIR or LLVM marker, which says how much of the module follows."""
+    scope: str | None = None
+    """The function or loop that the pass ran on."""
+    failed: bool = False
+    seconds: float | None = None
+    group: bool = False
+    """It closes a pipeline of passes that have their own entries."""
+    depth: int = 0
+    buffer_bytes: Callable[[], int | None] | None = None
+
+
+@dataclass
+class Dump:
+    """All that was found at a path."""
+
+    entries: list[Entry] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    silent_passes: set[str] = field(default_factory=set)
+    """Passes that are known to have run, but printed nothing."""

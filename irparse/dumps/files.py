@@ -1,0 +1,227 @@
+"""Walks a path: files, directories, compressed files and archives, all read in place."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any, cast
+
+from irparse import limits
+from irparse.dumps.entry import Skipped
+from irparse.errors import Error, LimitError
+
+STANDARD_INPUT = "-"
+READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+_HEAD = 4096
+_MAX_LAYERS = 4
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"\xfd7zXZ\x00": lzma.open,
+    b"BZh": bz2.open,
+}
+_COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$")
+_DIGITS = re.compile(r"(\d{1,30})")
+
+
+@dataclass
+class File:
+    """An open file. Its stream gives UTF-8, and is valid until the walk moves on."""
+
+    path: str
+    stream: IO[bytes]
+    head: bytes
+    on_disk: bool
+    """Offsets in the stream are offsets in `path`, so its text need not be kept."""
+
+    @property
+    def name(self) -> str:
+        return _COMPRESSED_SUFFIX.sub("", os.path.basename(self.path))
+
+
+class _Pulled(io.RawIOBase):
+    """A stream over a function that returns the next bytes."""
+
+    def __init__(self, pull: Callable[[], bytes], first: bytes = b"") -> None:
+        self._pull = pull
+        self._waiting = memoryview(first)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._waiting = self._waiting or memoryview(self._pull())
+        size = min(len(buffer), len(self._waiting))
+        buffer[:size], self._waiting = self._waiting[:size], self._waiting[size:]
+        return size
+
+
+def _stream(pull: Callable[[], bytes], first: bytes = b"") -> IO[bytes]:
+    return cast(IO[bytes], io.BufferedReader(_Pulled(pull, first), limits.MIB))
+
+
+def natural(name: str) -> list[Any]:
+    """A sort key that puts `2_x` before `10_x`."""
+    return [int(part) if at % 2 else part for at, part in enumerate(_DIGITS.split(name))]
+
+
+def describe(error: BaseException) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or str(error) or type(error).__name__
+
+
+def walk(path: str) -> Iterator[File | Skipped]:
+    if path == STANDARD_INPUT:
+        yield from _Unpacker().files("<stdin>", sys.stdin.buffer, on_disk=False)
+    elif os.path.isdir(path):
+        yield from _walk_directory(path)
+    else:
+        try:
+            os.stat(path)
+        except (OSError, ValueError) as error:
+            raise Error(f"{path}: {describe(error)}") from None
+        yield from _walk_file(path)
+
+
+def _walk_directory(root: str) -> Iterator[File | Skipped]:
+    seen = set()
+    stack = [root]
+    while stack:
+        path = stack.pop()
+        try:
+            status = os.stat(path)
+            if os.path.isfile(path):
+                yield from _walk_file(path)
+            elif not os.path.isdir(path):
+                yield Skipped(path, "not a regular file")
+            elif (status.st_dev, status.st_ino) in seen:
+                yield Skipped(path, "a link to a directory that was already read")
+            elif path != root and os.path.basename(path) in (".git", "__pycache__", "__MACOSX"):
+                yield Skipped(path, "not a directory of dumps")
+            else:
+                seen.add((status.st_dev, status.st_ino))
+                stack += (os.path.join(path, name) for name in sorted(os.listdir(path), key=natural, reverse=True))
+        except OSError as error:
+            yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+
+
+def _walk_file(path: str) -> Iterator[File | Skipped]:
+    try:
+        with open(path, "rb") as stream:
+            yield from _Unpacker().files(path, stream, on_disk=os.path.isfile(path))
+    except OSError as error:
+        yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+
+
+class _Unpacker:
+    """Opens the layers of one file, by content rather than name, and counts what they unpack to."""
+
+    def __init__(self) -> None:
+        self._unpacked = 0
+        self._members = 0
+
+    def files(self, path: str, stream: IO[bytes], *, on_disk: bool, layer: int = 0) -> Iterator[File | Skipped]:
+        try:
+            if layer > _MAX_LAYERS:
+                raise LimitError(f"archives nest more than {_MAX_LAYERS} deep")
+            yield from self._open(path, stream, on_disk, layer + 1)
+        except (*READ_ERRORS, LimitError) as error:
+            yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+
+    def _open(self, path: str, raw: IO[bytes], on_disk: bool, layer: int) -> Iterator[File | Skipped]:
+        head = raw.read(_HEAD)
+        if on_disk:
+            raw.seek(0)
+        stream = raw if on_disk else _stream(lambda: self._counted(raw), head)
+        decompress = next((opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+        if decompress:
+            yield from self.files(path, decompress(stream), on_disk=False, layer=layer)
+        elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._zip_members(path, stream if on_disk else io.BytesIO(read_whole(stream)), layer)
+        elif head[257:262] == b"ustar":
+            yield from self._tar_members(path, stream, layer)
+        elif encoding := _wide_encoding(head):
+            yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
+        else:
+            yield File(path, stream, head, on_disk)
+
+    def _counted(self, stream: IO[bytes]) -> bytes:
+        # read1 hands over what it has before a damaged stream fails.
+        data: bytes = getattr(stream, "read1", stream.read)(limits.MIB)
+        self._unpacked += len(data)
+        self._check()
+        return data
+
+    def _check(self) -> None:
+        if self._unpacked > limits.MAX_UNPACKED:
+            raise LimitError(f"it unpacks to more than {limits.MAX_UNPACKED // limits.MIB:,} MiB")
+        if self._members > limits.MAX_MEMBERS:
+            raise LimitError(f"it holds more than {limits.MAX_MEMBERS:,} files")
+
+    def _member(self, archive: str, name: str, stream: IO[bytes], layer: int) -> Iterator[File | Skipped]:
+        self._members += 1
+        self._check()
+        path = f"{archive}/{name.removeprefix('./').lstrip('/')}"
+        if os.path.basename(name).startswith("._"):
+            yield Skipped(path, "macOS metadata")
+        else:
+            yield from self.files(path, stream, on_disk=False, layer=layer)
+
+    def _zip_members(self, path: str, stream: IO[bytes], layer: int) -> Iterator[File | Skipped]:
+        with zipfile.ZipFile(stream) as archive:
+            for member in archive.infolist():
+                if member.is_dir():
+                    continue
+                try:
+                    opened = archive.open(member)
+                except (RuntimeError, NotImplementedError, ValueError, *READ_ERRORS) as error:
+                    yield Skipped(f"{path}/{member.filename}", f"cannot be read: {describe(error)}", failed=True)
+                    continue
+                with opened:
+                    yield from self._member(path, member.filename, opened, layer)
+
+    def _tar_members(self, path: str, stream: IO[bytes], layer: int) -> Iterator[File | Skipped]:
+        with tarfile.open(fileobj=stream, mode="r|") as archive:
+            for member in archive:
+                if member.isfile() and (opened := archive.extractfile(member)):
+                    yield from self._member(path, member.name, opened, layer)
+                elif not member.isdir():
+                    yield Skipped(f"{path}/{member.name}", "not a regular file", failed=member.islnk())
+
+
+def read_whole(stream: IO[bytes]) -> bytes:
+    blocks = []
+    size = 0
+    while block := stream.read(16 * limits.MIB):
+        blocks.append(block)
+        check_size(size := size + len(block))
+    return b"".join(blocks)
+
+
+def check_size(size: int) -> None:
+    if size > limits.MAX_SNAPSHOT:
+        raise LimitError(f"one snapshot or line is larger than {limits.MAX_SNAPSHOT // limits.MIB:,} MiB")
+
+
+def _wide_encoding(head: bytes) -> str | None:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = head[0:64:2], head[1:64:2]
+    for zeros, text, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if len(zeros) > 4 and not any(zeros) and all(text):
+            return encoding
+    return None
+
+
+def _transcoded(stream: IO[bytes], encoding: str) -> IO[bytes]:
+    text = io.TextIOWrapper(stream, encoding, errors="ignore", newline="")
+    return _stream(lambda: text.read(limits.MIB).encode("utf-8", "ignore"))

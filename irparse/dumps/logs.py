@@ -1,0 +1,200 @@
+"""Streams one text file, a log or a single module, into entries."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, NamedTuple
+
+from irparse.caching import Cache
+from irparse.dumps.cleaning import clean, decode
+from irparse.dumps.documents import find_documents, whole_text
+from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
+from irparse.dumps.files import READ_ERRORS, File, check_size, describe
+from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, Marker, Timing, read_marker, read_timings
+from irparse.dumps.storage import Storage, Stored
+from irparse.errors import Error, LimitError
+from irparse.limits import MIB
+from irparse.readers.formats import FORMATS, Format
+
+_BLOCK = 4 * MIB
+_HEAD = 1024
+_PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
+_NO_MARKER = Marker(opens=False)
+_excerpts: Cache[tuple[bytes, str], list[Excerpt]] = Cache(8 * MIB)
+
+
+class _Segment(NamedTuple):
+    """A marker and the text up to the next one."""
+
+    marker: Marker
+    offset: int
+    line: int
+    body: bytes
+    last: bool = False
+    error: str | None = None
+
+
+def read_text_file(file: File, storage: Storage, format: Format | None, dump: Dump) -> list[Entry]:
+    entries: list[Entry] = []
+    timings: list[Timing] = []
+    for segment in _segments(file.stream):
+        marker = segment.marker
+        if marker.unsupported:
+            dump.skipped.append(Skipped(f"{file.path}:{segment.line - 1}", marker.unsupported))
+        elif marker.opens and marker.format:
+            stored = storage.keep(file, segment.offset, segment.body)
+            read = partial(read_excerpt, stored, segment.line, format or FORMATS[marker.format], segment.last)
+            entries.append(_entry(file, marker, read))
+            entries[-1].format, entries[-1].head = marker.format, _first_statement(segment.body)
+        elif segment.body.strip() or marker.opens:
+            entries += _entries_by_content(file, storage, segment, format)
+            if b"us [" in segment.body:
+                timings += read_timings(clean(decode(segment.body)))
+        if marker.pass_name and not marker.opens:
+            dump.silent_passes.add(marker.pass_name)
+        if segment.error:
+            dump.skipped.append(Skipped(file.path, f"cannot be read to its end: {segment.error}", failed=True))
+    _add_timings(entries, timings)
+    dump.silent_passes.update(timing.name for timing in timings)
+    return entries
+
+
+def _entry(file: File, marker: Marker, read: "partial[Excerpt]") -> Entry:
+    return Entry(
+        file.path, read, marker.pass_name, marker.when, marker.label, marker.other_names,
+        linking=marker.linking, follows=marker.follows, scope=marker.scope, failed=marker.failed,
+    )  # fmt: skip
+
+
+def _first_statement(body: bytes) -> str:
+    """The first line that is no alias and no comment of MLIR."""
+    plain = _PLAIN_START(body)
+    if plain and b"\x1b" not in plain[0]:
+        return decode(plain[1]).rstrip()
+    lines = (line.strip() for line in clean(decode(body)).split("\n"))
+    return next((line[:_HEAD] for line in lines if line and not line.startswith(("#", "!", "//"))), "")
+
+
+def _entries_by_content(file: File, storage: Storage, segment: _Segment, format: Format | None) -> list[Entry]:
+    """The first IR text goes with the marker, if there is one; any other stands alone."""
+    marked = segment.marker.opens
+    count = len(_documents(segment.body, format))
+    if not count and not marked:
+        return []
+    stored = storage.keep(file, segment.offset, segment.body)
+    if not count:
+        # An empty Relay module prints as nothing.
+        return [_entry(file, segment.marker, partial(read_excerpt, stored, segment.line, None, segment.last))]
+    reads = [partial(_nth_excerpt, stored, segment.line, format, n) for n in range(count)]
+    entries = [Entry(file.path, read) for read in reads]
+    if marked:
+        entries[0] = _entry(file, segment.marker, reads[0])
+    return entries
+
+
+def _documents(body: bytes, format: Format | None) -> list[Excerpt]:
+    """With lines that count from 0."""
+    key = (body, format.name if format else "")
+    found = _excerpts.get(key)
+    if found is None:
+        text = clean(decode(body))
+        found = find_documents(text, 0, format)
+        if not found and text.strip() and (whole := whole_text(text, 0, format)):
+            found = [whole]
+        _excerpts.put(key, found, len(body))
+    return found
+
+
+def _nth_excerpt(stored: Stored, line: int, format: Format | None, n: int) -> Excerpt:
+    found = _documents(stored(), format)
+    if n >= len(found):
+        raise Error("the file has changed since it was loaded")
+    return found[n]._replace(line=line + found[n].line)
+
+
+def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool) -> Excerpt:
+    body = stored()
+    found = _documents(body, format)
+    if not found:
+        damaged = last or b"\n  " in body
+        problem = "the IR is missing: the dump is cut off or damaged" if damaged else None
+        return Excerpt("", line, format.name if format else "relay", problem)
+    problem = f"more IR, without a marker, follows at line {line + found[1].line}" if len(found) > 1 else None
+    return found[0]._replace(line=line + found[0].line, problem=problem)
+
+
+def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
+    marker, offset, line = _NO_MARKER, 0, 1
+    parts: list[bytes] = []
+    size = position = 0
+    error = None
+    try:
+        for block in _whole_lines(stream):
+            done = 0
+            for found, start, end in _markers(block):
+                body = b"".join([*parts, block[done:start]])
+                yield _Segment(marker, offset, line, body)
+                marker, offset, line = found, position + end, line + body.count(b"\n") + block.count(b"\n", start, end)
+                parts, size, done = [], 0, end
+            parts.append(block[done:])
+            check_size(size := size + len(block) - done)
+            position += len(block)
+    except READ_ERRORS as failure:
+        error = describe(failure)
+    except LimitError as failure:
+        parts, error = [], f"from line {line} on, {failure}"
+    body, parts = b"".join(parts), []
+    yield _Segment(marker, offset, line, body, last=True, error=error)
+
+
+def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """Blocks in which no line that is short enough to be a marker is cut."""
+    read = getattr(stream, "read1", stream.read)
+    rest = b""
+    try:
+        while data := read(_BLOCK):
+            block = rest + data
+            cut = block.rfind(b"\n", max(len(block) - LONGEST_MARKER, 0)) + 1
+            cut = cut if cut or len(block) < LONGEST_MARKER else len(block)
+            rest = block[cut:]
+            yield block[:cut]
+    except READ_ERRORS:
+        yield rest
+        raise
+    yield rest
+
+
+def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
+    """Each marker, where it starts, and where its line ends."""
+    lines: dict[int, int] = {}
+    for needle in NEEDLES:
+        at = block.find(needle)
+        while at >= 0:
+            end = block.find(b"\n", at) + 1 or len(block)
+            start = block.rfind(b"\n", max(at - LONGEST_MARKER, 0), at) + 1 or max(at - LONGEST_MARKER, 0)
+            lines[end] = min(start, lines.get(end, start))
+            at = block.find(needle, end)
+    for end, start in sorted(lines.items()):
+        raw = block[start : min(end, start + 2 * LONGEST_MARKER)]
+        text = decode(raw).rstrip()
+        if found := read_marker(clean(text) if "\x1b" in text or "\0" in text else text):
+            # The dump before may lack its last newline; its closing brace is not to be lost.
+            marker, first, last = found
+            # LLVM's legacy pass manager can print IR on the marker's own line.
+            glued = marker.format == "llvm" and last < len(text) and text.isascii() and "\x1b" not in text
+            yield marker, start + (first if raw[:1] == b"}" else 0), start + last if glued else end
+
+
+def _add_timings(entries: list[Entry], timings: list[Timing]) -> None:
+    """Pair the k-th run of a pass with its k-th row, where the log holds as many of one as of the other."""
+    finished = [entry for entry in entries if entry.when == "after"]
+    runs = Counter(entry.pass_name for entry in finished)
+    rows: defaultdict[str | None, deque[Timing]] = defaultdict(deque)
+    for timing in timings:
+        rows[timing.name].append(timing)
+    paired = {name for name, count in runs.items() if len(rows[name]) == count}
+    for entry in finished:
+        if entry.pass_name in paired:
+            timing = rows[entry.pass_name].popleft()
+            entry.seconds, entry.depth = timing.seconds, timing.depth

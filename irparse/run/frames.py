@@ -1,0 +1,90 @@
+"""A run's statistics as pandas frames."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from irparse.analysis import metrics
+from irparse.run.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import pandas
+
+KEYS = ("timeline", "snapshot", "pass_name", "when")
+RUN_METRICS = {
+    "buffer_bytes": "the total of XLA's buffer assignment",
+    "seconds": "how long the pass took",
+}
+
+
+def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
+    return snapshot.timeline.name, snapshot.index, snapshot.label, snapshot.when or ""
+
+
+def measure(snapshot: Snapshot) -> dict[str, float | None]:
+    """The metrics of the whole module at this snapshot, even if it prints only one function."""
+    buffers = snapshot._entry.buffer_bytes
+    return {**metrics.measure(snapshot._whole), "buffer_bytes": buffers() if buffers else None, "seconds": snapshot.seconds}
+
+
+def stat_rows(snapshot: Snapshot, *, per_function: bool) -> list[dict[str, Any]]:
+    keys = dict(zip(KEYS, keys_of(snapshot), strict=True))
+    module = snapshot._whole
+    complete = module.complete and snapshot.module.complete
+    if not per_function:
+        return [{**keys, **measure(snapshot), "complete": complete}]
+    return [
+        {**keys, "function": name, **metrics.measure(module, [function]), "complete": complete}
+        for name, function in module.functions.items()
+    ]
+
+
+def filled(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The rows with the same keys in each. A dtype that a module does not use has a count of 0."""
+    dtypes = sorted({key for row in rows for key in row if key.startswith(metrics.DTYPE_PREFIX)})
+    others = {key: None for row in rows for key in row if not key.startswith(metrics.DTYPE_PREFIX)}
+    return [{**{key: row.get(key) for key in others}, **{key: row.get(key, 0) for key in dtypes}} for row in rows]
+
+
+def stats_frame(rows: list[dict[str, Any]], keys: Sequence[str]) -> "pandas.DataFrame":
+    import pandas
+
+    rows = filled(rows)
+    columns: dict[str, Any] = {key: [row[key] for row in rows] for key in (rows[0] if rows else keys)}
+    for name, values in columns.items():
+        if name not in (*keys, "complete", "error"):
+            fits = name != "seconds" and all(value is None or value < 2**63 for value in values)
+            columns[name] = pandas.array(values if fits else [v and float(v) for v in values], dtype="Int64" if fits else "Float64")
+    return pandas.DataFrame(columns).set_index(list(keys))
+
+
+def stats(snapshots: Sequence[Snapshot], *, per_function: bool) -> "pandas.DataFrame":
+    rows = [row for snapshot in snapshots for row in stat_rows(snapshot, per_function=per_function)]
+    return stats_frame(rows, (*KEYS, "function") if per_function else KEYS)
+
+
+def op_counts(snapshots: Sequence[Snapshot], name_timelines: Callable[[], object]) -> "pandas.DataFrame":
+    import numpy
+    import pandas
+
+    counts, incomplete = [], []
+    for snapshot in snapshots:
+        module = snapshot.module
+        counts.append(module.op_counts())
+        if not module.complete:
+            incomplete.append(snapshot.index)
+    name_timelines()
+    names = sorted(set[str]().union(*counts))
+    table = numpy.zeros((len(counts), len(names)), dtype="int64")
+    column = {name: at for at, name in enumerate(names)}
+    for row, counted in zip(table, counts, strict=True):
+        row[[column[name] for name in counted]] = list(counted.values())
+    index = pandas.MultiIndex.from_tuples([keys_of(snapshot) for snapshot in snapshots], names=KEYS)
+    result = pandas.DataFrame(table, index, names)
+    result.attrs["incomplete"] = incomplete
+    return result
+
+
+def frame(columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> "pandas.DataFrame":
+    import pandas
+
+    return pandas.DataFrame([row[: len(columns)] for row in rows], columns=list(columns))

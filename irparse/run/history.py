@@ -1,0 +1,122 @@
+"""Follows one operation back through the passes, to where it began."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irparse.analysis.diff import Diff, diff_modules
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.run.blame import INPUT
+from irparse.run.snapshot import Snapshot
+
+COLUMNS = ("snapshot", "pass_name", "event", "name", "function", "path", "line", "source")
+
+
+class Step(NamedTuple):
+    """What the pass that ends at `snapshot` did to make `op` out of `earlier`."""
+
+    snapshot: Snapshot
+    op: Op
+    event: str
+    """Empty if the pass left it alone."""
+    earlier: Op | None
+
+    @property
+    def credit(self) -> str:
+        return INPUT if self.snapshot._is_input else self.snapshot._credit
+
+    def row(self) -> tuple[object, ...]:
+        op, place = self.op, self.op.location
+        function = op.function.symbol if op.function else None
+        return self.snapshot.index, self.credit, self.event, op.name, function, place.file, place.line, op.source and str(op.source)
+
+
+class Tracer:
+    """Keeps the diffs of a timeline, so that many operations can be followed through it."""
+
+    def __init__(self) -> None:
+        self._diffs: dict[Snapshot, Diff | Module | None] = {}
+
+    def steps(self, snapshot: Snapshot, op: Op) -> Iterator[Step]:
+        """From `snapshot` backwards."""
+        current: Op | None = op
+        while current:
+            while snapshot._links.since is None and (earlier := _one_before(snapshot)):
+                snapshot = earlier
+            since, change = snapshot._links.since or snapshot._links.input, self._change(snapshot)
+            if since is None or change is None:
+                yield Step(snapshot, current, "is in the first snapshot", None)
+                return
+            if isinstance(change, Module):
+                step = _across_formats(snapshot, current, change)
+            else:
+                step = _through(snapshot, _same_in(change.new, current), change)
+            yield step
+            snapshot, current = since, step.earlier
+
+    def _change(self, snapshot: Snapshot) -> Diff | Module | None:
+        """The diff of a step, or its old module if that is in another format."""
+        if snapshot not in self._diffs:
+            given = snapshot._links.input
+            pair = snapshot._whole_step() or (snapshot._beside(given) if given else None)
+            self._diffs[snapshot] = pair and (diff_modules(*pair) if pair[0].format == pair[1].format else pair[0])
+        return self._diffs[snapshot]
+
+
+def _one_before(snapshot: Snapshot) -> Snapshot | None:
+    snapshots = snapshot.timeline.snapshots
+    return snapshots[at - 1] if (at := snapshots.index(snapshot)) else None
+
+
+def _same_in(module: Module, op: Op) -> Op:
+    """`op` in a module that prints the same lines of the dump, with more or less around them."""
+    if module.text == op.module.text:
+        return Op(module, op._part, op._index)
+    place, name = op.location, op.name
+    alike = [[other for other in m.walk() if other.name == name and other.location == place] for m in (op.module, module)]
+    if len(alike[0]) == len(alike[1]):
+        return alike[1][alike[0].index(op)]
+    return diff_modules(module, op.module)._origin(op) or op
+
+
+def _through(snapshot: Snapshot, op: Op, diff: Diff) -> Step:
+    if op.module is not diff.new:
+        return Step(snapshot, op, "", None)
+    if origin := diff._origin(op):
+        change = next((c for c in (*diff.moved, *diff.changed) if c.new == op), None)
+        verb = "moved " if change in diff.moved else "changed: "
+        return Step(snapshot, op, verb + "; ".join(change.details) if change else "", origin)
+    replaced = {new: old for old, new in diff._replaced}
+    if source := replaced.get(op):
+        return Step(snapshot, op, f"made from {source.name}", source)
+    if op.source and (source := next((gone for gone in diff.removed if gone.source == op.source), None)):
+        return Step(snapshot, op, f"made from {source.name}, which has the same source", source)
+    # The body of a new kernel comes from whatever its call replaced, and a new fusion from what went into it.
+    holders = set(_holders(op))
+    for new, old in replaced.items():
+        if new in holders or not holders.isdisjoint(new.callees):
+            return Step(snapshot, op, f"made from {old.name}", old)
+    inside = {inner for holder in (op, *op.callees) for inner in holder.walk()}
+    if move := next((move for move in reversed(diff.moved) if move.new in inside), None):
+        return Step(snapshot, op, f"made around {move.old.name}", move.old)
+    return Step(snapshot, op, "created", None)
+
+
+def _holders(op: Op) -> Iterator[Op]:
+    holder: Op | None = op
+    while holder:
+        yield holder
+        holder = holder.parent
+
+
+def _across_formats(snapshot: Snapshot, op: Op, old: Module) -> Step:
+    """No diff crosses formats, but a translation keeps source locations, and lmhlo the HLO's names."""
+    source = op.source
+    related = [other for other in old.walk() if source and (other.source == source or source.name in other._node.names)]
+    earlier = next((other for other in related if other.category == op.category), related[-1] if related else None)
+    return Step(snapshot, op, f"translated from {earlier.name if earlier else old.format}", earlier)
+
+
+def history_rows(snapshot: Snapshot, op: Op) -> list[tuple[object, ...]]:
+    """The passes that touched it, earliest first."""
+    return [step.row() for step in Tracer().steps(snapshot, op) if step.event][::-1]

@@ -1,0 +1,135 @@
+"""A run: all the snapshots of one dump."""
+
+import html
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from irparse.dumps.cleaning import clean
+from irparse.dumps.documents import find_documents, whole_text
+from irparse.dumps.entry import Dump, Skipped, When
+from irparse.dumps.loading import load_dump
+from irparse.errors import Error, LimitError
+from irparse.graph.location import Origin
+from irparse.graph.module import Module
+from irparse.readers.formats import FORMATS
+from irparse.readers.reading import empty_program, format_named, read_program
+from irparse.run import blame, frames, selection
+from irparse.run.linking import make_snapshots, timelines_of
+from irparse.run.snapshot import Snapshot, Timeline
+from irparse.text import plural, printable
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Run:
+    """The snapshots of one dump. Get one from `load`."""
+
+    def __init__(self, path: str, dump: Dump) -> None:
+        self.path = path
+        self.snapshots = make_snapshots(dump.entries)
+        """In pipeline order."""
+        self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
+        """The files that gave no snapshot, each with its `path` and `reason`."""
+        self._silent_passes = dump.silent_passes
+
+    @cached_property
+    def timelines(self) -> tuple[Timeline, ...]:
+        """One for each compiled module or nested compilation."""
+        return timelines_of(self.snapshots)
+
+    def after(self, name: str, *, occurrence: int | None = None, module: str | None = None) -> Snapshot:
+        """The IR after a pass. Among repeats, `occurrence` counts from 1, or from -1 for the last."""
+        return self._select(name, "after", occurrence, module)
+
+    def before(self, name: str, *, occurrence: int | None = None, module: str | None = None) -> Snapshot:
+        """The IR that a pass was given: its own before-dump, or else the snapshot that holds its input."""
+        return self._select(name, "before", occurrence, module)
+
+    def _select(self, name: str, when: When, occurrence: int | None, module: str | None) -> Snapshot:
+        name, suffix = selection.split_occurrence(name)
+        return selection.pick(self._candidates(name, when, module), name, occurrence or suffix)
+
+    def _candidates(self, name: str, when: When, module: str | None) -> list[Snapshot]:
+        pool = self._snapshots_of(module)
+        runs = selection.named(pool, name)
+        found = [s for s in runs if s.when in (when, None) and (when == "after" or s.when or not s.pass_name)]
+        if when == "before" and not found:
+            found = [given for s in selection.prefer_outer(runs) if (given := s._links.input)]
+            found = found or [s for s in pool if selection.is_named(name, s._entry.next_pass or "")]
+        if not found and runs:
+            raise Error(f"the dump does not hold the IR {when} {name!r}")
+        if not found:
+            raise selection.unknown_pass(pool, name, self._silent_passes)
+        return selection.prefer_outer(found)
+
+    def _timelines_of(self, module: str | None) -> Sequence[Timeline]:
+        return self.timelines if module is None else selection.matching_timelines(self.timelines, module)
+
+    def _snapshots_of(self, module: str | None) -> Sequence[Snapshot]:
+        if module is None:
+            return self.snapshots
+        return sorted((s for timeline in self._timelines_of(module) for s in timeline), key=lambda s: s.index)
+
+    def op_counts(self, *, module: str | None = None) -> "pandas.DataFrame":
+        """A row per snapshot, a column per operation name: what each snapshot prints."""
+        return frames.op_counts(self._snapshots_of(module), lambda: self.timelines)
+
+    def stats(self, *, module: str | None = None, per_function: bool = False) -> "pandas.DataFrame":
+        """A row per snapshot, or per snapshot and function, and a column per metric. Unknown is missing."""
+        self.timelines  # noqa: B018 - names the timelines
+        return frames.stats(self._snapshots_of(module), per_function=per_function)
+
+    def blame(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
+        """A row for each pass that added or removed operations that match."""
+        return frames.frame(blame.COLUMNS, blame.blame(self._timelines_of(module), selector))
+
+    def __repr__(self) -> str:
+        skipped = f", {plural(len(self.skipped), 'file')} skipped" if self.skipped else ""
+        return printable(f"<Run {self.path}: {plural(len(self.snapshots), 'snapshot')}{skipped}>")
+
+    def _repr_html_(self) -> str:
+        shown = [timeline for timeline in self.timelines if not timeline.nested][:20]
+        cells = ((t.name, plural(len(t), "snapshot"), t.snapshots[0].label, t.snapshots[-1].label) for t in shown)
+        rows = "".join("<tr>" + "".join(f"<td>{html.escape(c)}</td>" for c in row) + "</tr>" for row in cells)
+        head = "<tr><th>module</th><th></th><th>first</th><th>last</th></tr>"
+        return f"<table><caption>{html.escape(repr(self)[1:-1])}</caption>{head}{rows}</table>"
+
+
+def load(path: str | os.PathLike[str], *, format: str | None = None) -> Run:
+    """Find the snapshots in a directory, a log, an archive or one file; `-` is standard input."""
+    path = os.fspath(path)
+    dump = load_dump(path, format_named(format) if format else None)
+    if dump.entries:
+        return Run(path, dump)
+    if not dump.skipped:
+        raise Error(f"{path}: {'the directory is empty' if os.path.isdir(path) else 'no IR was found in it'}")
+    first = next((skipped for skipped in dump.skipped if skipped.failed), dump.skipped[0])
+    if len(dump.skipped) == 1:
+        raise Error(f"{first.path}: {first.reason}")
+    raise Error(f"{path}: no IR in {plural(len(dump.skipped), 'file')}, such as {first.path}: {first.reason}")
+
+
+def parse(text: str, format: str | None = None) -> Module:
+    """Read one IR text. Its format is detected unless given."""
+    forced = format_named(format) if format else None
+    text = clean(text)
+    found = find_documents(text, 1, forced)
+    excerpt = found[0] if len(found) == 1 else None
+    if len(found) > 1 and any(other.format != "mlir" for other in found):
+        raise Error(f"the text holds {len(found)} modules, the second at line {found[1].line}: use irparse.load")
+    if forced and not text.strip():
+        return Module(empty_program(forced.name))
+    excerpt = excerpt or whole_text(text, 1, forced)
+    if excerpt is None:
+        raise Error(f"the text is not IR in a known format ({', '.join(FORMATS)})")
+    # Blank lines stand in for what came before, so that lines count as in the given text.
+    body = "\n" * (excerpt.line - 1) + excerpt.text
+    if text.startswith(body) and not text[len(body) :].strip():
+        body = text
+    try:
+        return Module(read_program(body, FORMATS[excerpt.format]), Origin())
+    except LimitError as error:
+        raise LimitError(f"line {error.line}: {error}", error.line) from None

@@ -1,0 +1,222 @@
+"""One printed IR text of a run, and the timeline it belongs to."""
+
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from irparse.analysis.diff import Diff, diff_modules
+from irparse.analysis.levels import level_of
+from irparse.dumps.entry import Entry, Excerpt, When
+from irparse.errors import Error, LimitError
+from irparse.graph.location import Origin
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.graph.piece import Problem
+from irparse.graph.program import Program
+from irparse.readers.formats import FORMATS
+from irparse.readers.reading import empty_program, read_program
+from irparse.text import plural, printable
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(eq=False, repr=False)
+class Timeline:
+    """The snapshots of one compiled module, or of one compilation nested in another, in order."""
+
+    name: str
+    nested: bool = False
+    """It is a helper of another timeline: a constant being folded, or one kernel's LLVM IR."""
+    snapshots: Sequence["Snapshot"] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.snapshots)
+
+    def __iter__(self) -> Iterator["Snapshot"]:
+        return iter(self.snapshots)
+
+    def __repr__(self) -> str:
+        return printable(f"<Timeline {self.name}: {plural(len(self), 'snapshot')}{', nested' * self.nested}>")
+
+
+@dataclass(eq=False)
+class Links:
+    """A snapshot's place among the others."""
+
+    timeline: Timeline
+    input: "Snapshot | None" = None
+    """Holds what the pass was given."""
+    output: "Snapshot | None" = None
+    """For a before-snapshot, the end of the same pass."""
+    since: "Snapshot | None" = None
+    """The changes since this one are credited here. Along a timeline, these steps add up to all that happened."""
+    credit: str | None = None
+    """Who made those changes, if not the snapshot's own pass."""
+    group: bool = False
+    depth: int = 0
+    view: "Callable[[Snapshot], tuple[Module, Module] | None] | None" = None
+    """Makes an earlier snapshot and this one comparable, where one prints more of the module than the other."""
+    whole: Callable[[], Module] | None = None
+    """The whole module at this point, where only a part of it is printed."""
+
+
+class Shelf:
+    """What the snapshots of one run share: the few texts and modules that were used last."""
+
+    def __init__(self, *, strict: bool) -> None:
+        self.strict = strict
+        self.modules: deque[Module] = deque(maxlen=4)
+        self.last: tuple[Entry, Excerpt] | None = None
+
+
+class Snapshot:
+    """The IR at one point of a run. Its text is read and parsed when `module` is first asked for."""
+
+    def __init__(self, entry: Entry, index: int, shelf: Shelf, link: Callable[[], None]) -> None:
+        self._entry = entry
+        self._index = index
+        self._shelf = shelf
+        self._link = link
+        self._linked: Links | None = None
+        self._module: Callable[[], Module | None] = lambda: None
+
+    @property
+    def index(self) -> int:
+        """Its place in `run.snapshots`."""
+        return self._index
+
+    @property
+    def path(self) -> str:
+        return self._entry.path
+
+    @cached_property
+    def line(self) -> int:
+        """The line of the file where its IR starts."""
+        return self._excerpt().line
+
+    @property
+    def pass_name(self) -> str | None:
+        return self._entry.pass_name
+
+    @property
+    def when(self) -> When | None:
+        return self._entry.when
+
+    @property
+    def label(self) -> str:
+        """Its pass, or else a name such as `before_optimizations`."""
+        return self.pass_name or self._entry.label or "(unnamed)"
+
+    @property
+    def seconds(self) -> float | None:
+        """How long the pass took, if the dump records that."""
+        return self._entry.seconds
+
+    @property
+    def timeline(self) -> Timeline:
+        return self._links.timeline
+
+    @cached_property
+    def level(self) -> str:
+        """The level of IR that the module is at: `Relax`, `TIR`, `stablehlo`, `HLO`, ..."""
+        return level_of(self._whole)
+
+    @property
+    def _links(self) -> Links:
+        if self._linked is None:
+            self._link()
+        assert self._linked is not None
+        return self._linked
+
+    def _excerpt(self) -> Excerpt:
+        if self._shelf.last and self._shelf.last[0] is self._entry:
+            return self._shelf.last[1]
+        try:
+            excerpt = self._entry.read()
+        except Error as error:
+            if self._shelf.strict:
+                raise Error(f"{self.path}: {error}") from None
+            excerpt = Excerpt("", 1, self._entry.format or "mlir", str(error))
+        self._shelf.last = (self._entry, excerpt)
+        return excerpt
+
+    @property
+    def module(self) -> Module:
+        module = self._module()
+        if module is None:
+            excerpt = self._excerpt()
+            module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
+            self._module = weakref.ref(module)
+            self._shelf.modules.append(module)
+        return module
+
+    def _parse(self, excerpt: Excerpt) -> Program:
+        if not excerpt.text.strip():
+            return empty_program(excerpt.format, excerpt.problem)
+        try:
+            program = read_program(excerpt.text, FORMATS[excerpt.format])
+        except LimitError as error:
+            if self._shelf.strict:
+                raise LimitError(f"{self.path}:{excerpt.line + error.line - 1}: {error}") from None
+            return empty_program(excerpt.format, str(error), error.line - 1)
+        if excerpt.problem:
+            return program.with_problem(Problem(excerpt.text.rstrip().count("\n"), 0, excerpt.problem))
+        return program
+
+    @property
+    def _whole(self) -> Module:
+        return self._links.whole() if self._links.whole else self.module
+
+    def _beside(self, earlier: "Snapshot") -> tuple[Module, Module] | None:
+        return self._links.view(earlier) if self._links.view else (earlier._whole, self.module)
+
+    def diff(self) -> Diff | None:
+        """What this pass did. None if the dump does not hold its input, or for a before-snapshot its output."""
+        if self.when == "before":
+            return self._links.output.diff() if self._links.output else None
+        return self._diff_from(self._links.input)
+
+    def _step(self) -> Diff | None:
+        return self._diff_from(self._links.since)
+
+    def _diff_from(self, earlier: "Snapshot | None") -> Diff | None:
+        pair = self._beside(earlier) if earlier else None
+        return diff_modules(*pair) if pair and pair[0].format == pair[1].format else None
+
+    def _whole_step(self) -> tuple[Module, Module] | None:
+        """The whole module before and after the changes that are credited here."""
+        since = self._links.since
+        if since is None:
+            return None
+        if self._links.whole and (since._links.whole or self.module.format != "llvm"):
+            return since._whole, self._whole
+        return self._beside(since)
+
+    @property
+    def _is_input(self) -> bool:
+        """It shows what the compiler was given, perhaps translated, as far as the dump can tell."""
+        return self is self.timeline.snapshots[0] or self.label == "before_optimizations"
+
+    def history(self, op: Op) -> "pandas.DataFrame":
+        """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""
+        from irparse.run import frames, history
+
+        return frames.frame(history.COLUMNS, history.history_rows(self, op))
+
+    @property
+    def _credit(self) -> str:
+        return self._links.credit or self.label
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The module's frame, with line numbers of the file."""
+        from irparse.graph.views import to_frame
+
+        return to_frame(self.module, file_lines=True)
+
+    def __repr__(self) -> str:
+        title = " ".join(filter(None, (self.when, self.label)))
+        return printable(f"<Snapshot {self.index}: {title} in {self.path}>")
