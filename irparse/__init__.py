@@ -1,5 +1,106 @@
-"""Read ML compiler IR dumps into one operation graph."""
+"""Read ML compiler IR dumps into one operation graph. Only the names here are public; submodules are private."""
 
-from irparse.errors import Error
-from irparse.run.run import load, parse
-from irparse.analysis.diff import diff_modules as diff
+import importlib
+import sys
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from irparse.analysis.diff import Diff
+    from irparse.analysis.unlowered import unlowered
+    from irparse.api import diff, verify
+    from irparse.bindings.live import from_mlir, from_tvm
+    from irparse.bindings.verify import Rejected
+    from irparse.capture.capturing import capture
+    from irparse.errors import Error
+    from irparse.gate.checking import check
+    from irparse.gate.results import CheckResult
+    from irparse.graph.module import Module
+    from irparse.graph.op import Op, Value
+    from irparse.graph.types import Type
+    from irparse.report.exports import export
+    from irparse.report.page import report
+    from irparse.rewrite.attributes import remove_attr
+    from irparse.rewrite.operations import remove, unwrap
+    from irparse.run.compare import Comparison, compare
+    from irparse.run.fleet import stats
+    from irparse.run.run import Run, load, parse
+    from irparse.run.snapshot import Snapshot, Timeline
+
+__all__ = [
+    "CheckResult",
+    "Comparison",
+    "Diff",
+    "Error",
+    "Module",
+    "Op",
+    "Rejected",
+    "Run",
+    "Snapshot",
+    "Timeline",
+    "Type",
+    "Value",
+    "capture",
+    "check",
+    "compare",
+    "diff",
+    "export",
+    "from_mlir",
+    "from_tvm",
+    "load",
+    "parse",
+    "remove",
+    "remove_attr",
+    "report",
+    "stats",
+    "unlowered",
+    "unwrap",
+    "verify",
+]
+
+# Each name is imported on first use, so that `irparse --help` and the pytest plugin start at once.
+_HOMES = {
+    "analysis.diff": ("Diff",),
+    "analysis.unlowered": ("unlowered",),
+    "api": ("diff", "verify"),
+    "bindings.live": ("from_mlir", "from_tvm"),
+    "bindings.verify": ("Rejected",),
+    "capture.capturing": ("capture",),
+    "errors": ("Error",),
+    "gate.checking": ("check",),
+    "gate.results": ("CheckResult",),
+    "graph.module": ("Module",),
+    "graph.op": ("Op", "Value"),
+    "graph.types": ("Type",),
+    "report.exports": ("export",),
+    "report.page": ("report",),
+    "rewrite.attributes": ("remove_attr",),
+    "rewrite.operations": ("remove", "unwrap"),
+    "run.compare": ("Comparison", "compare"),
+    "run.fleet": ("stats",),
+    "run.run": ("Run", "load", "parse"),
+    "run.snapshot": ("Snapshot", "Timeline"),
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
+
+
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'irparse' has no attribute {name!r}")
+        value = getattr(importlib.import_module(f"irparse.{_HOME_OF[name]}"), name)
+        setattr(self, name, value)
+        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing the subpackage `report` or `capture` must not hide the function of that name.
+        if not (name in _HOME_OF and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return [*__all__, "__version__"]
+
+
+sys.modules[__name__].__class__ = _Package

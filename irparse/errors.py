@@ -1,6 +1,5 @@
 """The errors that bad input raises."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -16,8 +15,10 @@ class LimitError(Error):
         self.line = line
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
+def did_you_mean(name: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     """Return a sentence that offers the nearest known names, or nothing if none is near."""
+    import difflib
+
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    near = difflib.get_close_matches(name.casefold(), by_folded, n=3, cutoff=0.7)
+    near = difflib.get_close_matches(name.casefold(), by_folded, n=3, cutoff=cutoff)
     return f" Did you mean {' or '.join(repr(by_folded[n]) for n in near)}?" if near else ""

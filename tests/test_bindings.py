@@ -150,12 +150,15 @@ def test_live_tvm_gives_the_graph_of_its_dump():
 def test_tvm_constants_tell_modules_apart():
     live = relax_module(1, 2)
     printed = live.script()
-    module = from_tvm(live)
+    module = from_tvm(live, hash_constants=True)
     assert module.complete
     assert module.op_counts() == irparse.parse(printed).op_counts()
-    assert module.fingerprint == from_tvm(relax_module(1, 2)).fingerprint
-    assert module.fingerprint not in (from_tvm(relax_module(*other)).fingerprint for other in [(1, 3), (2, 1)])
+    assert module.fingerprint == from_tvm(relax_module(1, 2), hash_constants=True).fingerprint
+    assert module.fingerprint not in (
+        from_tvm(relax_module(*other), hash_constants=True).fingerprint for other in [(1, 3), (2, 1)]
+    )
     assert live.script() == printed == relax_module(1, 3).script()
+    assert not irparse.diff(from_tvm(live), irparse.parse(printed))
 
 
 def test_tensors_in_tvm_attributes_tell_modules_apart():

@@ -13,7 +13,17 @@ from irparse.graph.program import Program
 _WORK = frozenset(
     {"fusion", "matmul", "convolution", "collective", "transpose", "copy", "convert", "reduction", "shape", "arithmetic", "call", "other"}
 )  # fmt: skip
-_FREE_OF_WORK = (".bitcast", ".empty", ".dim", ".cast", ".shape_of", ".null_value", ".match_cast", ".after-all", ".opt-barrier")
+_FREE_OF_WORK = (
+    ".bitcast",
+    ".empty",
+    ".dim",
+    ".cast",
+    ".shape_of",
+    ".null_value",
+    ".match_cast",
+    ".after-all",
+    ".opt-barrier",
+)
 _LAUNCHES = (".dispatch", ".tvm_op", ".launch_func", ".call_lowered", ".invoke_tvm_op", ".call_dps_packed", ".call_tir")
 _PLAIN_CALLS = ("core.call", "func.call", "hlo.call", "util.call", "prim.CallMethod", "prim.CallFunction")
 _ARRAY_DIALECTS = ("relay.", "relax.", "aten.", "lmhlo")
@@ -63,7 +73,9 @@ def _cost(program: Program, number: int, costs: list[Cost]) -> Cost:
     below = {index: [costs[callee] for callee in found] for index, found in callees.items()}
     if any(UNKNOWN_COST in found for found in below.values()):
         return UNKNOWN_COST
-    into_kernels = {i for i, found in callees.items() if any(is_kernel_function(program.pieces[n].nodes[0]) for n in found)}
+    into_kernels = {
+        i for i, found in callees.items() if any(is_kernel_function(program.pieces[n].nodes[0]) for n in found)
+    }
     return Cost(
         _kernels(piece, categories, below, into_kernels),
         _flops(piece, categories, below),
@@ -101,17 +113,25 @@ def _works_on_arrays(node: Node, category: str) -> bool:
     if form.name.startswith("relax.") and category == "call":
         return not form.attrs.get("callee", "vm.builtin.").strip('"').startswith("vm.builtin.")
     on_arrays = any(type.kind in ("tensor", "tuple") for type in form.types) or (form.access and form.access.writes)
-    return bool(on_arrays) or (form.name.startswith(_ARRAY_DIALECTS) and not any(t.kind == "scalar" for t in form.types))
+    return bool(on_arrays) or (
+        form.name.startswith(_ARRAY_DIALECTS) and not any(t.kind == "scalar" for t in form.types)
+    )
 
 
 def _flops(piece: Piece, categories: list[str], below: dict[int, list[Cost]]) -> int | None:
     if any(name.startswith(_HIDES_FLOPS) for name in set(piece.op_names)):
         return None
-    own = (flops_of(piece, node, kind) for node, kind in zip(piece.nodes, categories, strict=True) if kind in ("matmul", "convolution"))
+    own = (
+        flops_of(piece, node, kind)
+        for node, kind in zip(piece.nodes, categories, strict=True)
+        if kind in ("matmul", "convolution")
+    )
     return known_sum((*own, *(cost.flops for found in below.values() for cost in found)))
 
 
-def _critical_path(piece: Piece, categories: list[str], below: dict[int, list[Cost]], memory: list[tuple[int, int]]) -> int:
+def _critical_path(
+    piece: Piece, categories: list[str], below: dict[int, list[Cost]], memory: list[tuple[int, int]]
+) -> int:
     """The most operations on one chain of data and memory edges, through bodies and calls."""
     writers: dict[int, list[int]] = {}
     for writer, reader in memory:

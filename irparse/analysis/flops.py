@@ -20,7 +20,8 @@ _WINDOW_KEYS = {
     "kernel_dilation": r"rhs_dilate|rhs_dilation|dilation",
 }
 _WINDOW_VALUES = {
-    field: re.compile(rf"\b(?:{keys}) ?= ?(?:dense<|array<i64: ?)?([\d\-x_\[\], ]*+)") for field, keys in _WINDOW_KEYS.items()
+    field: re.compile(rf"\b(?:{keys}) ?= ?(?:dense<|array<i64: ?)?([\d\-x_\[\], ]*+)")
+    for field, keys in _WINDOW_KEYS.items()
 }
 _TVM_LAYOUTS = {1: ("NCW", "OIW"), 2: ("NCHW", "OIHW"), 3: ("NCDHW", "OIDHW")}
 _MOST_POSITIONS = 1 << 20
@@ -74,7 +75,11 @@ def _labels(node: Node, said: str, rank: int) -> _Labels | None:
     data, kernel = _TVM_LAYOUTS[rank - 2]
     letters = str.maketrans("NCIO" + data[2:], "bfio" + "012"[: rank - 2], '"')
     data = node.form.attrs.get("data_layout", data)
-    layouts = data, node.form.attrs.get("kernel_layout", kernel), node.form.attrs.get("out_layout", "").strip('"') or data
+    layouts = (
+        data,
+        node.form.attrs.get("kernel_layout", kernel),
+        node.form.attrs.get("out_layout", "").strip('"') or data,
+    )
     return _Labels(*(layout.translate(letters) for layout in layouts))
 
 
@@ -86,7 +91,9 @@ def _convolution(node: Node, types: list[Type], said: str) -> int | None:
     labels = _labels(node, said, len(shapes[0]))
     if labels is None or any(len(shape) != len(letters) for shape, letters in zip(shapes, labels, strict=True)):
         return None
-    source, kernel, output = (dict(zip(letters, shape, strict=True)) for letters, shape in zip(labels, shapes, strict=True))
+    source, kernel, output = (
+        dict(zip(letters, shape, strict=True)) for letters, shape in zip(labels, shapes, strict=True)
+    )
     axes = sorted(letter for letter in source if letter.isdigit())
     if not ({"i", *axes} <= kernel.keys() and {"b", "f", *axes} <= output.keys()):
         return None
@@ -96,7 +103,9 @@ def _convolution(node: Node, types: list[Type], said: str) -> int | None:
         window["pad"] = window["pad"][: len(axes)] if node.form.name.startswith("rela") else window["pad"][::2]
     total = 2 * output["b"] * output["f"] * kernel["i"]
     for at, axis in enumerate(axes):
-        values = {field: found[min(at, len(found) - 1)] if found else int(field != "pad") for field, found in window.items()}
+        values = {
+            field: found[min(at, len(found) - 1)] if found else int(field != "pad") for field, found in window.items()
+        }
         positions = _positions(source[axis], kernel[axis], output[axis], **values)
         if positions is None:
             return None

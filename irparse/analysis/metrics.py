@@ -1,5 +1,6 @@
 """The metrics of a module or of some of its functions. One that is unknown is None, never zero."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -28,6 +29,12 @@ METRICS = (
     "ops", "functions", "kernels", *COUNTED_CATEGORIES, "loop_depth", "vector_ops", "critical_path", "flops",
     "constant_bytes", "allocated_bytes", "largest_value_bytes",
 )  # fmt: skip
+# TVM names a kernel after the operators in it, which is all that is left of them once they are loops.
+_KERNEL_WORDS = {
+    "transposes": re.compile(r"(?<![^_])(?<!conv\dd_)(?:transpose|layout_transform)\d*+(?![^_])"),
+    "matmuls": re.compile(r"(?<![^_])(?:matmul|dense)\d*+(?![^_])"),
+    "convolutions": re.compile(r"(?<![^_])conv\dd\d*+(?![^_])"),
+}
 _LEVELS_WITHOUT_KERNELS = ("LLVM IR", "llvm", "vm")
 
 
@@ -76,6 +83,9 @@ def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functio
     }
     found["fusions"] = categories["fusion"] + sum(tally.fused_functions for tally in tallies)
     level = level_of(module)
+    for name in _kernel_names(program, parts, by_call=level != "TIR"):
+        for metric, word in _KERNEL_WORDS.items():
+            found[metric] = (found[metric] or 0) + len(word.findall(name))
     if level in _LEVELS_WITHOUT_KERNELS:
         found["kernels"] = None
     elif level == "TIR":
@@ -84,6 +94,20 @@ def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functio
         found["loops"] = found["loop_depth"] = None
     dtypes = _total([tally.dtypes for tally in tallies])
     return found | {DTYPE_PREFIX + dtype: count for dtype, count in sorted(dtypes.items())}
+
+
+def _kernel_names(program: Program, parts: Sequence[int], *, by_call: bool) -> list[str]:
+    """The TIR functions: one name for each call of them, or where their callers are gone, for each function."""
+    heads = (placement.piece.nodes[0] for placement in program.placements)
+    kernels = {node.symbol for node in heads if node.form.attrs.get("kind") == "tir"}
+    pieces = [program.pieces[number] for number in parts] if kernels else []
+    if by_call:
+        return [s for piece in pieces if piece.symbols for node in piece.nodes for s in node.symbols if s in kernels]
+    return [
+        name
+        for piece in pieces
+        if piece.nodes and (name := piece.nodes[0].symbol) in kernels and not name.endswith("_kernel")
+    ]
 
 
 def _entry_points(program: Program) -> list[int]:

@@ -59,7 +59,11 @@ def _count(piece: Piece) -> Tally:
         values += (leaf for type in form.types for leaf in type.elements or (type,))
         if category != "structure" and form.types and form.types[0].dtype:
             dtypes[form.types[0].dtype] += count
-        if any(type.kind == "vector" for type in form.types) or "lanes" in form.attrs or form.name.startswith("vector."):
+        if (
+            any(type.kind == "vector" for type in form.types)
+            or "lanes" in form.attrs
+            or form.name.startswith("vector.")
+        ):
             vector_ops += count
         size = total_bytes(form.types)
         if category == "allocation":
@@ -67,9 +71,13 @@ def _count(piece: Piece) -> Tally:
         elif _holds_data(form, category):
             constants.append(size and size * count)
         untyped |= category in ("matmul", "convolution", "transpose") and any(not type.text for type in form.types)
-    fused = sum(is_fused_function(node.form, node.symbol) for node in piece.nodes if node.form.name.endswith("function"))
+    fused = sum(
+        is_fused_function(node.form, node.symbol) for node in piece.nodes if node.form.name.endswith("function")
+    )
     largest = None if untyped else known_max(type.bytes for type in values if type.kind in _ARRAYS)
-    return Tally(categories, dtypes, fused, vector_ops, known_sum(constants), known_sum(allocations), largest, _jumps_back(piece))
+    return Tally(
+        categories, dtypes, fused, vector_ops, known_sum(constants), known_sum(allocations), largest, _jumps_back(piece)
+    )
 
 
 def _holds_data(form: Form, category: str) -> bool:

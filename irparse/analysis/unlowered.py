@@ -17,19 +17,23 @@ _LOWERED_BY_THE_BUILD = {
     "CallTIRRewrite": ("call_tir", "call_tir_inplace", "call_dps_packed"),
     "LowerAllocTensor": ("builtin.alloc_tensor",),
     "LowerRuntimeBuiltin": (
-        "reshape", "shape_of", "tensor_to_shape", "shape_to_tensor", "to_vdevice", "make_closure", "invoke_closure",
-        "call_py_func", "memory.alloc_storage", "memory.alloc_tensor", "memory.kill_storage", "memory.kill_tensor",
+        "reshape", "shape_of", "tensor_to_shape", "to_vdevice", "make_closure", "invoke_closure",
+        "call_py_func", "memory.view", "memory.ensure_zero_offset",
+        "memory.alloc_storage", "memory.alloc_tensor", "memory.kill_storage", "memory.kill_tensor",
     ),
     "VMShapeLower": ("match_cast",),
 }  # fmt: skip
 # Python functions that the VM calls by name.
-_ACCEPTED |= {"print", "assert_op", "unique", "nonzero"}
+_ACCEPTED |= {"print", "assert_op", "unique", "nonzero", "shape_to_tensor"}
 _LOWERED_ON_REQUEST = {
     "DispatchSortScan": ("sort", "argsort", "topk", "cumsum", "cumprod", "bucketize"),
     "DispatchSampling": ("multinomial_from_uniform",),
     "RealizeVDevice": ("hint_on_device",),
-    "Gradient": ("grad.start_checkpoint", "grad.end_checkpoint"),
-    "LowerDistIR": ("dist.annotate_sharding", "dist.redistribute"),
+    "LiftTransformParams": ("builtin.stop_lift_params",),
+    "PropagateSharding": ("dist.annotate_sharding",),
+    "LegalizeRedistribute": ("dist.redistribute",),
+    "LowerDistIR": ("dist.call_tir_local_view",),
+    "no pass of TVM": ("ewise_fma", "wrap_param"),
 }
 _BY_THE_BUILD = {name: lowering for lowering, names in _LOWERED_BY_THE_BUILD.items() for name in names}
 _ON_REQUEST = {name: lowering for lowering, names in _LOWERED_ON_REQUEST.items() for name in names}
@@ -54,5 +58,9 @@ def unlowered(module: Module) -> list[Unlowered]:
         if name in _ACCEPTED or (name in _BY_THE_BUILD and not build_ran):
             continue
         offloaded = op.function and not {"Codegen", "Composite"}.isdisjoint(op.function.attributes)
-        found.append(Unlowered(op, "RunCodegen" if offloaded else _BY_THE_BUILD.get(name) or _ON_REQUEST.get(name, "LegalizeOps")))
+        found.append(
+            Unlowered(
+                op, "RunCodegen" if offloaded else _BY_THE_BUILD.get(name) or _ON_REQUEST.get(name, "LegalizeOps")
+            )
+        )
     return found

@@ -28,11 +28,11 @@ def from_mlir(operation: object) -> Module:
     return Module(read_program(text, FORMATS["mlir"]))
 
 
-def from_tvm(obj: object) -> Module:
+def from_tvm(obj: object, *, hash_constants: bool = False) -> Module:
     """Read an IRModule, or a Relax, TIR or Relay function.
 
-    TVM's printer leaves tensors out, so a function or module that holds some gets one more attribute,
-    `irparse_constants`, with their hash. `obj` itself is not changed.
+    TVM's printer leaves tensors out, so two modules that differ only in weights are equal. With `hash_constants`,
+    whatever holds tensors gets one more attribute, `irparse_constants`, with their hash. `obj` is not changed.
     """
     # Whoever has a TVM object has imported TVM.
     tvm: Any = sys.modules.get("tvm")
@@ -41,7 +41,8 @@ def from_tvm(obj: object) -> Module:
     functions = [function for _, function in obj.functions.items()] if isinstance(obj, tvm.IRModule) else [obj]
     is_relay = any(_language(function) == "relay" for function in functions)
     try:
-        marked = _marked_module(tvm, obj) if isinstance(obj, tvm.IRModule) else _marked_function(tvm, obj)
+        mark = _marked_module if isinstance(obj, tvm.IRModule) else _marked_function
+        marked: Any = mark(tvm, obj) if hash_constants else obj
         text = marked.astext(show_meta_data=False) if is_relay else marked.script()
     except (RuntimeError, ValueError, TypeError) as error:
         raise Error(f"TVM cannot print this {type(obj).__name__}: {error}") from None

@@ -135,7 +135,8 @@ class _Cutter:
             document.preamble = (start, document.end)
         opens_brace = text[max(line_end - 8, start) : line_end].rstrip().endswith("{")
         closes = text[start] == "}" and not opens_brace
-        document.open = opens_brace or (not closes and _NOT_SPACE.search(text, line_end, end) is not None)
+        has_body = text.startswith(":", line_end - 1) or _NOT_SPACE.search(text, line_end, end) is not None
+        document.open = opens_brace or (has_body and not closes)
         document.end = min(line_end + 1, end) if closes else end
         document.interrupted = False
         document.has_module |= format.restart.match(text, start) is not None

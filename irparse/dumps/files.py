@@ -1,7 +1,6 @@
 """Walks a path: files, directories, compressed files and archives, all read in place."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -16,6 +15,7 @@ from dataclasses import dataclass
 from typing import IO, Any, cast
 
 from irparse import limits
+from irparse.dumps.cleaning import wide_encoding
 from irparse.dumps.entry import Skipped
 from irparse.errors import Error, LimitError
 
@@ -147,7 +147,7 @@ class _Unpacker:
             yield from self._zip_members(path, stream if on_disk else io.BytesIO(read_whole(stream)), layer)
         elif head[257:262] == b"ustar":
             yield from self._tar_members(path, stream, layer)
-        elif encoding := _wide_encoding(head):
+        elif encoding := wide_encoding(head):
             yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
         else:
             yield File(path, stream, head, on_disk)
@@ -208,18 +208,6 @@ def read_whole(stream: IO[bytes]) -> bytes:
 def check_size(size: int) -> None:
     if size > limits.MAX_SNAPSHOT:
         raise LimitError(f"one snapshot or line is larger than {limits.MAX_SNAPSHOT // limits.MIB:,} MiB")
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = head[0:64:2], head[1:64:2]
-    for zeros, text, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if len(zeros) > 4 and not any(zeros) and all(text):
-            return encoding
-    return None
 
 
 def _transcoded(stream: IO[bytes], encoding: str) -> IO[bytes]:

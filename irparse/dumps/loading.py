@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from functools import partial
 
 from irparse.bindings import binary
@@ -90,7 +89,9 @@ class _Loader:
     def _binary(self, file: File, kind: binary.Kind) -> list[Entry]:
         if missing := binary.missing_package(kind):
             return self._skip(file, missing, failed=True)
-        entry = Entry(file.path, partial(_binary_file, self._storage.keep_whole(file), kind), format=_BINARY_FORMATS[kind])
+        entry = Entry(
+            file.path, partial(_binary_file, self._storage.keep_whole(file), kind), format=_BINARY_FORMATS[kind]
+        )
         if kind == "hlo-proto":
             self._protos.append(entry)
         return [entry]
@@ -128,14 +129,17 @@ class _Loader:
             # An empty Relay module prints as nothing, and gets no file.
             problem = "the capture manifest lists this file, but it is missing or holds no IR" if step.file else None
             read = found.read if found else partial(Excerpt, "", 1, "relay", problem)
-            entry = Entry(path, read, step.pass_name, step.when, step.label, seconds=step.seconds, depth=step.depth)
-            entry = replace(entry, chain=(folder,), linking="tvm", order=(folder, 1, (position,)), follows=every_pass)
-            self.dump.entries.append(entry)
+            self.dump.entries.append(Entry(
+                path, read, step.pass_name, step.when, step.label, chain=(folder,), linking="tvm",
+                order=(folder, 1, (position,)), follows=every_pass, seconds=step.seconds, depth=step.depth,
+            ))  # fmt: skip
 
 
 def _is_script_dump(file: File) -> bool:
     start = b"# from tvm.script "
-    return file.name.endswith(".py") and bool(_NUMBERED.fullmatch(file.name)) and start.startswith(file.head[: len(start)])
+    return (
+        file.name.endswith(".py") and bool(_NUMBERED.fullmatch(file.name)) and start.startswith(file.head[: len(start)])
+    )
 
 
 def _arrange(folder: str, file_name: str, entries: list[Entry]) -> None:
@@ -148,7 +152,11 @@ def _arrange(folder: str, file_name: str, entries: list[Entry]) -> None:
             for _ in numbers[1:]:
                 folder = os.path.dirname(folder)
         elif not entry.pass_name:
-            numbers, entry.pass_name, entry.when = numbers[:1], file_name[file_name.index("_") + 1 : numbered.end(2)], "after"
+            numbers, entry.pass_name, entry.when = (
+                numbers[:1],
+                file_name[file_name.index("_") + 1 : numbered.end(2)],
+                "after",
+            )
             entry.linking, entry.number = "tvm", numbers[0]
         entry.chain, entry.order = (folder, entry.linking), (folder, 1, numbers)
         return

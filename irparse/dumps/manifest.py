@@ -19,14 +19,6 @@ class Step(NamedTuple):
     label: str = ""
 
 
-def header_line(*, every_pass: bool) -> str:
-    return json.dumps({"version": VERSION, "every_pass": every_pass}) + "\n"
-
-
-def step_line(step: Step) -> str:
-    return json.dumps(step._asdict()) + "\n"
-
-
 def read_manifest(text: str) -> tuple[list[Step], bool]:
     """The steps, and whether every pass was recorded. A last line without its newline was cut off."""
     lines = text.split("\n")[:-1]

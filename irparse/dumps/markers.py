@@ -32,7 +32,8 @@ _LLVM = Marker(linking="scoped", format="llvm")
 _STYLES = (
     _style(rf"// (?:-----//|\*\*\*) IR Dump {_WHEN} (?P<mlir>.*) (?://----- //|\*\*\*)", _MLIR),
     _style(r"# \*\*\* IR Dump .*\*\*\*:?", Marker(opens=False, unsupported="LLVM machine IR is not read")),
-    _style(r"(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (?P<name>\S++).*"
+    _style(
+        r"(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (?P<name>\S++).*"
         r" (?:no change|filtered out|ignored|invalidated) \*\*\*|(?:; )?\*\*\* IR Deleted ",
         Marker(opens=False),
     ),

@@ -63,7 +63,9 @@ def read_name(folder: str, file_name: str) -> Name | None:
     if match[1]:
         return Name(module, Stage.LMHLO, rest, "lmhlo")
     if end := _END.fullmatch(rest):
-        return Name(module, Stage.BEFORE if end[3] == "before" else Stage.AFTER, end[1] or "", f"{end[3]}_optimizations")
+        return Name(
+            module, Stage.BEFORE if end[3] == "before" else Stage.AFTER, end[1] or "", f"{end[3]}_optimizations"
+        )
     if step := _STEP.fullmatch(rest):
         return Name(module, Stage.STEP, step[1] or "", "", int(step[2]), step[3], step[4], step[5])
     if kernel := _KERNEL.fullmatch(rest):

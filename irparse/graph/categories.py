@@ -77,9 +77,15 @@ _TABLE: dict[str, str] = {
     """,
 }
 CATEGORIES = (*_TABLE, "other")
+_WORDS = frozenset(re.findall(r"\w+", " ".join(_TABLE.values())))
 
 # Library calls that stand for a kind of work, by a word in their target.
 _CALL_TARGETS = (("gemm", "matmul"), ("matmul", "matmul"), ("$conv", "convolution"))
+
+
+def is_listed(word: str) -> bool:
+    """Whether the table spells out this dialect or short name, which shows that it is a real one."""
+    return word in _WORDS
 
 
 def category_of(form: Form) -> str:

@@ -54,7 +54,9 @@ def input_identities(program: Program, number: int) -> list[bytes]:
     identities = []
     for argument in piece.blocks[OUTSIDE].arguments:
         lender = program.lent.get(argument.name) if piece.borrows else None
-        identities.append(program.pieces[lender[0]].nodes[lender[1]].form.digest if lender else digest_of(argument.name))
+        identities.append(
+            program.pieces[lender[0]].nodes[lender[1]].form.digest if lender else digest_of(argument.name)
+        )
     return identities
 
 
@@ -69,7 +71,9 @@ def _function_digest(program: Program, number: int, digests: list[bytes]) -> byt
     return digest
 
 
-def _piece_digest(piece: Piece, symbols: Mapping[str, bytes], inputs: list[bytes], hosted: Mapping[int, list[bytes]]) -> bytes:
+def _piece_digest(
+    piece: Piece, symbols: Mapping[str, bytes], inputs: list[bytes], hosted: Mapping[int, list[bytes]]
+) -> bytes:
     """Hash each node with all it depends on, then with all that depends on it.
 
     The second pass tells two equal constants from one that is used twice, and gives owners their bodies.

@@ -15,6 +15,8 @@ from irparse.text import printable, shorten
 if TYPE_CHECKING:
     from irparse.graph.module import Module
 
+_LONGEST_SHOWN = 2000
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Op:
@@ -71,9 +73,11 @@ class Op:
         return "\n".join(self.module._program.lines[self.line - 1 : self.end_line])
 
     @property
-    def _first_line(self) -> str:
+    def _statement(self) -> str:
+        """Its first line, for people: an operation inside a larger statement is named before it."""
         lines = self.module._program.lines
-        return lines[self.line - 1].strip() if self.line <= len(lines) else ""
+        text = lines[self.line - 1][:_LONGEST_SHOWN].strip() if self.line <= len(lines) else ""
+        return f"{self.name} in {text}" if self._node.form.inline else text
 
     @property
     def location(self) -> Location:

@@ -93,7 +93,9 @@ def parse_selector(text: str) -> Selector:
         cause, column = "a number such as 4096 or 1MiB is needed", error.args[0].column
     except UnexpectedInput as error:
         cause, column = "it ends too early", len(text) + 1
-        if isinstance(error, UnexpectedCharacters) or (isinstance(error, UnexpectedToken) and error.token.type != "$END"):
+        if isinstance(error, UnexpectedCharacters) or (
+            isinstance(error, UnexpectedToken) and error.token.type != "$END"
+        ):
             cause, column = f"unexpected {text[error.column - 1]!r}", error.column
     else:
         return tuple(selector)

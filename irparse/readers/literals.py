@@ -8,8 +8,8 @@ from irparse.errors import LimitError
 from irparse.limits import MAX_STATEMENT, MIB
 
 _LONG = 1 << 16
-_OPENER = re.compile(r'dense<|constant\(|"')
-_CLOSERS = {"dense<": ">", "constant(": ")", '"': '"'}
+_OPENER = re.compile(r'dense<|constant\(|\\?"')
+_CLOSERS = {"dense<": ">", "constant(": ")", '"': '"', '\\"': '\\"'}
 
 
 def abridge(text: str, *, keep_long_lines: bool = False) -> str:
@@ -55,7 +55,7 @@ def _long_literals(text: str, position: int, end: int) -> Iterator[tuple[int, in
         if long:
             yield opener.end(), close
         searched += (opener.end() if long else close) - position
-        position = close + 1
+        position = close + len(closer)
 
 
 def _escaped(text: str, quote: int) -> bool:

@@ -75,6 +75,8 @@ def _survivors(diff: Diff, before: set[Address], after: set[Address]) -> int:
     """How many operations match on both sides."""
     equal = diff._equal_functions
     old_counts = Counter(part for part, _ in before)
-    kept = sum(min(count, old_counts[equal[part]]) for part, count in Counter(p for p, _ in after).items() if part in equal)
+    kept = sum(
+        min(count, old_counts[equal[part]]) for part, count in Counter(p for p, _ in after).items() if part in equal
+    )
     origins = (diff._origin(Op(diff.new, *address)) for address in after if address[0] not in equal)
     return kept + sum(origin is not None and (origin._part, origin._index) in before for origin in origins)

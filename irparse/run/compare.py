@@ -84,7 +84,9 @@ class Comparison:
 
 def stable_name(name: str) -> str:
     """A timeline's name without the numbers that XLA and TensorFlow give anew in each process."""
-    parts = (re.sub(r"(?<=^a_inference_)(.*?)_\d++__.*|\.\d++$", r"\1", part) for part in name.partition("#")[0].split("/"))
+    parts = (
+        re.sub(r"(?<=^a_inference_)(.*?)_\d++__.*|\.\d++$", r"\1", part) for part in name.partition("#")[0].split("/")
+    )
     return re.sub(r"^module_\d++", "module", "/".join(parts))
 
 
@@ -165,11 +167,19 @@ def _first_divergence(a: Timeline, b: Timeline, alignment: list[Pair]) -> Diverg
         else:
             return _blame(a, b, agreed, one_sided, (x, y))
     ends = a.snapshots[-1], b.snapshots[-1]
-    return _blame(a, b, agreed, one_sided, ends) if one_sided and ends[0]._whole.fingerprint != ends[1]._whole.fingerprint else None
+    return (
+        _blame(a, b, agreed, one_sided, ends)
+        if one_sided and ends[0]._whole.fingerprint != ends[1]._whole.fingerprint
+        else None
+    )
 
 
 def _blame(
-    a: Timeline, b: Timeline, agreed: tuple[Snapshot, Snapshot] | None, one_sided: list[Pair], ends: tuple[Snapshot, Snapshot]
+    a: Timeline,
+    b: Timeline,
+    agreed: tuple[Snapshot, Snapshot] | None,
+    one_sided: list[Pair],
+    ends: tuple[Snapshot, Snapshot],
 ) -> Divergence:
     if agreed is None:
         agreed = a.snapshots[0], b.snapshots[0]

@@ -1,5 +1,6 @@
 """A run's statistics as pandas frames."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,37 +24,56 @@ def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
 def measure(snapshot: Snapshot) -> dict[str, float | None]:
     """The metrics of the whole module at this snapshot, even if it prints only one function."""
     buffers = snapshot._entry.buffer_bytes
-    return {**metrics.measure(snapshot._whole), "buffer_bytes": buffers() if buffers else None, "seconds": snapshot.seconds}
+    return {
+        **metrics.measure(snapshot._whole),
+        "buffer_bytes": buffers() if buffers else None,
+        "seconds": snapshot.seconds,
+    }
 
 
-def stat_rows(snapshot: Snapshot, *, per_function: bool) -> list[dict[str, Any]]:
+def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> list[dict[str, Any]]:
+    """With `ops`, the count of each operation name that the snapshot prints, in place of the metrics."""
     keys = dict(zip(KEYS, keys_of(snapshot), strict=True))
-    module = snapshot._whole
-    complete = module.complete and snapshot.module.complete
+    module = snapshot.module if ops else snapshot._whole
+    marks = {"nested": snapshot.timeline.nested, "complete": module.complete and snapshot.module.complete}
     if not per_function:
-        return [{**keys, **measure(snapshot), "complete": complete}]
+        return [{**keys, **(module.op_counts() if ops else measure(snapshot)), **marks}]
     return [
-        {**keys, "function": name, **metrics.measure(module, [function]), "complete": complete}
-        for name, function in module.functions.items()
+        {
+            **keys,
+            "function": name,
+            **(Counter(op.name for op in f.walk()) if ops else metrics.measure(module, [f])),
+            **marks,
+        }
+        for name, f in module.functions.items()
     ]
 
 
-def filled(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The rows with the same keys in each. A dtype that a module does not use has a count of 0."""
-    dtypes = sorted({key for row in rows for key in row if key.startswith(metrics.DTYPE_PREFIX)})
-    others = {key: None for row in rows for key in row if not key.startswith(metrics.DTYPE_PREFIX)}
-    return [{**{key: row.get(key) for key in others}, **{key: row.get(key, 0) for key in dtypes}} for row in rows]
+def filled(rows: list[dict[str, Any]], *, counts_only: bool = False) -> list[dict[str, Any]]:
+    """The rows with the same keys in each. A dtype or an operation that a module does not use has a count of 0."""
+    keys = {key: None for row in rows for key in row}
+    counts = sorted(key for key in keys if ("." in key if counts_only else key.startswith(metrics.DTYPE_PREFIX)))
+    others = [key for key in keys if key not in set(counts)]
+    return [
+        {
+            **{key: row.get(key) for key in others},
+            **{key: row.get(key, 0 if "snapshot" in row else None) for key in counts},
+        }
+        for row in rows
+    ]
 
 
 def stats_frame(rows: list[dict[str, Any]], keys: Sequence[str]) -> "pandas.DataFrame":
     import pandas
 
     rows = filled(rows)
-    columns: dict[str, Any] = {key: [row[key] for row in rows] for key in (rows[0] if rows else keys)}
+    columns: dict[str, Any] = {key: [row.get(key) for row in rows] for key in (*keys, *(rows[0] if rows else ()))}
     for name, values in columns.items():
-        if name not in (*keys, "complete", "error"):
+        if name not in (*keys, "nested", "complete", "error"):
             fits = name != "seconds" and all(value is None or value < 2**63 for value in values)
-            columns[name] = pandas.array(values if fits else [v and float(v) for v in values], dtype="Int64" if fits else "Float64")
+            columns[name] = pandas.array(
+                values if fits else [v and float(v) for v in values], dtype="Int64" if fits else "Float64"
+            )
     return pandas.DataFrame(columns).set_index(list(keys))
 
 

@@ -28,7 +28,16 @@ class Step(NamedTuple):
     def row(self) -> tuple[object, ...]:
         op, place = self.op, self.op.location
         function = op.function.symbol if op.function else None
-        return self.snapshot.index, self.credit, self.event, op.name, function, place.file, place.line, op.source and str(op.source)
+        return (
+            self.snapshot.index,
+            self.credit,
+            self.event,
+            op.name,
+            function,
+            place.file,
+            place.line,
+            op.source and str(op.source),
+        )
 
 
 class Tracer:
@@ -73,7 +82,9 @@ def _same_in(module: Module, op: Op) -> Op:
     if module.text == op.module.text:
         return Op(module, op._part, op._index)
     place, name = op.location, op.name
-    alike = [[other for other in m.walk() if other.name == name and other.location == place] for m in (op.module, module)]
+    alike = [
+        [other for other in m.walk() if other.name == name and other.location == place] for m in (op.module, module)
+    ]
     if len(alike[0]) == len(alike[1]):
         return alike[1][alike[0].index(op)]
     return diff_modules(module, op.module)._origin(op) or op

@@ -53,7 +53,9 @@ class Run:
         return selection.pick(self._candidates(name, when, module), name, occurrence or suffix)
 
     def _candidates(self, name: str, when: When, module: str | None) -> list[Snapshot]:
-        pool = self._snapshots_of(module)
+        return self._candidates_in(self._snapshots_of(module), name, when)
+
+    def _candidates_in(self, pool: Sequence[Snapshot], name: str, when: When) -> list[Snapshot]:
         runs = selection.named(pool, name)
         found = [s for s in runs if s.when in (when, None) and (when == "after" or s.when or not s.pass_name)]
         if when == "before" and not found:
@@ -69,8 +71,10 @@ class Run:
         return self.timelines if module is None else selection.matching_timelines(self.timelines, module)
 
     def _snapshots_of(self, module: str | None) -> Sequence[Snapshot]:
-        if module is None:
-            return self.snapshots
+        return self.snapshots if module is None else self._named_snapshots(module)
+
+    def _named_snapshots(self, module: str | None) -> Sequence[Snapshot]:
+        """As `_snapshots_of`, once every timeline has its unique name."""
         return sorted((s for timeline in self._timelines_of(module) for s in timeline), key=lambda s: s.index)
 
     def op_counts(self, *, module: str | None = None) -> "pandas.DataFrame":
@@ -79,8 +83,7 @@ class Run:
 
     def stats(self, *, module: str | None = None, per_function: bool = False) -> "pandas.DataFrame":
         """A row per snapshot, or per snapshot and function, and a column per metric. Unknown is missing."""
-        self.timelines  # noqa: B018 - names the timelines
-        return frames.stats(self._snapshots_of(module), per_function=per_function)
+        return frames.stats(self._named_snapshots(module), per_function=per_function)
 
     def blame(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
         """A row for each pass that added or removed operations that match."""

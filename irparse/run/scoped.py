@@ -95,7 +95,9 @@ def _find(text: str, printed: Sheet, format: str | None) -> tuple[int, int, str]
     def shared(span: tuple[int, int, str]) -> tuple[float, float]:
         body = text[span[0] : span[1]]
         own_symbols, own_lines = set(re.findall(_NAME, body)), set(map(str.strip, body.split("\n")))
-        return len(symbols & own_symbols) / (len(symbols | own_symbols) or 1), len(lines & own_lines) / len(lines | own_lines)
+        return len(symbols & own_symbols) / (len(symbols | own_symbols) or 1), len(lines & own_lines) / len(
+            lines | own_lines
+        )
 
     best = max(found, key=shared, default=None)
     return best if best and (shared(best)[0] or not symbols or unit.kind != "module") else None
@@ -182,6 +184,7 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
     history = _History("main")
     brackets = Brackets()
     loop_passes_ran = False
+    last_of: dict[object, Snapshot] = {}
     for snapshot in snapshots:
         unit = printed_unit(snapshot)
         whole = unit.kind == "module" and not _is_nested_module(snapshot, unit, history.root)
@@ -194,6 +197,7 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
         history.add(snapshot, None if whole else unit)
         if not whole:
             links.whole, links.view = partial(history.whole, snapshot), partial(history.view, snapshot)
+            links.scope = unit.symbol or snapshot._entry.scope or unit.kind or None
         elif previous and previous._links.whole and not _has_whole_module(history, snapshot):
             links.input = links.since = None
         elif previous and previous._links.whole and snapshot._entry.format == "llvm":
@@ -210,8 +214,14 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
             brackets.open(snapshot, scope)
         elif before := brackets.close(snapshot, scope):
             links.input, links.credit = before, None
-            links.group = whole and before is not previous
+            # With threads, other functions' dumps come between the two ends of a plain pass on a function.
+            links.group = before is not (last_of.get(scope) if _is_function(unit) else previous)
+        last_of[scope] = snapshot
     set_nesting(snapshots)
+
+
+def _is_function(unit: Unit) -> bool:
+    return unit.kind.endswith(("func", "initializer", "define"))
 
 
 def _has_whole_module(history: _History, before: Snapshot) -> bool:

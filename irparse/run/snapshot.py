@@ -58,6 +58,10 @@ class Links:
     """Who made those changes, if not the snapshot's own pass."""
     group: bool = False
     depth: int = 0
+    cut: bool = False
+    """From here on the timeline holds only the module's kernels."""
+    scope: str | None = None
+    """The part of the module that is printed, if not all of it."""
     view: "Callable[[Snapshot], tuple[Module, Module] | None] | None" = None
     """Makes an earlier snapshot and this one comparable, where one prints more of the module than the other."""
     whole: Callable[[], Module] | None = None
@@ -131,6 +135,14 @@ class Snapshot:
             self._link()
         assert self._linked is not None
         return self._linked
+
+    @cached_property
+    def _format(self) -> str:
+        return self._entry.format or self._excerpt().format
+
+    @property
+    def _scope(self) -> str | None:
+        return self._links.scope or self._entry.scope
 
     def _excerpt(self) -> Excerpt:
         if self._shelf.last and self._shelf.last[0] is self._entry:
@@ -220,3 +232,9 @@ class Snapshot:
     def __repr__(self) -> str:
         title = " ".join(filter(None, (self.when, self.label)))
         return printable(f"<Snapshot {self.index}: {title} in {self.path}>")
+
+
+def module_of(holder: Module | Snapshot) -> Module:
+    if not isinstance(holder, Module | Snapshot):
+        raise TypeError(f"a Module or a Snapshot is needed, not {type(holder).__name__}")
+    return holder.module if isinstance(holder, Snapshot) else holder

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from irparse.dumps.entry import Excerpt
 from irparse.graph.module import Module
 from irparse.run.brackets import Brackets, set_nesting
 from irparse.run.snapshot import Links, Snapshot, Timeline
@@ -16,6 +17,7 @@ from irparse.run.splicing import without_lines
 
 _SCRIPT_FUNCTION = re.compile(r"@(\w++)\.(?:prim_func|function)\b[^\n]*+\n( {0,4}+)def ([^\s(]++)\(([^\s:,)]*+)")
 _TEXT_FUNCTION = re.compile(r"^(?:def @([^\s(\[]++)[^(\n]*+\(([^\s:,)]*+)|@(\S++) = primfn)", re.M)
+_LLVM_FUNCTION = re.compile(r'^define [^@\n]*+@"?([^"(\n]++)', re.M)
 _RECENT_TIMELINES = 16
 
 # A Sequential dumps after its children. These have names, and always start with the same child.
@@ -40,13 +42,19 @@ class Outline(NamedTuple):
     packed: bool
     lines: int
     text_hash: int
+    final: bool = False
+    """Generated code, which no pass takes further."""
 
     @property
     def empty(self) -> bool:
         return not self.graph and not self.tir
 
 
-def outline_of(text: str) -> Outline:
+def outline_of(excerpt: Excerpt) -> Outline:
+    text = excerpt.text
+    if excerpt.format == "llvm":
+        names = frozenset(name.removeprefix("__tvm_ffi_") for name in _LLVM_FUNCTION.findall(text))
+        return Outline(frozenset(), names, True, 0, hash(text), final=True)
     graph: set[tuple[str, str]] = set()
     tir: set[str] = set()
     for kind, _, name, parameter in _SCRIPT_FUNCTION.findall(text):
@@ -80,6 +88,8 @@ class _Track:
 def _likeness(head: Outline, new: Outline, name: str) -> tuple[float, int] | None:
     """How well `new` would go on from `head`; None if it cannot."""
     distance = abs(head.lines - new.lines)
+    if head.final or new.final:
+        return None if head.final or head.graph or not head.tir & new.tir else (1.0, 0)
     if head.text_hash == new.text_hash:
         return 2.0, 0
     if head.empty or new.empty:
@@ -115,12 +125,12 @@ class _Linker:
             self._close_pair(track, before, snapshot)
         elif snapshot.when == "before":
             self._brackets.open(snapshot)
-        elif since and (not snapshot._entry.follows or _skips_a_number(previous, snapshot)):
+        elif since and not outline.final and (not snapshot._entry.follows or _skips_a_number(previous, snapshot)):
             links.input, links.credit = None, f"{snapshot.label} or an earlier pass"
         elif since and snapshot.when == "after" and track.head.text_hash == outline.text_hash:
             self._close_unpaired(track, snapshot)
-        if source and not outline.graph and self._outlines[source].graph:
-            links.view = partial(_without_graph_functions, snapshot)
+        if source and not outline.graph and not outline.final and self._outlines[source].graph:
+            links.view, links.cut = partial(_without_graph_functions, snapshot), True
         track.snapshots.append(snapshot)
         track.head = outline
         self._track_of[snapshot] = track
@@ -201,7 +211,7 @@ def _without_graph_functions(snapshot: Snapshot, earlier: Snapshot) -> tuple[Mod
 
 
 def link_tvm(snapshots: list[Snapshot]) -> None:
-    linker = _Linker({snapshot: outline_of(snapshot._excerpt().text) for snapshot in snapshots})
+    linker = _Linker({snapshot: outline_of(snapshot._excerpt()) for snapshot in snapshots})
     for previous, snapshot in zip([None, *snapshots], snapshots, strict=False):
         linker.add(snapshot, previous)
     set_nesting(snapshots)

@@ -46,7 +46,9 @@ def _argument_slots(olds: list[Argument], news: list[Argument]) -> dict[int, int
     if len(olds) == len(news) or max(len(olds), len(news)) > _LONGEST_COMPARED:
         return None
     places = {argument.name: slot for slot, argument in enumerate(news)}
-    if all(not argument.name.removeprefix("arg").isdigit() for argument in olds) and any(a.name in places for a in olds):
+    if all(not argument.name.removeprefix("arg").isdigit() for argument in olds) and any(
+        a.name in places for a in olds
+    ):
         return {slot: places[argument.name] for slot, argument in enumerate(olds) if argument.name in places}
     runs = SequenceMatcher(None, [a.type.text for a in olds], [b.type.text for b in news], autojunk=False)
     return {run.a + k: run.b + k for run in runs.get_matching_blocks() for k in range(run.size)}
@@ -70,7 +72,9 @@ def find_stand_ins(old: Side) -> None:
         for (a, _), (b, _) in zip(user.operands, other.operands, strict=True):
             if not isinstance(a, Item) or not isinstance(b, Item) or a.partner is b or a.stand_in or b.stand_in:
                 continue
-            if (a.partner is None or changed_place(a)) and (b.partner is None or (a.partner is None and changed_place(b.partner))):
+            if (a.partner is None or changed_place(a)) and (
+                b.partner is None or (a.partner is None and changed_place(b.partner))
+            ):
                 a.stand_in, b.stand_in = b, a
                 if a.partner is None and b.partner is None:
                     waiting.append((a, b))
@@ -85,7 +89,7 @@ def reordered(old: Side) -> set[Item]:
             continue
         places = {item.partner: place for place, item in enumerate(scope.partner.items) if item.partner}
         writes = [item for item in kept if item.effect is Effect.WRITE]
-        steady = [writes[at] for at in _longest_rising([places[item] for item in writes])]
+        steady = [writes[at] for at in longest_rising([places[item] for item in writes])]
         steady_set, steady_places = set(steady), [places[item] for item in steady]
         passed = 0
         for item in kept:
@@ -96,7 +100,7 @@ def reordered(old: Side) -> set[Item]:
     return found
 
 
-def _longest_rising(values: list[int]) -> list[int]:
+def longest_rising(values: list[int]) -> list[int]:
     """The indices of a longest increasing subsequence."""
     tails: list[int] = []
     before = [-1] * len(values)
@@ -126,7 +130,9 @@ def differences(old: Item, old_side: Side, *, moved: bool) -> list[str]:
     elif rewired := [at for at, pair in enumerate(zip(old.operands, new.operands, strict=True)) if not _same(*pair)]:
         found.append(_rewiring(old, new, rewired))
     if old.symbols != new.symbols and not _same_symbols(old, new, old_side):
-        found.append(f"refers to {', '.join(old.node.symbols) or 'nothing'} → {', '.join(new.node.symbols) or 'nothing'}")
+        found.append(
+            f"refers to {', '.join(old.node.symbols) or 'nothing'} → {', '.join(new.node.symbols) or 'nothing'}"
+        )
     if (old.successors or new.successors) and [scope.partner for scope in old.successors] != list(new.successors):
         found.append("names other blocks")
     if (old.controls or new.controls) and {item.partner for item in old.controls} != set(new.controls):
@@ -167,7 +173,9 @@ def _same_symbols(old: Item, new: Item, old_side: Side) -> bool:
         if old.symbols[at] == new.symbols[at] or callee is None or callee.partner is None:
             return old.symbols[at] == new.symbols[at]
         earlier = callee.partner
-        return earlier is old.callees[at] or (earlier.address[0] > 0 and old_side.digests[earlier.address[0]] == old.symbols[at])
+        return earlier is old.callees[at] or (
+            earlier.address[0] > 0 and old_side.digests[earlier.address[0]] == old.symbols[at]
+        )
 
     return len(old.symbols) == len(new.symbols) and all(map(same, range(len(old.symbols))))
 
@@ -207,7 +215,9 @@ def _form_differences(old: Form, new: Form) -> list[str]:
 def _contrast(before: str, after: str) -> str:
     """Two texts, cut to the part where they first differ."""
     if max(len(before), len(after)) > _SHOWN:
-        same = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), min(len(before), len(after)))
+        same = next(
+            (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), min(len(before), len(after))
+        )
         if same > _SHOWN // 2:
             before, after = ("…" + text[same - _SHOWN // 4 :] for text in (before, after))
     return f"{shorten(before, _SHOWN) or 'nothing'} → {shorten(after, _SHOWN) or 'nothing'}"

@@ -255,7 +255,9 @@ class Matcher:
             for key in sorted(forms[old]):
                 for new in index.get(key, ())[:_WIDE]:
                     shared[new] = shared.get(new, 0) + 1
-            scores = {n: c / len(forms[old] | forms[n]) for n, c in shared.items() if not n.partner and _name(n) == _name(old)}
+            scores = {
+                n: c / len(forms[old] | forms[n]) for n, c in shared.items() if not n.partner and _name(n) == _name(old)
+            }
             best = max(scores, key=scores.__getitem__, default=None)
             if best and scores[best] >= 0.6:
                 self._pair(old, best)
@@ -273,7 +275,7 @@ class Matcher:
         for key in (_with_name, _location):
             self._pair_groups(olds, news, key, unique=True)
             self._spread()
-        self._pair_in_order(olds, news, lambda item: item.key if item.node.form.types else None)
+        self._pair_in_order(olds, news, _computation)
         self._drain_owners()
 
 
@@ -304,6 +306,11 @@ def _ending(item: Item) -> Hashable:
     return _name(item) if item.scope.items[-1] is item and not item.node.form.types and not item.effect else None
 
 
+def _computation(item: Item) -> Hashable:
+    """A tuple or an entry of a table says too little to be followed by its form alone."""
+    return item.key if item.node.form.types and not _name(item).startswith("core.") else None
+
+
 def _can_move(item: Item) -> bool:
     """Parameters and returns belong to their function."""
     port = _name(item).endswith((".parameter", ".return", ".yield", ".terminator"))
@@ -332,5 +339,3 @@ def _operand_marks(item: Item) -> tuple[object, ...]:
         return source.block.position if isinstance(source, Scope) else source
 
     return tuple((mark(source), slot) for source, slot in item.operands)
-
-

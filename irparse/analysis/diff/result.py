@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     import pandas
 
 COLUMNS = ("change", "name", "function", "old_line", "new_line", "detail", "old_text", "new_text")
-_TEXT_WIDTH = 2000
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -110,7 +109,7 @@ class Diff:
             op = new or old
             assert op is not None
             lines = (side.location.line if side else None for side in (old, new))
-            texts = (side._first_line[:_TEXT_WIDTH] if side else None for side in (old, new))
+            texts = (side._statement if side else None for side in (old, new))
             rows.append((kind, op.name, op.function.symbol if op.function else None, *lines, detail, *texts))
         return rows
 
@@ -194,7 +193,9 @@ def _blame_the_whole(result: Diff, old: Side) -> None:
     functions = [pair for pair in pairs if pair[0].address[0]]
     if pairs:
         a, b = (functions or pairs)[0]
-        result.changed.append(Change(Op(result.old, *a.address), Op(result.new, *b.address), ("its structure differs",)))
+        result.changed.append(
+            Change(Op(result.old, *a.address), Op(result.new, *b.address), ("its structure differs",))
+        )
 
 
 def _describe_move(old: Item, new: Item) -> str:

@@ -36,6 +36,44 @@ def summarize(diff: "Diff") -> list[str]:
     ]
 
 
+def headline(diff: "Diff") -> str:
+    """The two largest things that happened, in a few words each."""
+    whole = {op for op in (*diff.added, *diff.removed) if op._is_function}
+    added, removed = ([op for op in ops if op.function not in whole] for ops in (diff.added, diff.removed))
+    gone = set(removed)
+    replaced = [(old, new) for old, new in diff._replaced if old in gone]
+    told = {op for pair in replaced for op in pair}
+    parts: list[tuple[float, str]] = []
+    for verb, count in Counter(_move_verb(move, whole) for move in diff.moved).items():
+        parts.append((count * (1 if verb == "moved" else 100), f"{count:,} {verb}"))
+    for name, count in Counter(new.name for _, new in replaced).most_common(1):
+        olds = {old.name for old, new in replaced if new.name == name}
+        parts.append((3 * count, f"{count:,} {olds.pop() if len(olds) == 1 else 'ops'} → {name}"))
+    for sign, ops, everything in (("+", added, diff.added), ("-", removed, diff.removed)):
+        names = Counter(op.name for op in ops if op not in told)
+        if names:
+            parts.append((2 * names.total(), " ".join(f"{sign}{n:,} {name}" for name, n in names.most_common(2))))
+        if functions := sum(op in whole for op in everything):
+            parts.append((2 * functions, sign + plural(functions, "function")))
+    aspects = Counter(_aspect(change.details[0]).lstrip("+-") for change in diff.changed)
+    for aspect, count in aspects.most_common(1):
+        parts.append((count / (3 if aspect == "operands" else 1), f"{aspect} of {plural(count, 'op')}"))
+    return "; ".join(text for _, text in sorted(parts, key=lambda part: -part[0])[:2])
+
+
+def _is_fusion(holder: Op) -> bool:
+    return holder.category == "fusion" or "Primitive" in holder.attributes or "fus" in (holder.symbol or "")
+
+
+def _move_verb(move: "Change", came_or_went: set[Op]) -> str:
+    function, parent = move.new.function, move.new.parent
+    if function and function in came_or_went:
+        return "fused" if _is_fusion(function) else "outlined"
+    if parent and _is_fusion(parent) and not (move.old.parent and _is_fusion(move.old.parent)):
+        return "fused"
+    return "inlined" if move.old.function in came_or_went else "moved"
+
+
 def _limited(sentences: Iterable[str], what: str) -> list[str]:
     found = list(sentences)
     if len(found) <= _SENTENCES_PER_KIND + 1:
@@ -66,7 +104,9 @@ def _moves(diff: "Diff", new_functions: set[Op], gone_functions: set[Op]) -> tup
         parent, function, earlier = move.new.parent, move.new.function, move.old.function
         if function in new_functions and function:
             into[function].append(move.new)
-        elif parent in added and parent and (parent.category == "fusion" or parent._node.form.name.endswith("function")):
+        elif (
+            parent in added and parent and (parent.category == "fusion" or parent._node.form.name.endswith("function"))
+        ):
             into[parent].append(move.new)
         elif earlier in gone_functions and earlier:
             out_of[earlier].append(move.new)
@@ -74,8 +114,7 @@ def _moves(diff: "Diff", new_functions: set[Op], gone_functions: set[Op]) -> tup
             others[move.details[0]] += 1
     folded: defaultdict[tuple[str, int, str], list[Op]] = defaultdict(list)
     for holder, ops in into.items():
-        is_fusion = holder in fused or holder.category == "fusion" or "Primitive" in holder.attributes
-        verb = "fused into" if is_fusion or "fus" in (holder.symbol or "") else "moved into the new"
+        verb = "fused into" if holder in fused or _is_fusion(holder) else "moved into the new"
         folded[verb, len(ops), _counted(ops)].append(holder)
     for holder, ops in out_of.items():
         folded["inlined from", len(ops), _counted(ops)].append(holder)

@@ -1,0 +1,19 @@
+"""The public functions that take a module or a snapshot alike."""
+
+from irparse.analysis.diff import Diff, diff_modules
+from irparse.bindings import verify as verifying
+from irparse.graph.module import Module
+from irparse.run.snapshot import Snapshot, module_of
+
+
+def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:
+    """How two modules differ in structure. Names, locations and the order of independent operations are ignored."""
+    return diff_modules(module_of(old), module_of(new))
+
+
+def verify(module: Module | Snapshot, *, execute_tvmscript: bool = False) -> None:
+    """Have the compiler's own parser check the text. Raises `Rejected` if it objects, `Error` if it cannot be asked.
+
+    TVM's parser runs the Python in its input, so TVMScript is refused without `execute_tvmscript`.
+    """
+    verifying.verify(module_of(module), execute_tvmscript=execute_tvmscript)

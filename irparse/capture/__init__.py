@@ -1,0 +1,1 @@
+"""Dumps every pass of an unmodified TVM, JAX or TensorFlow program."""

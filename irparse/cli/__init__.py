@@ -1,0 +1,46 @@
+"""The `irparse` command. Only the parser is imported at first, so that `--help` is quick."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from irparse.cli.arguments import build_parser
+from irparse.errors import Error
+from irparse.text import printable
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 fine, 1 differences found or a rule broken, 2 could not do the job."""
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    options = build_parser().parse_args(argv)
+    module, _, function = options.handler.partition(":")
+    try:
+        status: int = getattr(importlib.import_module(f"irparse.cli.{module}"), function)(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (Error, OSError) as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory")
+    except Exception as error:
+        # Left to Python, a fault of ours would exit with 1, which a CI gate reads as a broken rule.
+        if os.environ.get("IRPARSE_TRACEBACK"):
+            raise
+        return _fail(f"internal error: {type(error).__name__}: {error} (IRPARSE_TRACEBACK=1 shows where)")
+    return status
+
+
+def _fail(message: str) -> int:
+    first, *rest = map(printable, message.split("\n"))
+    print("\n  | ".join((f"irparse: {first}", *rest)), file=sys.stderr)
+    return 2

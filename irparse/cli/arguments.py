@@ -1,0 +1,169 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from irparse import __version__
+from irparse.text import printable
+
+TABLE_FORMATS = ("table", "json", "csv", "markdown")
+_PATH_HELP = "a dump directory, a log, an archive, one file, or - for standard input"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+class _Command:
+    def __init__(self, commands: Any, name: str, handler: str, summary: str) -> None:
+        self.parser = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        )
+        self.parser.set_defaults(handler=handler)
+
+    def add(self, *names: str, **options: Any) -> "_Command":
+        self.parser.add_argument(*names, **options)
+        return self
+
+    def flag(self, name: str, help: str) -> "_Command":
+        return self.add(name, action="store_true", help=help)
+
+    def reads(self, *, many: bool = False, by_module: bool = True) -> "_Command":
+        self.add("paths" if many else "path", nargs="+" if many else None, metavar="PATH", help=_PATH_HELP)
+        return self.forces_format().by_module() if by_module else self.forces_format()
+
+    def forces_format(self) -> "_Command":
+        return self.add("--ir", metavar="FORMAT", help="the input's format, if it is not to be detected")
+
+    def by_module(self) -> "_Command":
+        return self.add("--module", metavar="NAME", help="only this module; * matches anything")
+
+    def picks_snapshot(self) -> "_Command":
+        group = self.parser.add_mutually_exclusive_group()
+        group.add_argument("--after", metavar="NAME", help="the IR after this pass; NAME#2 or NAME#last among repeats")
+        group.add_argument("--before", metavar="NAME", help="the IR before this pass")
+        group.add_argument("--snapshot", metavar="N", type=int, help="the snapshot with this number in `passes`")
+        return self
+
+    def prints(self, formats: Sequence[str] = TABLE_FORMATS) -> "_Command":
+        return self.add("--format", choices=formats, default=formats[0])
+
+    def in_parallel(self, *, fleet: bool = False) -> "_Command":
+        self.add("-j", "--jobs", type=_positive, default=1, metavar="N", help="use up to N processes")
+        return (
+            self.add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler, or `local`") if fleet else self
+        )
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="irparse",
+        description="Read ML compiler IR dumps: what each pass changed, what it cost, and whether it got worse.",
+        epilog="Exit status: 0 fine, 1 differences found or a rule broken, 2 could not do the job.",
+    )
+    parser.add_argument("--version", action="version", version=f"irparse {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str) -> _Command:
+        return _Command(commands, name, handler, summary)
+
+    passes = (
+        command("passes", "passes:passes", "the timeline: which passes changed what").reads().prints().in_parallel()
+    )
+    passes.flag("--all", "show unchanged passes and nested compilations too")
+    passes.flag("--skipped", "list the files that gave no snapshot instead, and why")
+
+    stats = command("stats", "stats:stats", "metrics and operation counts per pass").reads(many=True).prints()
+    stats.in_parallel(fleet=True).flag("--all", "show unchanged passes, nested compilations and all metrics too")
+    stats.flag("--ops", "count each operation name instead").flag("--per-function", "a row for each function")
+    stats.add("--metric", action="append", metavar="NAME", help="only this metric; may be repeated")
+    stats.add("-o", "--output", metavar="FILE.parquet", help="write the rows as Parquet")
+
+    diff = command("diff", "differences:diff", "what one pass did, or how two dumps differ").reads().prints()
+    diff.add("new", nargs="?", metavar="NEW", help="compare the end of PATH with the end of this dump")
+    diff.add("--pass", dest="pass_name", metavar="NAME", help="the pass; NAME#2 or NAME#last among repeats")
+    diff.add("--snapshot", metavar="N", type=int, help="the pass with this number in `passes`")
+    diff.flag("--previous", "compare with the snapshot before, even if it is not the pass's input")
+    diff.flag("--all", "list every operation, however many")
+
+    show = command("show", "queries:show", "print the IR at one point").reads().picks_snapshot()
+    show.add("--function", metavar="NAME", help="only this function")
+
+    find = (
+        command("find", "queries:find", "list the operations that match a selector").reads().picks_snapshot().prints()
+    )
+    find.add("selector", metavar="SELECTOR")
+
+    blame = command("blame", "queries:blame", "which passes brought in or removed what a selector matches")
+    blame.reads().picks_snapshot().prints().add("selector", metavar="SELECTOR")
+    blame.flag("--history", "follow each match in one snapshot back to the model instead")
+    blame.flag("--all", "include nested compilations")
+
+    command(
+        "unlowered", "queries:unlowered", "list the Relax operators that TVM's code generation will reject"
+    ).reads().picks_snapshot().prints()
+
+    compare = command("compare", "differences:compare", "the first pass at which two runs differ")
+    compare.add("run_a", metavar="RUN_A").add("run_b", metavar="RUN_B").forces_format().prints()
+    compare.add("--report", metavar="FILE.html", help="write the HTML report too")
+
+    rewrite = command("rewrite", "editing:rewrite", "edit a module's text").reads().picks_snapshot()
+    for name, metavar, help in (
+        ("--unwrap", "SELECTOR", "replace the matches by their bodies"),
+        ("--remove", "SELECTOR", "delete the matches"),
+        ("--remove-attr", "NAME", "delete this attribute"),
+    ):
+        rewrite.add(
+            name, dest="edits", action="append", type=lambda text, name=name: (name, text), metavar=metavar, help=help
+        )
+    rewrite.add("--select", default="*", metavar="SELECTOR", help="where --remove-attr applies")
+    rewrite.add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
+    verify = (
+        command("verify", "editing:verify", "have the compiler's own parser check one snapshot")
+        .reads()
+        .picks_snapshot()
+    )
+    verify.flag("--execute-tvmscript", "allow TVM's parser, which runs the Python in the dump")
+
+    check = command("check", "gate:check", "fail if the IR breaks a rule or is worse than its baseline")
+    check.reads(many=True, by_module=False).prints((*TABLE_FORMATS, "junit", "github")).in_parallel(fleet=True)
+    check.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
+    check.add("--baseline", metavar="FILE").flag("--update-baseline", "record this run as the baseline")
+    check.add("--junit", metavar="FILE", help="write JUnit XML too")
+    check.add("--summary", metavar="FILE", help="write the Markdown summary too")
+    check.add("--report", metavar="FILE.html", help="write the HTML report too")
+
+    init = command("init", "gate:init", "write starting rules and their baseline from a good run").reads(
+        by_module=False
+    )
+    init.add("--rules", default="irparse.toml", metavar="FILE")
+    init.add("--baseline", metavar="FILE", help="default: irparse-baseline.json beside the rules")
+
+    report = command("report", "publishing:report", "write one HTML file that shows the whole compilation")
+    report.reads(by_module=False).add("-o", "--output", required=True, metavar="FILE.html")
+
+    export = command("export", "publishing:export", "write a graph or a diff as DOT, GraphML or Model Explorer's JSON")
+    export.reads().picks_snapshot().add("--pass", dest="pass_name", metavar="NAME", help="export what this pass did")
+    export.add("-o", "--output", required=True, metavar="FILE", help="a .dot, .graphml or .json file")
+
+    capture = command("capture", "publishing:capture", "run a TVM, JAX or TensorFlow program and dump every pass")
+    capture.add("-o", "--output", required=True, metavar="DIR", help="a new or empty directory")
+    for when in ("before", "after"):
+        capture.add(
+            f"--{when}",
+            action="append",
+            default=[],
+            metavar="NAMES",
+            help=f"dump only {when} these passes, with commas between",
+        )
+    capture.add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND...")
+    return parser

@@ -1,0 +1,1 @@
+"""The CI gate: rules, baselines, and explanations of what got worse."""

@@ -1,0 +1,92 @@
+"""A misspelt selector matches nothing, and so would pass `max = 0` for ever."""
+
+from collections.abc import Iterable
+
+from irparse.errors import Error
+from irparse.graph.categories import CATEGORIES, is_listed
+from irparse.graph.matching import PROPERTIES, name_matches
+from irparse.graph.selector import Condition, compounds, parse_selector
+from irparse.graph.types import Type, normal_dtype
+from irparse.run.run import Run
+from irparse.run.snapshot import Snapshot
+
+
+def _distance(a: str, b: str) -> int:
+    """Edits of one character, or swaps of two neighbours, from one to the other."""
+    rows = [list(range(len(b) + 1))]
+    for i, x in enumerate(a, 1):
+        row = [i]
+        for j, y in enumerate(b, 1):
+            swapped = i > 1 and j > 1 and x == b[j - 2] and y == a[i - 2]
+            row.append(
+                min(row[-1] + 1, rows[-1][j] + 1, rows[-1][j - 1] + (x != y), rows[-2][j - 2] + 1 if swapped else i + j)
+            )
+        rows = [rows[-1], row]
+    return rows[-1][-1]
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def near_miss(name: str, known: Iterable[str]) -> str | None:
+    allowed = 1 if len(name.rpartition(".")[2]) < 7 else 2
+    close = sorted((_distance(_plain(name), _plain(k)), k) for k in known if abs(len(k) - len(name)) <= allowed)
+    return close[0][1] if close and close[0][0] <= allowed and close[0][1] != name else None
+
+
+def check_spelling(run: Run, selector: str, points: list[Snapshot]) -> None:
+    for compound in compounds(parse_selector(selector)):
+        for condition in compound.conditions:
+            _check_condition(condition, points)
+        names: set[str] = set()
+        for snapshot in (*points, *run.snapshots):
+            counts = snapshot.module.op_counts()
+            if any(name_matches(name, compound.name) for name in counts.keys() - names):
+                break
+            names.update(counts)
+        else:
+            _check_absent_name(compound.name, names)
+
+
+def _check_absent_name(name: str, names: set[str]) -> None:
+    dialect, _, short = name.partition(".")
+    dialects = {known.partition(".")[0] for known in names}
+    if not short:
+        meant = next((known for known in sorted(names) if known.rpartition(".")[2] == name), None)
+    elif "*" in short:
+        meant = (
+            None
+            if dialect in dialects or is_listed(dialect)
+            else near_miss(f"{dialect}.*", (f"{d}.*" for d in dialects))
+        )
+    else:
+        meant = near_miss(name, names)
+        # A real operation can be one letter from another, as `hlo.sin` and `hlo.min` are.
+        if (
+            meant
+            and _plain(meant) != _plain(name)
+            and dialect in dialects
+            and is_listed(_plain(short.rpartition(".")[2]))
+        ):
+            meant = None
+    if meant:
+        raise Error(
+            f"{name} occurs nowhere in the run, but {meant} does: a likely typo. If not, set allow_absent = true"
+        )
+
+
+def _check_condition(condition: Condition, points: list[Snapshot]) -> None:
+    key, operator, value = condition
+    if key == "category" and operator in ("=", "!=") and value not in CATEGORIES:
+        raise Error(f"there is no category {value!r}; the categories are {', '.join(CATEGORIES)}")
+    if (
+        key in ("dtype", "operand_dtype")
+        and operator in ("=", "!=")
+        and Type("", normal_dtype(value), ()).bytes is None
+    ):
+        raise Error(f"{value!r} is not a dtype: a likely typo. If not, set allow_absent = true")
+    if key not in PROPERTIES:
+        keys = {key for point in points for op in point._whole.walk() for key in op.attributes}
+        if key not in keys and (meant := near_miss(key, (*PROPERTIES, *keys))):
+            raise Error(f"no operation has {key}, but there is {meant}: a likely typo. If not, set allow_absent = true")

@@ -1,0 +1,1 @@
+"""Writing results out, such that text from a dump stays text."""

@@ -1,0 +1,54 @@
+"""Tables as JSON, CSV and Markdown."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from irparse.text import printable
+
+Rows = Sequence[Sequence[Any]]
+
+_FORMULA = re.compile(r"\s*+[=+\-@]")
+# Punctuation that is markup, and what GitHub turns into links and mentions. An underscore inside a word is neither.
+_MARKUP = re.compile(r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|:(?=//|[\w+\-]{1,40}:)|(?<=www)\.|^[+\-=]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;"})
+
+
+def cell_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:.6g}" if isinstance(value, float) else printable(str(value))
+
+
+def markdown_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+
+
+def to_json(data: Any) -> str:
+    return json.dumps(data, indent=2) + "\n"
+
+
+def records(columns: Sequence[str], rows: Rows) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def to_csv(columns: Sequence[str], rows: Rows) -> str:
+    def cells(row: Iterable[Any]) -> list[Any]:
+        # A spreadsheet would run text that starts like a formula.
+        return [("'" * bool(_FORMULA.match(v)) + printable(v)) if isinstance(v, str) else v for v in row]
+
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(cells, (columns, *rows)))
+    return out.getvalue()
+
+
+def to_markdown(columns: Sequence[str], rows: Rows) -> str:
+    def line(row: Iterable[Any]) -> str:
+        return "| " + " | ".join(markdown_text(v) if isinstance(v, str) else cell_text(v) for v in row) + " |\n"
+
+    return line(columns) + "|" + " --- |" * len(columns) + "\n" + "".join(map(line, rows))

@@ -1,0 +1,115 @@
+"""What the page shows for one diff: the marked lines, how the two texts line up, and the drawing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from irparse.analysis.diff import Diff
+from irparse.analysis.diff.judging import longest_rising
+from irparse.analysis.diff.neighbourhood import Neighbourhood
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.report.store import Store
+from irparse.text import shorten
+
+_DRAWN = 45
+_NOTES = 300
+_MARKS = {"added": "+", "removed": "-", "changed": "~", "moved": ">"}
+
+
+def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
+    """None if the report has no room for the texts."""
+    old, new = store.document(diff.old), store.document(diff.new)
+    if old is None or new is None or store.full:
+        return None
+    marks: tuple[dict[int, str], dict[int, str]] = ({}, {})
+    notes: dict[int, str] = {}
+    for kind, before, after, detail in diff._entries():
+        for side, op in zip(marks, (before, after), strict=True):
+            if op:
+                # One line can hold several operations: it is added or removed only if its statement is.
+                mark = "~" if op._node.form.inline and kind != "moved" else _MARKS[kind]
+                if op.line not in side or not op._node.form.inline:
+                    side[op.line] = mark
+        if after and before and len(notes) < _NOTES:
+            notes.setdefault(after.line, shorten(f"{after.name}: {detail}", 200))
+    around = Neighbourhood(diff, _DRAWN)
+    return {
+        "old": old,
+        "new": new,
+        "marks": [_runs_of_marks(side) for side in marks],
+        "notes": notes,
+        "moreNotes": max(len(diff.changed) + len(diff.moved) - _NOTES, 0) if len(notes) >= _NOTES else 0,
+        "sections": list(_sections(diff)),
+        "nodes": [
+            (
+                v.change,
+                v.op.name,
+                shorten(v.op.symbol or v.op.type.text, 60),
+                v.old and v.old.line,
+                v.new and v.new.line,
+            )
+            for v in around.vertices
+        ],
+        "edges": around.links(),
+        "moreNodes": around.left_out,
+    }
+
+
+def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:
+    """Each stretch of marked lines as its first line and a character for each."""
+    runs: list[tuple[int, list[str]]] = []
+    for line in sorted(marks):
+        if not runs or runs[-1][0] + len(runs[-1][1]) != line:
+            runs.append((line, []))
+        runs[-1][1].append(marks[line])
+    return [(line, "".join(chars)) for line, chars in runs]
+
+
+def _sections(diff: Diff) -> Iterator[dict[str, Any]]:
+    """One for each function with a change, then one for what lies outside functions."""
+    touched: tuple[set[int], set[int]] = (set(), set())
+    for _, *ops, _ in diff._entries():
+        for parts, op in zip(touched, ops, strict=True):
+            if isinstance(op, Op):
+                parts.add(op._part)
+    twins = {new[0]: old[0] for new, old in diff._origins.items() if new[1] == old[1] == 0 and new[0] and old[0]} | {
+        0: 0
+    }
+    anchors: dict[int, list[tuple[int, int]]] = {}
+    for new, old in [*diff._origins.items(), *(((b._part, b._index), (a._part, a._index)) for a, b in diff._replaced)]:
+        if twins.get(new[0]) == old[0] and (new[0] in touched[1] or old[0] in touched[0]):
+            anchors.setdefault(new[0], []).append((Op(diff.old, *old).line, Op(diff.new, *new).line))
+    paired = [(old, new) for new, old in sorted(twins.items()) if new in touched[1] or old in touched[0]]
+    pairs: list[tuple[int | None, int | None]] = [
+        *(pair for pair in paired if pair[1]),
+        *(pair for pair in paired if not pair[1]),
+    ]
+    pairs += ((None, part) for part in sorted(touched[1] - twins.keys()))
+    pairs += ((part, None) for part in sorted(touched[0] - set(twins.values())))
+    for old_part, new_part in pairs:
+        function = Op(diff.new, new_part, 0) if new_part else Op(diff.old, old_part, 0) if old_part else None
+        yield {
+            "title": function.symbol or function.name if function else "outside functions",
+            "old": _span(diff.old, old_part),
+            "new": _span(diff.new, new_part),
+            "anchors": _in_step(anchors.get(new_part, [])) if new_part is not None else [],
+        }
+
+
+def _span(module: Module, part: int | None) -> tuple[int, int] | None:
+    if part is None:
+        return None
+    op = Op(module, part, 0) if part else None
+    return (op.line, op.end_line) if op else (1, module.text.rstrip("\n").count("\n") + 1)
+
+
+def _in_step(anchors: list[tuple[int, int]]) -> list[list[int]]:
+    """The most pairs of lines that run in the same order, as stretches of old line, new line and length."""
+    pairs = sorted(dict(anchors).items())
+    runs: list[list[int]] = []
+    for old, new in (pairs[at] for at in longest_rising([new for _, new in pairs])):
+        if runs and (runs[-1][0] + runs[-1][2], runs[-1][1] + runs[-1][2]) == (old, new):
+            runs[-1][2] += 1
+        else:
+            runs.append([old, new, 1])
+    return runs

@@ -1,0 +1,104 @@
+"""Removing an attribute from the operations that have it."""
+
+import re
+
+from irparse.graph.module import Module
+from irparse.graph.op import Op
+from irparse.rewrite.draft import Draft, refusal
+from irparse.rewrite.operations import unwrap
+
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
+_LEFT_EMPTY = {
+    "mlir": re.compile(r" (?:attributes \{\0\}|<\{\0\}>|\{\0\})"),
+    "tvmscript": re.compile(
+        r"^ *+\w++\.(?:func_attr|module_attrs|s?block_attr)\(\{\0\}\)\n?|(?<=_func)\(\0\)|(?<=function)\(\0\)", re.M
+    ),
+    "torchscript": re.compile(r"\[\0\]"),
+}
+# Printed as attributes, though the graph holds them as something else.
+_UNLISTED = {"hlo": ("metadata",)}
+
+
+def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
+    """A new module in which the operations that match lack the attribute. A `tir.attr` of that key is unwrapped."""
+    draft = Draft(module)
+    unlisted = name in _UNLISTED.get(module.format, ())
+    matches = module.find(selector)
+    holders = [op for op in matches if name in op.attributes or (unlisted and op._node.loc)]
+    for op in holders:
+        _cut(draft, op, name)
+    edited = draft.finish()
+    before, after = (sum(name in op.attributes for op in m.walk()) for m in (module, edited))
+    if not unlisted and before - after != len(holders):
+        raise refusal(holders[0], f"{name} is part of its syntax")
+    if any(op.name == "tir.attr" and op.attributes.get("key", "").strip('"') == name for op in matches):
+        quoted = name.replace('"', '\\"')
+        return unwrap(edited, f'tir.attr[key="{quoted}"]:not(:not({selector}))')
+    return edited
+
+
+def _own_stretches(op: Op) -> list[range]:
+    """Its lines that are none of its children's: the header, the end, and attribute statements in between."""
+    stretches = []
+    start = op.line
+    for child in op.children:
+        if child.line > op.line:
+            stretches.append(range(start, child.line))
+            start = max(start, child.end_line + 1)
+    return [stretch for stretch in (*stretches, range(start, op.end_line + 1)) if stretch]
+
+
+def _cut(draft: Draft, op: Op, name: str) -> None:
+    format = op.module.format
+    for stretch in _own_stretches(op):
+        numbers = [number for number in stretch if number in draft.lines]
+        text = "\n".join(draft.lines[number] for number in numbers)
+        if span := _entry(text, name, format, flag=op.attributes.get(name) == "true"):
+            edited = f"{text[: span[0]]}\0{text[span[1] :]}"
+            if format in _LEFT_EMPTY:
+                edited = _LEFT_EMPTY[format].sub("", edited)
+            draft.delete(stretch[0], stretch[-1])
+            if edited.strip():
+                draft.lines[numbers[0]] = edited.replace("\0", "").removesuffix("\n" * (not text.endswith("\n")))
+            return
+    raise refusal(op, f"{name} is part of its syntax")
+
+
+def _entry(text: str, name: str, format: str, *, flag: bool) -> tuple[int, int] | None:
+    """The span of the least deeply nested `name = value`, with one of the commas beside it."""
+    tokens = list(_TOKEN.finditer(text))
+    angles = format == "mlir"
+    openers: list[str] = []
+    found: tuple[int, int] | None = None
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1][0] if at else ""
+        after = tokens[at + 1][0] if at + 1 < len(tokens) else ""
+        if token[0].strip('"!') == name:
+            if format == "llvm" and flag and before != ",":
+                return token.start() - 1, token.end()
+            keyed = after in ("=", ":") or (angles and after in (",", "}")) or format == "llvm"
+            listed = before in (",", "{", "(", "[") and (not angles or openers[-1:] == ["{"])
+            if keyed and listed and (found is None or len(openers) < found[0]):
+                found = (len(openers), at)
+        if token[0] in ("(", "[", "{") or (angles and token[0] == "<"):
+            openers.append(token[0])
+        elif (token[0] in (")", "]", "}") or (angles and token[0] == ">")) and openers:
+            openers.pop()
+    return _entry_span(tokens, found[1], angles) if found else None
+
+
+def _entry_span(tokens: list[re.Match[str]], key: int, angles: bool) -> tuple[int, int]:
+    depth = 0
+    end = key
+    while end < len(tokens):
+        token = tokens[end][0]
+        depth += (token in ("(", "[", "{") or (angles and token == "<")) - (
+            token in (")", "]", "}") or (angles and token == ">")
+        )
+        if depth < 0 or (token == "," and not depth):
+            break
+        end += 1
+    if tokens[key - 1][0] == ",":
+        return tokens[key - 1].start(), tokens[end - 1].end()
+    more = end + 1 < len(tokens) and tokens[end][0] == ","
+    return tokens[key].start(), tokens[end + 1].start() if more else tokens[end - 1].end()

@@ -1,0 +1,91 @@
+"""A module's lines while they are being edited, and the checks that every edit must pass."""
+
+from irparse.errors import Error
+from irparse.graph.module import Module
+from irparse.graph.op import Block, Op, Value
+from irparse.graph.piece import OUTSIDE
+from irparse.readers.formats import FORMATS
+from irparse.readers.reading import read_program
+
+
+def refusal(op: Op, why: str) -> Error:
+    return Error(f"{op.location}: cannot edit this {op.name}: {why}")
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+class Draft:
+    def __init__(self, module: Module) -> None:
+        if not module.complete:
+            first = module.diagnostics[0]
+            raise Error(
+                f"{first.file or '<text>'}:{first.line}: cannot edit a module that was not read completely: {first.message}"
+            )
+        self.module = module
+        self.lines: dict[int, str] = dict(enumerate(module._program.lines, 1))
+        """By their first number. One entry may come to hold several lines."""
+
+    def original(self, number: int) -> str:
+        return self.module._program.lines[number - 1]
+
+    def delete(self, first: int, last: int) -> None:
+        for number in range(first, last + 1):
+            self.lines.pop(number, None)
+
+    def check_definitions(self) -> None:
+        """Refuse if an operation that stays needs one that goes."""
+        for op in self.module.walk():
+            if op.line not in self.lines:
+                continue
+            for value in op.operands:
+                definer = self._definer(value)
+                # An unnamed value, such as a constant's entry in a table, is printed anew at each use.
+                if definer and value.name and definer.line not in self.lines:
+                    raise refusal(
+                        definer, f"{op.name} at line {op.location.line} would lose the definition of {value.name}"
+                    )
+            program = self.module._program
+            needed = [Op(self.module, op._part, holder) for holder, _ in op._node.controls if holder >= 0]
+            needed += (Op(self.module, *at) for symbol in op._node.symbols if (at := program.resolve(symbol, op._part)))
+            if gone := next((other for other in needed if other.line not in self.lines), None):
+                raise refusal(gone, f"{op.name} at line {op.location.line} refers to it")
+
+    def _definer(self, value: Value) -> Op | None:
+        holder = value._ref[0]
+        return value.op or (
+            None if holder == ~OUTSIDE else Op(self.module, value._part, value._piece.blocks[~holder].owner)
+        )
+
+    def fill_empty_bodies(self, parents: list[Op]) -> None:
+        """Python needs a statement in every body."""
+        if self.module.format != "tvmscript":
+            return
+        blocks: set[Block] = {block for parent in parents for region in parent.regions for block in region}
+        for ops in (block.ops for block in blocks):
+            parent = ops[0].parent if ops else None
+            if (
+                parent
+                and parent.line in self.lines
+                and not any(n in self.lines for n in range(ops[0].line, ops[-1].end_line + 1))
+            ):
+                in_tir = parent.function is not None and parent.function.attributes.get("kind") == "tir"
+                above = max(number for number in self.lines if number < ops[0].line and self.lines[number].strip())
+                shift = len(indent_of(self.original(above))) - len(indent_of(self.lines[above]))
+                self.lines[ops[0].line] = indent_of(self.original(ops[0].line))[shift:] + (
+                    "T.evaluate(0)" if in_tir else "pass"
+                )
+
+    def finish(self) -> Module:
+        text = "\n".join(self.lines[number] for number in sorted(self.lines))
+        edited = Module(read_program(text, FORMATS[self.module.format]))
+        if not edited.complete:
+            raise Error(f"the edit would leave text that is not valid: {edited.diagnostics[0].message}")
+        if lost := _undefined(edited) - _undefined(self.module):
+            raise Error(f"the edit would leave {min(lost)} without a definition")
+        return edited
+
+
+def _undefined(module: Module) -> set[str]:
+    return {argument.name for piece in module._program.pieces for argument in piece.blocks[OUTSIDE].arguments}
