@@ -28,7 +28,7 @@ class Cache(Generic[K, V]):
     def get(self, key: K) -> V | None:
         entry = self._young.get(key)
         if entry is None:
-            entry = self._old.pop(key, None)
+            entry = self._old.pop(key, None) if self._old else None
             if entry is None:
                 return None
             self.put(key, *entry)

@@ -80,7 +80,7 @@ def jax_mlp(variant=""):
     def step(_, pair):
         # Swapping the two buffers leaves XLA no way to update them in place.
         first, second = pair
-        return (second, jnp.sin(first)) if variant == "loop-copy" else (jnp.sin(first), second)
+        return (second, jnp.sin(first)) if "loop-copy" in variant else (jnp.sin(first), second)
 
     dtype = jnp.bfloat16 if variant in ("bfloat16", "upcast") else jnp.float32
     return mlp, (numpy.ones((BATCH, WIDTH), dtype), [numpy.ones((WIDTH, WIDTH), dtype)] * 3)
@@ -91,7 +91,7 @@ def compile_with_jax(variant=""):
     import jax
 
     function, arguments = jax_mlp(variant)
-    options = {"xla_disable_hlo_passes": "fusion"} if variant == "no-fusion" else {}
+    options = {"xla_disable_hlo_passes": "fusion"} if variant.endswith("no-fusion") else {}
     return jax.jit(function).lower(*arguments).compile(compiler_options=options)
 
 

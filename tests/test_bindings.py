@@ -168,7 +168,11 @@ def test_tensors_in_tvm_attributes_tell_modules_apart():
             "weights", {"w": constant.value if hasattr(constant, "value") else constant.data}
         )
 
-    assert from_tvm(holding(1)).fingerprint == from_tvm(holding(1)).fingerprint != from_tvm(holding(2)).fingerprint
+    assert (
+        from_tvm(holding(1), hash_constants=True).fingerprint
+        == from_tvm(holding(1), hash_constants=True).fingerprint
+        != from_tvm(holding(2), hash_constants=True).fingerprint
+    )
 
 
 def test_live_relay():
@@ -179,10 +183,14 @@ def test_live_relay():
         body = relay.nn.relu(relay.nn.dense(x, relay.const(numpy.full((2, 4), weight, "float32"))))
         return relay.transform.InferType()(need("tvm").IRModule.from_expr(body))
 
-    module = from_tvm(dense(1))
+    module = from_tvm(dense(1), hash_constants=True)
     assert (module.format, module.complete) == ("relay", True)
     assert [op.shape for op in module.find("relay.nn.*")] == [(1, 2), (1, 2)]
-    assert module.fingerprint == from_tvm(dense(1)).fingerprint != from_tvm(dense(2)).fingerprint
+    assert (
+        module.fingerprint
+        == from_tvm(dense(1), hash_constants=True).fingerprint
+        != from_tvm(dense(2), hash_constants=True).fingerprint
+    )
     function = from_tvm(dense(1)["main"])
     assert function.complete
     assert len(function.find("relay.*")) == 2

@@ -11,13 +11,14 @@ from irparse.dumps.cleaning import clean, decode
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
-from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, Marker, Timing, read_marker, read_timings
+from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, RARE_BYTE, Marker, Timing, read_marker, read_timings
 from irparse.dumps.storage import Storage, Stored
 from irparse.errors import Error, LimitError
 from irparse.limits import MIB
 from irparse.readers.formats import FORMATS, Format
 
-_BLOCK = 4 * MIB
+_BLOCK = MIB // 2
+_SAMPLE = 1 << 14
 _HEAD = 1024
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _NO_MARKER = Marker(opens=False)
@@ -165,16 +166,26 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
-    """Each marker, where it starts, and where its line ends."""
-    lines: dict[int, int] = {}
-    for needle in NEEDLES:
+def _suspects(block: bytes) -> Iterator[int]:
+    """A place in each line that may be a marker."""
+    # One byte is found ten times as fast as a word, where it is rare.
+    rare = block.count(RARE_BYTE, 0, _SAMPLE) < _SAMPLE // 256
+    for needle in {RARE_BYTE if rare and RARE_BYTE in word else word for word in NEEDLES}:
         at = block.find(needle)
         while at >= 0:
             end = block.find(b"\n", at) + 1 or len(block)
-            start = block.rfind(b"\n", max(at - LONGEST_MARKER, 0), at) + 1 or max(at - LONGEST_MARKER, 0)
-            lines[end] = min(start, lines.get(end, start))
+            if any(block.find(word, max(at - 1, 0), end) >= 0 for word in NEEDLES):
+                yield at
             at = block.find(needle, end)
+
+
+def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
+    """Each marker, where it starts, and where its line ends."""
+    lines: dict[int, int] = {}
+    for at in _suspects(block):
+        end = block.find(b"\n", at) + 1 or len(block)
+        start = block.rfind(b"\n", max(at - LONGEST_MARKER, 0), at) + 1 or max(at - LONGEST_MARKER, 0)
+        lines[end] = min(start, lines.get(end, start))
     for end, start in sorted(lines.items()):
         raw = block[start : min(end, start + 2 * LONGEST_MARKER)]
         text = decode(raw).rstrip()

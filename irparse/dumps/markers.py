@@ -47,6 +47,7 @@ _STYLES = (
 )
 NEEDLES = (b"IR", b"Running Pass:", b'rint "')
 """Every marker holds one of these. A plain search for them is fast, and the patterns run on few lines."""
+RARE_BYTE = b"R"
 LONGEST_MARKER = 4096
 
 _MLIR_HEADER = re.compile(

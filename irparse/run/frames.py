@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from irparse.analysis import metrics
+from irparse.caching import collector_paused
 from irparse.run.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -87,11 +88,12 @@ def op_counts(snapshots: Sequence[Snapshot], name_timelines: Callable[[], object
     import pandas
 
     counts, incomplete = [], []
-    for snapshot in snapshots:
-        module = snapshot.module
-        counts.append(module.op_counts())
-        if not module.complete:
-            incomplete.append(snapshot.index)
+    with collector_paused():
+        for snapshot in snapshots:
+            module = snapshot.module
+            counts.append(module.op_counts())
+            if not module.complete:
+                incomplete.append(snapshot.index)
     name_timelines()
     names = sorted(set[str]().union(*counts))
     table = numpy.zeros((len(counts), len(names)), dtype="int64")

@@ -41,7 +41,7 @@ def headline(diff: "Diff") -> str:
     whole = {op for op in (*diff.added, *diff.removed) if op._is_function}
     added, removed = ([op for op in ops if op.function not in whole] for ops in (diff.added, diff.removed))
     gone = set(removed)
-    replaced = [(old, new) for old, new in diff._replaced if old in gone]
+    replaced = [(old, new) for old, new in diff._replaced if old in gone and old.name != new.name]
     told = {op for pair in replaced for op in pair}
     parts: list[tuple[float, str]] = []
     for verb, count in Counter(_move_verb(move, whole) for move in diff.moved).items():

@@ -12,10 +12,19 @@ _LONGEST_EXPANSION = 4096
 _LOCATION_PART = re.compile(rf"(#[\w$]++)|({STRING})(?::(\d{{1,18}}))?|([^\s\"\[\](),:]++):(\d{{1,18}}):\d")
 
 
+# A pattern that starts with one fixed character is searched for several times as fast.
+_BY_SIGIL = [re.compile(ALIAS.pattern.replace("[#!]", sigil)) for sigil in "#!"]
+
+
+def aliases_in(text: str) -> tuple[str, ...]:
+    return tuple({name: None for pattern in _BY_SIGIL for name in pattern.findall(text)})
+
+
 class Aliases:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
         self._locations: dict[str, str] = {}
+        self._expanded: dict[str, str] = {}
 
     def define(self, statement: str) -> None:
         name, _, value = (part.strip() for part in statement.partition("="))
@@ -23,10 +32,15 @@ class Aliases:
             self._locations[name] = value
             return
         value = self.expand(value.removeprefix("type "))
+        self._expanded.clear()
         self.values[name] = value if len(value) <= _LONGEST_EXPANSION else f"{name[0]}alias.x<{digest_of(value).hex()}>"
 
     def expand(self, text: str) -> str:
-        return ALIAS.sub(lambda alias: self.values.get(alias[0], alias[0]), text) if self.values else text
+        if not self.values:
+            return text
+        if text not in self._expanded:
+            self._expanded[text] = ALIAS.sub(lambda alias: self.values.get(alias[0], alias[0]), text)
+        return self._expanded[text]
 
     def locate(self, loc: str) -> Location | None:
         """The first name and the first file and line in a location: in a call stack, the innermost."""

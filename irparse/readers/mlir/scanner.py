@@ -68,13 +68,13 @@ class Scanner:
 
     def feed(self, text: str, first: int) -> None:
         names = VALUE.findall(text)
-        known, raw_lines = self._known, None
+        known, add_simple, raw_lines = self._known, self._add_simple, None
         cursor = 0
         held: tuple[Fragment, int, list[str], str] | None = None
         for line, template in enumerate(VALUE.sub("%", text).split("\n"), first):
             fragments, loc, needs_masking = known.get(template) or self._classify(template, line)
-            if len(fragments) == 1 and (fragment := fragments[0]).simple and held and fragment.indent:
-                self._add_simple(*held)
+            if held and len(fragments) == 1 and (fragment := fragments[0]).simple and fragment.indent:
+                add_simple(*held)
                 held = (fragment, line, names[cursor : (cursor := cursor + fragment.values)], loc)
                 continue
             values = names[cursor : (cursor := cursor + template.count("%"))]
@@ -275,8 +275,12 @@ class Scanner:
         builder.nodes.append(
             Node(statement.form, builder.block, line, line, operands, names, loc or statement.loc, statement.symbols)
         )
-        for slot, name in enumerate(names):
-            builder.define(name, (index, slot))
+        if results == 1 and builder.block == 1 and builder is not self.outer:
+            # A function's own names need not be taken back when it ends.
+            builder.scope[values[0]] = (index, 0)
+        else:
+            for slot, name in enumerate(names):
+                builder.define(name, (index, slot))
 
     def _end(self, *, cut_off: bool = False) -> Statement | None:
         current, self._current = self._current, None

@@ -42,7 +42,9 @@ class _Location(str):
 
 
 def _joined(items: list[str]) -> str:
-    return " ".join([item for item in items if not isinstance(item, _Location)]).replace(" ,", ",")
+    return "".join([item if item == "," else f" {item}" for item in items if not isinstance(item, _Location)]).lstrip(
+        " "
+    )
 
 
 class _Operations(Transformer[Any, Any]):
@@ -189,6 +191,8 @@ def _last(items: list[str], token: str) -> int:
 def _types_in(items: list[str]) -> list[Type]:
     if items and items[0].startswith("("):
         items = split_commas(items[0][1:-1])
+    elif any(">, " in item for item in items):
+        items = [part for item in items for part in split_commas(item)]
     return [mlir_type(item) for item in items if looks_like_type(item)]
 
 

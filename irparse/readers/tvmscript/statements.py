@@ -180,7 +180,10 @@ class _Planner(Lowering):
         if opened := self.open(value):
             return self.fill(*opened)
         name = "core.tuple" if type(value) is ast.Tuple else "core.bind" if self.dialect.relax else "tir.let"
-        return self.fill(Draft(name), [self._values(value)])
+        draft = Draft(name)
+        if name == "core.bind":
+            draft.access = Access(view_of=0)
+        return self.fill(draft, [self._values(value)])
 
     def _scope(self, call: ast.Call, word: str) -> Draft | None:
         """The calls whose arguments have names in the graph."""

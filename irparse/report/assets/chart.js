@@ -8,7 +8,7 @@ const PALETTE = [
 function roundCeiling(value) {
   if (value <= 0) return 4;
   const power = 10 ** Math.floor(Math.log10(value / 4));
-  const step = [1, 2, 2.5, 5, 10].find((factor) => factor * power * 4 >= value) * power;
+  const step = [1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5, 10].find((factor) => factor * power * 4 >= value) * power;
   return (value >= 1 ? Math.ceil(step) : step) * 4;
 }
 

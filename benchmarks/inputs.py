@@ -1,0 +1,71 @@
+"""Makes large dumps with JAX, IREE and TVM."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def _training_step(layers):
+    import jax
+    import jax.numpy as jnp
+
+    def loss(weights, x):
+        for qkv, out, up, down in weights:
+            normal = (x - x.mean(-1, keepdims=True)) * jax.lax.rsqrt(x.var(-1, keepdims=True) + 1e-5)
+            q, k, v = jnp.split(normal @ qkv, 3, axis=-1)
+            x = x + jax.nn.softmax(q @ k.T) @ v @ out
+            x = x + jax.nn.gelu(x @ up) @ down
+        return (x * x).mean()
+
+    def step(weights, x):
+        return jax.tree.map(lambda w, g: w - 0.01 * g, weights, jax.grad(loss)(weights, x))
+
+    layer = [jax.ShapeDtypeStruct(shape, "float32") for shape in ((32, 96), (32, 32), (32, 64), (64, 32))]
+    return jax.jit(step).lower([layer] * layers, jax.ShapeDtypeStruct((16, 32), "float32"))
+
+
+def xla_passes(path):
+    _training_step(32).compile(compiler_options={"xla_dump_to": str(path), "xla_dump_hlo_pass_re": ".*"})
+
+
+def stablehlo(path):
+    path.write_text(_training_step(192).as_text())
+
+
+def mlir_log(path):
+    import jax
+
+    shapes = [jax.ShapeDtypeStruct(shape, "float32") for shape in ((4, 8), (8, 16))]
+    source = jax.jit(lambda x, w: jax.nn.softmax(jax.nn.relu(x @ w) @ w.T)).lower(*shapes).as_text()
+    command = [
+        Path(sys.executable).with_name("iree-compile"), "-", "-o", os.devnull, "--iree-hal-target-device=local",
+        "--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic",
+        "--mlir-print-ir-after-all", "--mlir-print-ir-module-scope", "--mlir-disable-threading",
+    ]  # fmt: skip
+    with path.open("w") as log:
+        subprocess.run(command, input=source, text=True, stderr=log, check=True)
+
+
+def tvm_passes(path):
+    import tvm
+    from tvm import relax
+
+    widths = [16 + layer for layer in range(25)]
+    x = relax.Var("x", relax.TensorType((4, widths[0]), "float32"))
+    weights = [relax.Var(f"w{a}", relax.TensorType((a, a + 1), "float32")) for a in widths[:-1]]
+    builder = relax.BlockBuilder()
+    with builder.function("main", [x, *weights]):
+        with builder.dataflow():
+            for weight in weights:
+                x = builder.emit(relax.op.nn.softmax(relax.op.nn.gelu(relax.op.matmul(x, weight))))
+            output = builder.emit_output(x)
+        builder.emit_func_output(output)
+    target = tvm.target.Target("llvm")
+    with tvm.transform.PassContext(opt_level=3, instruments=[tvm.ir.instrument.DumpIR(str(path))]):
+        tvm.compile(builder.get(), target, relax_pipeline=relax.get_default_pipeline(target))
+
+
+if __name__ == "__main__":
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    globals()[sys.argv[1]](Path(sys.argv[2]))

@@ -1,0 +1,23 @@
+// attr [C.global] storage_scope = "global"
+allocate C.global[float32x8 * 4]
+produce C {
+  for (i.outer, 0, 16) {
+    for (j.outer, 0, 8) {
+      produce C.global {
+        C.global[ramp(0, 1, 8)] = x8(0f)
+        C.global[ramp(8, 1, 8)] = x8(0f)
+        C.global[ramp(16, 1, 8)] = x8(0f)
+        C.global[ramp(24, 1, 8)] = x8(0f)
+        for (k, 0, 64) {
+          C.global[ramp(0, 1, 8)] = (C.global[ramp(0, 1, 8)] + (x8(A[((i.outer*256) + k)])*B[ramp(((k*64) + (j.outer*8)), 1, 8)]))
+          C.global[ramp(8, 1, 8)] = (C.global[ramp(8, 1, 8)] + (x8(A[(((i.outer*256) + k) + 64)])*B[ramp(((k*64) + (j.outer*8)), 1, 8)]))
+          C.global[ramp(16, 1, 8)] = (C.global[ramp(16, 1, 8)] + (x8(A[(((i.outer*256) + k) + 128)])*B[ramp(((k*64) + (j.outer*8)), 1, 8)]))
+          C.global[ramp(24, 1, 8)] = (C.global[ramp(24, 1, 8)] + (x8(A[(((i.outer*256) + k) + 192)])*B[ramp(((k*64) + (j.outer*8)), 1, 8)]))
+        }
+      }
+      for (i.inner, 0, 4) {
+        C[ramp((((i.outer*256) + (i.inner*64)) + (j.outer*8)), 1, 8)] = C.global[ramp((i.inner*8), 1, 8)]
+      }
+    }
+  }
+}

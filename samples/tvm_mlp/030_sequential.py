@@ -1,0 +1,98 @@
+# from tvm.script import ir as I
+# from tvm.script import tirx as T
+# from tvm.tirx.layout import Axis
+# from tvm.script import relax as R
+
+@I.ir_module
+class Module:
+    @T.prim_func(s_tir=True)
+    def fused_matmul_relu(x: T.Buffer((T.int64(4), T.int64(16)), "float32"), w0: T.Buffer((T.int64(16), T.int64(16)), "float32"), compute_intermediate: T.Buffer((T.int64(4), T.int64(16)), "float32")):
+        T.func_attr({"tirx.noalias": True})
+        # with T.sblock("root"):
+        matmul_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        for i0, i1, k in T.grid(T.int64(4), T.int64(16), T.int64(16)):
+            with T.sblock("matmul"):
+                v_i0, v_i1, v_k = T.axis.remap("SSR", [i0, i1, k])
+                T.reads(x[v_i0, v_k], w0[v_k, v_i1])
+                T.writes(matmul_intermediate[v_i0, v_i1])
+                with T.init():
+                    matmul_intermediate[v_i0, v_i1] = T.float32(0.0)
+                matmul_intermediate[v_i0, v_i1] = matmul_intermediate[v_i0, v_i1] + x[v_i0, v_k] * w0[v_k, v_i1]
+        for i0, i1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("compute"):
+                v_i0, v_i1 = T.axis.remap("SS", [i0, i1])
+                T.reads(matmul_intermediate[v_i0, v_i1])
+                T.writes(compute_intermediate[v_i0, v_i1])
+                compute_intermediate[v_i0, v_i1] = T.max(matmul_intermediate[v_i0, v_i1], T.float32(0.0))
+
+    @T.prim_func(s_tir=True)
+    def fused_matmul_relu_add(lv1: T.Buffer((T.int64(4), T.int64(16)), "float32"), lv2: T.Buffer((T.int64(16), T.int64(16)), "float32"), T_add_intermediate: T.Buffer((T.int64(4), T.int64(16)), "float32")):
+        T.func_attr({"tirx.noalias": True})
+        # with T.sblock("root"):
+        matmul_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        compute_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        for i0, i1, k in T.grid(T.int64(4), T.int64(16), T.int64(16)):
+            with T.sblock("matmul"):
+                v_i0, v_i1, v_k = T.axis.remap("SSR", [i0, i1, k])
+                T.reads(lv1[v_i0, v_k], lv2[v_k, v_i1])
+                T.writes(matmul_intermediate[v_i0, v_i1])
+                with T.init():
+                    matmul_intermediate[v_i0, v_i1] = T.float32(0.0)
+                matmul_intermediate[v_i0, v_i1] = matmul_intermediate[v_i0, v_i1] + lv1[v_i0, v_k] * lv2[v_k, v_i1]
+        for i0, i1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("compute"):
+                v_i0, v_i1 = T.axis.remap("SS", [i0, i1])
+                T.reads(matmul_intermediate[v_i0, v_i1])
+                T.writes(compute_intermediate[v_i0, v_i1])
+                compute_intermediate[v_i0, v_i1] = T.max(matmul_intermediate[v_i0, v_i1], T.float32(0.0))
+        for ax0, ax1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("T_add"):
+                v_ax0, v_ax1 = T.axis.remap("SS", [ax0, ax1])
+                T.reads(compute_intermediate[v_ax0, v_ax1], lv1[v_ax0, v_ax1])
+                T.writes(T_add_intermediate[v_ax0, v_ax1])
+                T_add_intermediate[v_ax0, v_ax1] = compute_intermediate[v_ax0, v_ax1] + lv1[v_ax0, v_ax1]
+
+    @T.prim_func(s_tir=True)
+    def transpose(w1: T.Buffer((T.int64(16), T.int64(16)), "float32"), T_transpose: T.Buffer((T.int64(16), T.int64(16)), "float32")):
+        T.func_attr({"op_pattern": 2, "tirx.noalias": True})
+        # with T.sblock("root"):
+        for ax0, ax1 in T.grid(T.int64(16), T.int64(16)):
+            with T.sblock("T_transpose"):
+                v_ax0, v_ax1 = T.axis.remap("SS", [ax0, ax1])
+                T.reads(w1[v_ax1, v_ax0])
+                T.writes(T_transpose[v_ax0, v_ax1])
+                T_transpose[v_ax0, v_ax1] = w1[v_ax1, v_ax0]
+
+    @R.function
+    def main(x: R.Tensor((4, 16), dtype="float32"), w0: R.Tensor((16, 16), dtype="float32"), w1: R.Tensor((16, 16), dtype="float32"), w2: R.Tensor((16, 16), dtype="float32")) -> R.Tensor((4, 16), dtype="float32"):
+        R.func_attr({"relax.force_pure": True})
+        cls = Module
+        shape_heap: R.Any = R.null_value()
+        R.call_packed("vm.builtin.check_tensor_info", x, 2, R.dtype("float32"), R.str("ErrorContext(fn=main, loc=param[0], param=x, annotation=R.Tensor((4, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.check_tensor_info", w0, 2, R.dtype("float32"), R.str("ErrorContext(fn=main, loc=param[1], param=w0, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.check_tensor_info", w1, 2, R.dtype("float32"), R.str("ErrorContext(fn=main, loc=param[2], param=w1, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.check_tensor_info", w2, 2, R.dtype("float32"), R.str("ErrorContext(fn=main, loc=param[3], param=w2, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.match_shape", x, shape_heap, 2, 0, 4, 0, 16, R.str("ErrorContext(fn=main, loc=param[0], param=x, annotation=R.Tensor((4, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.match_shape", w0, shape_heap, 2, 0, 16, 0, 16, R.str("ErrorContext(fn=main, loc=param[1], param=w0, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.match_shape", w1, shape_heap, 2, 0, 16, 0, 16, R.str("ErrorContext(fn=main, loc=param[2], param=w1, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        R.call_packed("vm.builtin.match_shape", w2, shape_heap, 2, 0, 16, 0, 16, R.str("ErrorContext(fn=main, loc=param[3], param=w2, annotation=R.Tensor((16, 16), dtype=\"float32\")) "), ty_args=(R.Tuple,))
+        storage: R.Any = R.vm.alloc_storage(R.shape([256]), 0, R.dtype("uint8"), R.str("global"))
+        alloc: R.Tensor((4, 16), dtype="float32") = R.vm.alloc_tensor(storage, 0, R.shape([4, 16]), R.dtype("float32"), 0)
+        R.vm.kill_object(storage)
+        cls.fused_matmul_relu(x, w0, alloc)
+        storage1: R.Any = R.vm.alloc_storage(R.shape([1024]), 0, R.dtype("uint8"), R.str("global"))
+        alloc1: R.Tensor((16, 16), dtype="float32") = R.vm.alloc_tensor(storage1, 0, R.shape([16, 16]), R.dtype("float32"), 0)
+        R.vm.kill_object(storage1)
+        cls.transpose(w1, alloc1)
+        storage2: R.Any = R.vm.alloc_storage(R.shape([256]), 0, R.dtype("uint8"), R.str("global"))
+        alloc2: R.Tensor((4, 16), dtype="float32") = R.vm.alloc_tensor(storage2, 0, R.shape([4, 16]), R.dtype("float32"), 0)
+        R.vm.kill_object(storage2)
+        cls.fused_matmul_relu_add(alloc, alloc1, alloc2)
+        R.vm.kill_object(alloc)
+        R.vm.kill_object(alloc1)
+        storage_1: R.Any = R.vm.alloc_storage(R.shape([256]), 0, R.dtype("uint8"), R.str("global"))
+        alloc3: R.Tensor((4, 16), dtype="float32") = R.vm.alloc_tensor(storage_1, 0, R.shape([4, 16]), R.dtype("float32"), 0)
+        R.vm.kill_object(storage_1)
+        cls.fused_matmul_relu_add(alloc2, w2, alloc3)
+        R.vm.kill_object(alloc2)
+        return alloc3

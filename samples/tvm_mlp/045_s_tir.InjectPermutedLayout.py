@@ -1,0 +1,57 @@
+# from tvm.script import ir as I
+# from tvm.script import tirx as T
+# from tvm.tirx.layout import Axis
+
+@I.ir_module
+class Module:
+    @T.prim_func(s_tir=True)
+    def fused_matmul_relu(x: T.Buffer((T.int64(4), T.int64(16)), "float32"), w0: T.Buffer((T.int64(16), T.int64(16)), "float32"), compute_intermediate: T.Buffer((T.int64(4), T.int64(16)), "float32")):
+        T.func_attr({"target": T.target({"host": {"keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}, "keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}), "tirx.noalias": True})
+        # with T.sblock("root"):
+        matmul_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        for i0, i1, k in T.grid(T.int64(4), T.int64(16), T.int64(16)):
+            with T.sblock("matmul"):
+                T.reads(x[i0, k], w0[k, i1])
+                T.writes(matmul_intermediate[i0, i1])
+                if k == T.int64(0):
+                    matmul_intermediate[i0, i1] = T.float32(0.0)
+                matmul_intermediate[i0, i1] = matmul_intermediate[i0, i1] + x[i0, k] * w0[k, i1]
+        for i0, i1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("compute"):
+                T.reads(matmul_intermediate[i0, i1])
+                T.writes(compute_intermediate[i0, i1])
+                compute_intermediate[i0, i1] = T.max(matmul_intermediate[i0, i1], T.float32(0.0))
+
+    @T.prim_func(s_tir=True)
+    def fused_matmul_relu_add(lv1: T.Buffer((T.int64(4), T.int64(16)), "float32"), lv2: T.Buffer((T.int64(16), T.int64(16)), "float32"), T_add_intermediate: T.Buffer((T.int64(4), T.int64(16)), "float32")):
+        T.func_attr({"target": T.target({"host": {"keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}, "keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}), "tirx.noalias": True})
+        # with T.sblock("root"):
+        matmul_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        compute_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(16)))
+        for i0, i1, k in T.grid(T.int64(4), T.int64(16), T.int64(16)):
+            with T.sblock("matmul"):
+                T.reads(lv1[i0, k], lv2[k, i1])
+                T.writes(matmul_intermediate[i0, i1])
+                if k == T.int64(0):
+                    matmul_intermediate[i0, i1] = T.float32(0.0)
+                matmul_intermediate[i0, i1] = matmul_intermediate[i0, i1] + lv1[i0, k] * lv2[k, i1]
+        for i0, i1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("compute"):
+                T.reads(matmul_intermediate[i0, i1])
+                T.writes(compute_intermediate[i0, i1])
+                compute_intermediate[i0, i1] = T.max(matmul_intermediate[i0, i1], T.float32(0.0))
+        for ax0, ax1 in T.grid(T.int64(4), T.int64(16)):
+            with T.sblock("T_add"):
+                T.reads(compute_intermediate[ax0, ax1], lv1[ax0, ax1])
+                T.writes(T_add_intermediate[ax0, ax1])
+                T_add_intermediate[ax0, ax1] = compute_intermediate[ax0, ax1] + lv1[ax0, ax1]
+
+    @T.prim_func(s_tir=True)
+    def transpose(w1: T.Buffer((T.int64(16), T.int64(16)), "float32"), T_transpose: T.Buffer((T.int64(16), T.int64(16)), "float32")):
+        T.func_attr({"op_pattern": 2, "target": T.target({"host": {"keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}, "keys": ["cpu"], "kind": "llvm", "mtriple": "x86_64-conda-linux-gnu", "tag": ""}), "tirx.noalias": True})
+        # with T.sblock("root"):
+        for ax0, ax1 in T.grid(T.int64(16), T.int64(16)):
+            with T.sblock("T_transpose"):
+                T.reads(w1[ax1, ax0])
+                T.writes(T_transpose[ax0, ax1])
+                T_transpose[ax0, ax1] = w1[ax1, ax0]
