@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from irparse.dumps.cleaning import PREFIX, dedent
 from irparse.dumps.entry import Excerpt
 from irparse.readers.formats import Format, detect, find_opening, opening_at
+from irparse.readers.literals import long_lines
 
 _FENCE = re.compile(r"^[ \t>]*+(?:```|~~~)[^\n`]*+`*+$", re.M)
 _UNINDENTED = re.compile(r"\n(?=[^ \t\n])")
 _STATEMENT_BELOW = re.compile(r"[^\n]*+\n++ {2}(?:ROOT )?%?[\w.\-]++(?: : [^\n=]++)? ?= ").match
-_BODY_BELOW = re.compile(r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2}(?:%|return|= ))").match
+_BODY_BELOW = re.compile(r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d))").match
 _DIAGNOSTIC = re.compile(r"[^\n]*?\b(?:error|note|warning|remark): ").match
 _HEAD = re.compile(r"[^\n({]{0,200}").match
 _NOT_SPACE = re.compile(r"\S")
@@ -24,7 +25,7 @@ _NOT_SPACE = re.compile(r"\S")
 def find_documents(text: str, line: int, format: Format | None = None) -> list[Excerpt]:
     """The IR texts in clean `text`, which starts at `line` of its file."""
     found: list[Excerpt] = []
-    for chunk in _FENCE.split(text) if "```" in text or "~~~" in text else (text,):
+    for chunk in _FENCE.split(text) if "`" in text or "~" in text else (text,):
         found += _in_chunk(chunk, line, format)
         line += chunk.count("\n")
     return found
@@ -44,6 +45,14 @@ def _in_chunk(text: str, line: int, format: Format | None) -> Iterator[Excerpt]:
         yield Excerpt(body, line, document.format.name)
 
 
+def _unindented_lines(text: str) -> Iterator[int]:
+    """Where they start, after the first. A huge constant is jumped over, not scanned."""
+    done = 0
+    for start, end in (*long_lines(text), (len(text), len(text))):
+        yield from (match.end() for match in _UNINDENTED.finditer(text, done, start + 1))
+        done = end
+
+
 def _continues_earlier_text(text: str, start: int) -> bool:
     """An indented opening under a line that ends in a brace is the inside of something, not a quotation."""
     return text[max(start - 200, 0) : start].rstrip().endswith(("{", "class Module:"))
@@ -57,6 +66,7 @@ class _Document:
     open: bool = True
     """Its last unindented line has a body that nothing has closed."""
     interrupted: bool = False
+    quoting: bool = False
     has_module: bool = False
     heads: set[str] = field(default_factory=set)
     preamble: tuple[int, int] | None = None
@@ -75,7 +85,7 @@ class _Cutter:
 
     def documents(self) -> list[_Document]:
         text = self._text
-        starts = [match.end() for match in _UNINDENTED.finditer(text)]
+        starts = list(_unindented_lines(text))
         if text[:1] not in " \t\n":
             starts.insert(0, 0)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
@@ -94,7 +104,8 @@ class _Cutter:
         if not format.own_line.match(text, start):
             return self._interrupt(document, start, end)
         if document.interrupted and not document.open:
-            if text[start] in "})]{^":
+            # A compiler's error message can quote a statement.
+            if text[start] in "})]{^" or (document.quoting and text[start] in '%"'):
                 return True
             if format.opening.match(text, start) and self._head(start) in document.heads:
                 return self._restart(document, start, end)
@@ -115,6 +126,7 @@ class _Cutter:
             document.end, document.open, document.preamble = end, True, None
         else:
             document.interrupted = True
+            document.quoting |= _DIAGNOSTIC(text, start, min(end, start + 1000)) is not None
         return True
 
     def _restart(self, document: _Document, start: int, end: int) -> bool:
@@ -138,7 +150,7 @@ class _Cutter:
         has_body = text.startswith(":", line_end - 1) or _NOT_SPACE.search(text, line_end, end) is not None
         document.open = opens_brace or (has_body and not closes)
         document.end = min(line_end + 1, end) if closes else end
-        document.interrupted = False
+        document.interrupted = document.quoting = False
         document.has_module |= format.restart.match(text, start) is not None
         if document.open:
             document.heads.add(self._head(start))

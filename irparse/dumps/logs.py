@@ -48,7 +48,7 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
             read = partial(read_excerpt, stored, segment.line, format or FORMATS[marker.format], segment.last)
             entries.append(_entry(file, marker, read))
             entries[-1].format, entries[-1].head = marker.format, _first_statement(segment.body)
-        elif segment.body.strip() or marker.opens:
+        elif marker.opens or (segment.body and not segment.body.isspace()):
             entries += _entries_by_content(file, storage, segment, format)
             if b"us [" in segment.body:
                 timings += read_timings(clean(decode(segment.body)))

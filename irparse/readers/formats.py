@@ -88,6 +88,7 @@ FORMATS = {
             r"|%[^\s=]++ = type [{<o]|; Function Attrs: |@[^\s=]++ = (?:[a-z_]++(?:\(\w++\))? ){0,8}(?:global|constant) ",
             continues=r"\}|[@$!^%][^=\n]++= |attributes #\d|(?:[\w.$\-]++|\"[^\"\n]*+\"): *+(?:;|$)|module asm |uselistorder|;",
             restarts=r"; ModuleID = ",
+            preamble=r";",
         ),
         Format(
             "graph-json", "graph_json",

@@ -16,7 +16,7 @@ def abridge(text: str, *, keep_long_lines: bool = False) -> str:
     """Replace the inside of each huge literal by its hash. Return `text` itself if it has none."""
     parts: list[str] = []
     done = 0
-    for start, end in _long_lines(text):
+    for start, end in long_lines(text):
         length = end - start
         for low, high in _long_literals(text, start, end):
             parts += (text[done:low], _hash(text, low, high))
@@ -28,7 +28,7 @@ def abridge(text: str, *, keep_long_lines: bool = False) -> str:
     return "".join([*parts, text[done:]]) if parts else text
 
 
-def _long_lines(text: str) -> Iterator[tuple[int, int]]:
+def long_lines(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     while len(text) - start > _LONG:
         newline = text.rfind("\n", start, start + _LONG)

@@ -123,14 +123,14 @@ def parse(text: str, format: str | None = None) -> Module:
     excerpt = found[0] if len(found) == 1 else None
     if len(found) > 1 and any(other.format != "mlir" for other in found):
         raise Error(f"the text holds {len(found)} modules, the second at line {found[1].line}: use irparse.load")
-    if forced and not text.strip():
+    if forced and (not text or text.isspace()):
         return Module(empty_program(forced.name))
     excerpt = excerpt or whole_text(text, 1, forced)
     if excerpt is None:
         raise Error(f"the text is not IR in a known format ({', '.join(FORMATS)})")
     # Blank lines stand in for what came before, so that lines count as in the given text.
     body = "\n" * (excerpt.line - 1) + excerpt.text
-    if text.startswith(body) and not text[len(body) :].strip():
+    if body is not text and text.startswith(body) and not text[len(body) :].strip():
         body = text
     try:
         return Module(read_program(body, FORMATS[excerpt.format]), Origin())

@@ -167,7 +167,7 @@ class Snapshot:
         return module
 
     def _parse(self, excerpt: Excerpt) -> Program:
-        if not excerpt.text.strip():
+        if not excerpt.text or excerpt.text.isspace():
             return empty_program(excerpt.format, excerpt.problem)
         try:
             program = read_program(excerpt.text, FORMATS[excerpt.format])

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 
 from irparse.analysis.diff.items import Item, Scope, Side
+from irparse.analysis.diff.refining import refine
 
 Key = Callable[[Item], Hashable]
 """Operations with equal keys may be paired. One whose key is None may not."""
@@ -79,6 +80,7 @@ class Matcher:
                 self._pair_groups(olds, news, key, unique=key is _stem)
                 self._finish()
             self._pair_similar(_free(olds), _free(news))
+        refine(old)
         self._follow_moves()
 
     def _match_outer(self) -> None:
@@ -131,14 +133,13 @@ class Matcher:
                     self._pair(old, new)
 
     def _match_bodies(self, olds: list[Item], news: list[Item], top_old: list[Item], top_new: list[Item]) -> None:
-        self._pair_groups(olds, news, lambda item: item.whole if item.scopes or item.operands else None, unique=True)
+        # All that is certain comes before the first guess.
+        self._pair_groups(olds, news, lambda item: item.whole, unique=True)
+        self._pair_groups(top_old, top_new, _ending, unique=True)
+        for key in (_with_name, _location):
+            self._spread(guessing=False)
+            self._pair_groups(olds, news, key, unique=True)
         self._spread()
-        for key in (lambda item: item.whole, _ending, _with_name, _location):
-            if key is _ending:
-                self._pair_groups(top_old, top_new, key, unique=True)
-            else:
-                self._pair_groups(olds, news, key, unique=True)
-            self._spread()
         self._align(top_old, top_new)
         self._drain_owners()
         # What is left may have moved in or out of a loop.
@@ -183,9 +184,9 @@ class Matcher:
                         self._pair(old, candidates.popleft())
                         self._spread()
 
-    def _spread(self) -> None:
+    def _spread(self, *, guessing: bool = True) -> None:
         """Go outward from the pairs so far: first to equal neighbours, then to neighbours of the same name."""
-        while self._strict or self._owners or self._loose:
+        while self._strict or self._owners or (self._loose and guessing):
             if self._strict:
                 old = self._strict.popleft()
                 if self._spread_from(old, strict=True) and not self._anywhere:

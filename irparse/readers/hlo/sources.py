@@ -21,7 +21,7 @@ class SourceTables:
         rows = {}
         table = ""
         for line in "".join(self._preamble).split("\n"):
-            key, _, row = line.partition(" ")
+            key, _, row = line.strip().partition(" ")
             if row:
                 rows[table, key] = row
             elif key:

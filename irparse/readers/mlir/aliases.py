@@ -9,7 +9,7 @@ from irparse.readers.syntax import STRING
 
 _LONGEST_EXPANSION = 4096
 """Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
-_LOCATION_PART = re.compile(rf"(#[\w$]++)|({STRING})(?::(\d{{1,18}}))?|([^\s\"\[\](),:]++):(\d{{1,18}}):\d")
+_LOCATION_PART = re.compile(rf"(#[\w$]++)|({STRING})(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?")
 
 
 # A pattern that starts with one fixed character is searched for several times as fast.
@@ -55,8 +55,8 @@ class Aliases:
                 if part[1] not in seen:
                     seen.add(part[1])
                     stack.append(_LOCATION_PART.finditer(self._locations.get(part[1], "")))
-            elif part[3] or part[4]:
+            elif part[3] or part[5]:
                 return Location(part[4] or part[2][1:-1], int(part[3] or part[5]), name)
-            else:
+            elif part[2]:
                 name = name or part[2][1:-1]
         return Location(name=name) if name else None

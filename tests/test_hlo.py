@@ -1,0 +1,62 @@
+import pytest
+
+import irparse
+from support import MODULES, SAMPLES, edges, hlo
+
+
+def test_percent_signs_and_operand_shapes_are_noise():
+    plain = hlo("x = f32[2]{0} parameter(0)", "ROOT y = f32[2]{0} negate(x)")
+    typed = hlo("%x = f32[2]{0} parameter(0)", "ROOT %y = f32[2]{0} negate(f32[2]{0} %x)")
+    assert not irparse.diff(irparse.parse(plain), irparse.parse(typed))
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "dimensions", "size"),
+    [
+        ("bf16[2,3]{0,1:T(8,128)}", "bf16", (2, 3), 12),
+        ("pred[]", "bool", (), 1),
+        ("s4[3]", "i4", (3,), 2),
+        ("f32[<=8]", "f32", ("<=8",), None),
+        ("(f32[2]{0}, /*index=1*/(s64[], token[]))", None, None, 16),
+    ],
+)
+def test_types(shape, dtype, dimensions, size):
+    (op,) = irparse.parse(hlo(f"ROOT x = {shape} parameter(0)")).find("hlo.parameter")
+    assert (op.dtype, op.shape, op.bytes) == (dtype, dimensions, size)
+
+
+def test_the_source_comes_from_the_stack_frame_tables():
+    source = irparse.parse(MODULES["hlo"][0].read_text()).find("hlo.dot")[0].source
+    assert "hidden @ weight" in (SAMPLES.parent / source.file).read_text().split("\n")[source.line - 1]
+    assert source.name == "jit(mlp)/dot_general"
+
+
+def test_control_predecessors_are_control_edges_and_no_inputs():
+    module = irparse.parse(hlo("a = f32[] parameter(0)", "b = f32[] negate(a)", "ROOT c = f32[] abs(a), control-predecessors={b}"))
+    assert [(a.name, b.name) for a, b in edges(module, "control")] == [("hlo.negate", "hlo.abs")]
+    assert [op.name for op in module.find("hlo.abs")[0].inputs] == ["hlo.parameter"]
+
+
+def test_lines_that_share_a_form_keep_their_own_names():
+    callees = "".join(f"{name} {{\n  ROOT p = f32[] parameter(0)\n}}\n\n" for name in "fg")
+    lines = ("a = f32[] parameter(0)", "b = f32[] call(a), to_apply=f", "ROOT c = f32[] call(b), to_apply=g")
+    calls = irparse.parse(hlo(*lines, before=callees)).find("hlo.call")
+    assert [(op.operands[0].name, op.callees[0].symbol) for op in calls] == [("a", "f"), ("b", "g")]
+
+
+def test_a_callee_inside_a_string_is_text():
+    def with_config(name):
+        return irparse.parse(hlo(f'ROOT a = f32[] custom-call(), custom_call_target="x, calls={name}"'))
+
+    assert len(irparse.diff(with_config("f"), with_config("g")).changed) == 1
+
+
+def test_a_dump_cut_between_computations_is_not_complete():
+    text = MODULES["hlo"][0].read_text()
+    assert "no ENTRY" in irparse.parse(text[: text.index("ENTRY")]).diagnostics[0].message
+
+
+def test_an_unreadable_instruction_still_defines_its_name():
+    module = irparse.parse(hlo("a = f32[] parameter(0)", "b = f32[ negate(a)", "ROOT c = f32[] abs(b)"))
+    assert [diagnostic.line for diagnostic in module.diagnostics] == [5]
+    assert module.find("hlo.abs")[0].inputs[0].name == "core.opaque"

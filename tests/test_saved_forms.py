@@ -1,0 +1,109 @@
+"""Dumps as people bring them give the result of the clean file, with the user's line numbers."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+import pytest
+
+import irparse
+from support import MODULES, SAMPLES, short_id
+
+LOGS = [SAMPLES / "logs" / name for name in ("tvmc.log", "iree_before_after.log", "tvm_failure.log", "tvm_printir.log")]
+CLEAN = [*(paths[0] for paths in MODULES.values()), SAMPLES / "tir-text/produce_gpu_reduce.txt", *LOGS, SAMPLES / "llvm/print_after_all.log"]
+
+
+def prefixed(prefix):
+    return lambda text: "".join(prefix + line for line in text.splitlines(keepends=True)).encode()
+
+
+def zipped(data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("dump", data)
+    return buffer.getvalue()
+
+
+FORMS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a bom": lambda text: text.encode("utf-16-le"),
+    "ansi": lambda text: re.sub(r"(?m)^.+$", "\x1b[1;32m\\g<0>\x1b[0m", re.sub(r"\b(add|main)\b", "\x1b[35m\\1\x1b[m", text)).encode(),
+    "github": prefixed("2026-03-01T12:00:00.1234567Z "),
+    "glog": prefixed("I0301 12:00:00.123456  4242 dump.cc:77] "),
+    "tensorflow": prefixed("2026-03-01 12:00:00.123456: I xla/service/dump.cc:77] "),
+    "torchrun": prefixed("[rank0]: "),
+    "torchrun tee": prefixed("[default0]:"),
+    "jenkins and rank": prefixed("[2026-03-01T12:00:00.123Z] [rank3]: "),
+    "indented": prefixed("    "),
+    "tab": prefixed("\t"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+    "invalid bytes": lambda text: text.encode().replace(b"\n", b"\xff\xfe\n", 9).replace(b"(", b"\xc3(", 3),
+    "gz": lambda text: gzip.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+    "bz2": lambda text: bz2.compress(text.encode()),
+    "zip": lambda text: zipped(text.encode()),
+}  # fmt: skip
+
+
+def result(path, shift=0):
+    snapshots = irparse.load(path).snapshots
+    return [
+        (s.pass_name, s.when, s.module.complete, s.module.fingerprint, [op.location.line - shift for op in s.module.walk()], len(s.diff() or ()))
+        for s in snapshots
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("path", CLEAN, ids=short_id)
+def test_a_saved_form_reads_as_the_clean_file(tmp_path, path, form):
+    saved = tmp_path / "mon modèle.pdf"
+    saved.write_bytes(FORMS[form](path.read_text()))
+    assert result(saved) == result(path)
+
+
+@pytest.mark.parametrize("fence", ["```mlir\n{}\n```", "\n{}\n"])
+@pytest.mark.parametrize("path", CLEAN, ids=short_id)
+def test_prose_around_the_ir_is_left_out(tmp_path, path, fence):
+    (tmp_path / "issue.md").write_text(f"# A bug\nI get this (see below):\n{fence.format(path.read_text())}\nAny idea why? Thanks.\n")
+    assert result(tmp_path / "issue.md", shift=3) == result(path)
+
+
+@pytest.mark.parametrize("format", ["zip", "tar", "gztar", "xztar"])
+@pytest.mark.parametrize("folder", ["xla_mlp", "tvm_dump_pass_ir"])
+def test_an_archive_is_read_in_place(tmp_path, folder, format):
+    archive = shutil.make_archive(tmp_path / "dump", format, SAMPLES, folder)
+    assert result(archive) == result(SAMPLES / folder)
+    assert irparse.load(archive).stats().equals(irparse.load(SAMPLES / folder).stats())
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_no_member_is_written_whatever_its_name(tmp_path):
+    data = MODULES["hlo"][0].read_bytes()
+    with tarfile.open(tmp_path / "dump.tar", "w") as archive:
+        member = tarfile.TarInfo("../outside.txt")
+        member.size = len(data)
+        archive.addfile(member, io.BytesIO(data))
+    assert irparse.load(tmp_path / "dump.tar").snapshots[0].module.complete
+    assert not (tmp_path.parent / "outside.txt").exists()
+
+
+def test_compressed_files_in_a_directory_keep_their_passes(tmp_path):
+    for file in (SAMPLES / "xla_mlp").glob("*.txt"):
+        (tmp_path / f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes()))
+    assert irparse.load(tmp_path).after("fusion").diff().moved
+
+
+@pytest.mark.parametrize("form", ["crlf", "gz", "zip"])
+def test_standard_input(form):
+    command = [sys.executable, "-m", "irparse", "show", "-", "--after", "LowerTE"]
+    shown = subprocess.run(command, input=FORMS[form](LOGS[0].read_text()), capture_output=True, check=True).stdout
+    assert shown.decode().strip() == irparse.load(LOGS[0]).after("LowerTE").module.text.strip()
