@@ -2,9 +2,9 @@ import os
 
 import pytest
 from hypothesis import settings
+from support import SAMPLES
 
 import irparse
-from support import SAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

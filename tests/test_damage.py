@@ -5,9 +5,9 @@ import json
 import shutil
 
 import pytest
+from support import EVERY_MODULE, SAMPLES, cli, short_id
 
 import irparse
-from support import EVERY_MODULE, SAMPLES, cli, short_id
 
 NOISE = ["INFO:root:compiling", "[12:00:01] worker 3: done (1 left)", "Segmentation fault", "warning.cc:12] slow }"]
 

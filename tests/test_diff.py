@@ -2,8 +2,9 @@
 
 import json
 
-import irparse
 from support import hlo, mlir
+
+import irparse
 
 ADD = "{} {{\n  a = f32[] parameter(0)\n  b = f32[] parameter(1)\n  ROOT c = f32[] {}(a, b)\n}}\n\n"
 
@@ -21,7 +22,12 @@ def calling(*callees):
 def test_legalization_shows_what_became_call_tir(tvm_run):
     found = tvm_run.after("LegalizeOps").diff()
     assert "3 relax.matmul became relax.call_tir" in found.summary()
-    assert sorted({op.name for op in found.removed}) == ["relax.add", "relax.matmul", "relax.nn.relu", "relax.permute_dims"]
+    assert sorted({op.name for op in found.removed}) == [
+        "relax.add",
+        "relax.matmul",
+        "relax.nn.relu",
+        "relax.permute_dims",
+    ]
     assert not found.changed
 
 
@@ -62,7 +68,9 @@ def test_repeats_are_folded():
 
 def test_an_edit_in_one_of_two_equal_functions_is_one_change_under_new_names():
     old = hlo(*calling("f", "g"), before=ADD.format("f", "subtract") + ADD.format("g", "subtract"))
-    new = hlo(*calling("q", "p"), before=ADD.format("p", "subtract") + ADD.format("q", "subtract").replace("(a, b)", "(b, a)"))
+    new = hlo(
+        *calling("q", "p"), before=ADD.format("p", "subtract") + ADD.format("q", "subtract").replace("(a, b)", "(b, a)")
+    )
     assert len(diff(old, new)) == 1
 
 

@@ -4,10 +4,10 @@ import json
 import random
 
 import pytest
-
-import irparse
 import text_edits
 from support import MODULES
+
+import irparse
 
 TEXT_FORMATS = [format for format in MODULES if format != "graph-json"]
 MOST = 40
@@ -94,8 +94,12 @@ def test_no_edit_is_missed_among_others(format):
         chosen = random.Random(1).sample(sorted(edits), min(len(edits), 4))
         lines = [edits[number] if number in chosen else line for number, line in enumerate(module.text.split("\n"), 1)]
         edited = irparse.parse("\n".join(lines), format)
-        diff = irparse.diff(module, irparse.parse(text_edits.renamed(edited, 0), format) if module.functions else edited)
-        assert {change.new.line for change in (*diff.changed, *diff.moved)} | {op.line for op in diff.added} >= set(chosen)
+        diff = irparse.diff(
+            module, irparse.parse(text_edits.renamed(edited, 0), format) if module.functions else edited
+        )
+        assert {change.new.line for change in (*diff.changed, *diff.moved)} | {op.line for op in diff.added} >= set(
+            chosen
+        )
 
 
 class TestGraphJson:
@@ -104,7 +108,9 @@ class TestGraphJson:
         return json.loads(MODULES["graph-json"][0].read_text())
 
     def diff(self, graph):
-        return irparse.diff(irparse.parse(MODULES["graph-json"][0].read_text()), irparse.parse(json.dumps(graph, indent=1)))
+        return irparse.diff(
+            irparse.parse(MODULES["graph-json"][0].read_text()), irparse.parse(json.dumps(graph, indent=1))
+        )
 
     def test_renaming(self, graph):
         for number, node in enumerate(graph["nodes"]):

@@ -7,18 +7,41 @@ from contextlib import suppress
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
+from support import MODULES, SAMPLES
 
 import irparse
 from irparse.analysis import metrics
-from support import MODULES, SAMPLES
 
 SECONDS = float(os.environ.get("IRPARSE_FUZZ_SECONDS", 0))
 TEXTS = {format: [path.read_text()[:12_000] for path in paths] for format, paths in MODULES.items()}
 TEXTS["log"] = [path.read_text()[:9000] for path in sorted([*SAMPLES.glob("logs/*"), *SAMPLES.glob("llvm/*.log")])]
-PIECES = [*"(){}[]<>\"'\\%@^#!:;,=-\n\t 0", "->", "//", "/*", "  ", "\n}\n", "9" * 30, "é", "²", "\0", "loc(", ":99999 =", "ROOT "]
-SELECTORS = ["hlo.while hlo.copy[bytes>1MiB]", "a > b:not(c, d[k='v'])", '*[dtype=f32][name^="x"], relax.*', "[shape=[4,16]]"]
+PIECES = [
+    *"(){}[]<>\"'\\%@^#!:;,=-\n\t 0",
+    "->",
+    "//",
+    "/*",
+    "  ",
+    "\n}\n",
+    "9" * 30,
+    "é",
+    "²",
+    "\0",
+    "loc(",
+    ":99999 =",
+    "ROOT ",
+]
+SELECTORS = [
+    "hlo.while hlo.copy[bytes>1MiB]",
+    "a > b:not(c, d[k='v'])",
+    '*[dtype=f32][name^="x"], relax.*',
+    "[shape=[4,16]]",
+]
 POSITION = st.integers(0, 1 << 20)
-EDITS = st.lists(st.tuples(st.integers(0, 6), POSITION, POSITION, st.sampled_from(PIECES) | st.text(max_size=3)), min_size=1, max_size=5)
+EDITS = st.lists(
+    st.tuples(st.integers(0, 6), POSITION, POSITION, st.sampled_from(PIECES) | st.text(max_size=3)),
+    min_size=1,
+    max_size=5,
+)
 
 
 def mutated(text, edits):
@@ -27,7 +50,11 @@ def mutated(text, edits):
         lines = text.split("\n")
         a, b = first % len(lines), second % len(lines)
         if kind < 4:
-            text = text[:at] + (piece, "", text[other : other + 40], piece)[kind] + text[at + (0, 1 + second % 30, 0, 1)[kind] :]
+            text = (
+                text[:at]
+                + (piece, "", text[other : other + 40], piece)[kind]
+                + text[at + (0, 1 + second % 30, 0, 1)[kind] :]
+            )
         elif kind == 4:
             text = text[:at]
         else:
@@ -39,7 +66,11 @@ def mutated(text, edits):
 def fuzz(test, *strategies):
     deadline = time.monotonic() + SECONDS
     for round in range(10**9):
-        seed(round)(settings(max_examples=100, suppress_health_check=list(HealthCheck), derandomize=False)(given(*strategies)(test)))()
+        seed(round)(
+            settings(max_examples=100, suppress_health_check=list(HealthCheck), derandomize=False)(
+                given(*strategies)(test)
+            )
+        )()
         if time.monotonic() > deadline:
             return
 

@@ -1,7 +1,7 @@
 import pytest
+from support import MODULES, SAMPLES, edges, hlo
 
 import irparse
-from support import MODULES, SAMPLES, edges, hlo
 
 
 def test_percent_signs_and_operand_shapes_are_noise():
@@ -32,7 +32,9 @@ def test_the_source_comes_from_the_stack_frame_tables():
 
 
 def test_control_predecessors_are_control_edges_and_no_inputs():
-    module = irparse.parse(hlo("a = f32[] parameter(0)", "b = f32[] negate(a)", "ROOT c = f32[] abs(a), control-predecessors={b}"))
+    module = irparse.parse(
+        hlo("a = f32[] parameter(0)", "b = f32[] negate(a)", "ROOT c = f32[] abs(a), control-predecessors={b}")
+    )
     assert [(a.name, b.name) for a, b in edges(module, "control")] == [("hlo.negate", "hlo.abs")]
     assert [op.name for op in module.find("hlo.abs")[0].inputs] == ["hlo.parameter"]
 

@@ -4,10 +4,10 @@ import shutil
 import subprocess
 
 import pytest
-
-import irparse
 from compilers import need_program
 from support import MODULES, SAMPLES, hlo, mlir
+
+import irparse
 
 RELAY = "def @main(%x: Tensor[(4), float32]) {\n  nn.relu(%x)\n}\n"
 SCRIPT = (SAMPLES / "tvmscript/control_flow.py").read_text() + "\n"
@@ -90,8 +90,14 @@ def test_pass_timings_become_a_column(tmp_path):
 
 
 def test_numbered_files_go_by_number_and_a_gap_hides_the_input(tmp_path):
-    run = load_files(tmp_path, {f"{n}_{name}.py": SCRIPT for n, name in ((999, "A"), (1000, "tirx.B"), (1002, "_pipeline2"))})
-    assert [(s.pass_name, s.diff() is None) for s in run.snapshots] == [("A", True), ("tirx.B", False), ("_pipeline2", True)]
+    run = load_files(
+        tmp_path, {f"{n}_{name}.py": SCRIPT for n, name in ((999, "A"), (1000, "tirx.B"), (1002, "_pipeline2"))}
+    )
+    assert [(s.pass_name, s.diff() is None) for s in run.snapshots] == [
+        ("A", True),
+        ("tirx.B", False),
+        ("_pipeline2", True),
+    ]
     old = irparse.load(SAMPLES / "tvm_dump_pass_ir")
     assert [s.pass_name for s in old.snapshots][:2] == ["ScheduleOps", "InjectPrefetch"]
     assert [int(s.path.rpartition("/")[2].partition("_")[0]) for s in old.snapshots] == list(range(13))
@@ -102,7 +108,11 @@ def test_an_mlir_tree_is_in_pipeline_order(tmp_path):
         return f"// -----// IR Dump After {name} ({name.lower()}) //----- //\n{text}"
 
     whole = "module {\n" + "".join(f"  {line}\n" for line in mlir().splitlines()) + "}\n"
-    files = {"m/10_c.mlir": dumped("C", whole), "m/2_a.mlir": dumped("A", whole), "m/func_func_main/2_0_b.mlir": dumped("B", mlir())}
+    files = {
+        "m/10_c.mlir": dumped("C", whole),
+        "m/2_a.mlir": dumped("A", whole),
+        "m/func_func_main/2_0_b.mlir": dumped("B", mlir()),
+    }
     run = load_files(tmp_path, files)
     assert [(s.pass_name, len(s.diff() or ())) for s in run.snapshots] == [("A", 0), ("B", 0), ("C", 0)]
     assert len(run.timelines) == 1 and run.after("b").diff() is not None
@@ -123,8 +133,15 @@ def test_xla_file_names(tmp_path):
         "module_0003.jit_f.10.sm_7.0_gpu_after_optimizations.txt",
         "1798170673557799.module_0004.after_optimizations.txt",
     ]
-    side = ["module_0003.jit_f.10.sm_7.0_gpu_after_optimizations-buffer-assignment.txt", "module_0003.jit_f.10.ptx", "notes.txt"]
-    run = load_files(tmp_path, dict.fromkeys(names, HLO) | dict.fromkeys(side, "allocation 0: size 24, x:\nallocation 1: 0x55, size 6, y:\n"))
+    side = [
+        "module_0003.jit_f.10.sm_7.0_gpu_after_optimizations-buffer-assignment.txt",
+        "module_0003.jit_f.10.ptx",
+        "notes.txt",
+    ]
+    run = load_files(
+        tmp_path,
+        dict.fromkeys(names, HLO) | dict.fromkeys(side, "allocation 0: size 24, x:\nallocation 1: 0x55, size 6, y:\n"),
+    )
     assert [s.path.rpartition("/")[2] for s in run.snapshots] == names
     assert [s.pass_name for s in run.snapshots] == [None, "a::b", "dce", "adding_copies", None, None]
     assert [(t.name, len(t)) for t in run.timelines] == [("jit_f.10", 5), ("module_0004", 1)]
@@ -134,16 +151,27 @@ def test_xla_file_names(tmp_path):
 
 def test_lmhlo_comes_after_the_last_hlo():
     (timeline,) = irparse.load(SAMPLES / "lmhlo_gpu").timelines
-    assert [(s.label, s.level) for s in timeline] == [("before_optimizations", "HLO"), ("after_optimizations", "HLO"), ("lmhlo", "lmhlo")]
+    assert [(s.label, s.level) for s in timeline] == [
+        ("before_optimizations", "HLO"),
+        ("after_optimizations", "HLO"),
+        ("lmhlo", "lmhlo"),
+    ]
 
 
 @pytest.mark.parametrize("name", ["print_after_all.log", "print_changed.log", "fresh"])
 def test_logs_of_opt(tmp_path, name):
     path = SAMPLES / "llvm" / name
     if name == "fresh":
-        command = [need_program("opt"), "-disable-output", "-passes=function(mem2reg),cgscc(inline),globaldce", "-print-changed"]
+        command = [
+            need_program("opt"),
+            "-disable-output",
+            "-passes=function(mem2reg),cgscc(inline),globaldce",
+            "-print-changed",
+        ]
         path = tmp_path / "opt.log"
-        path.write_text(subprocess.run([*command, MODULES["llvm"][0]], capture_output=True, text=True, check=True).stderr)
+        path.write_text(
+            subprocess.run([*command, MODULES["llvm"][0]], capture_output=True, text=True, check=True).stderr
+        )
     run = irparse.load(path)
     assert all(s.module.complete and s.module.format == "llvm" for s in run.snapshots)
     assert "InlinerPass" in set(run.blame("llvm.call").query("removed > 0")["pass_name"].str.split().str[0])

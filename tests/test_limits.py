@@ -6,9 +6,9 @@ import sys
 import zipfile
 
 import pytest
+from support import hlo, mlir
 
 import irparse
-from support import hlo, mlir
 
 resource = pytest.importorskip("resource")
 MIB = 1 << 20
@@ -88,7 +88,7 @@ def test_nesting_within_the_limit_needs_no_recursion():
         mlir('%0 = stablehlo.constant dense<"0x?"> : tensor<4xf32>'),
         mlir("%0 = stablehlo.constant dense<[?]> : tensor<4xf32>"),
         hlo("ROOT x = f32[4] constant({?})"),
-        '; ModuleID = \'m\'\n@g = private constant [4 x i8] c"?"\n',
+        "; ModuleID = 'm'\n@g = private constant [4 x i8] c\"?\"\n",
     ],
     ids=["hex", "list", "hlo", "llvm"],
 )

@@ -1,8 +1,8 @@
 import networkx
 import pytest
+from support import SAMPLES, edges, mlir, sample
 
 import irparse
-from support import SAMPLES, edges, mlir, sample
 
 LMHLO = sample("lmhlo_gpu/lmhlo.*.mlir")
 
@@ -17,7 +17,9 @@ def test_the_lmhlo_dataflow_connects_parameters_to_outputs():
     module = irparse.parse(LMHLO.read_text())
     (function,) = module.functions.values()
     arguments = function.regions[0][0].arguments
-    flow = networkx.DiGraph([(a.id, b.id) for kind in ("data", "memory") for a, b in edges(module, kind) if a != function])
+    flow = networkx.DiGraph(
+        [(a.id, b.id) for kind in ("data", "memory") for a, b in edges(module, kind) if a != function]
+    )
     parameters = [[view.id for view in argument.users] for argument in arguments[:6]]
     reached = [set().union(*(networkx.descendants(flow, view) for view in views)) for views in parameters]
     for output in arguments[6:11]:
@@ -48,7 +50,10 @@ def test_views_alias_where_their_bytes_overlap(offset, expected):
 
 
 def test_a_full_write_hides_earlier_ones_unless_it_is_in_a_branch():
-    write, read = "memref.copy %x, %y : memref<4xf32> to memref<4xf32>", "memref.copy %y, %z : memref<4xf32> to memref<4xf32>"
+    write, read = (
+        "memref.copy %x, %y : memref<4xf32> to memref<4xf32>",
+        "memref.copy %y, %z : memref<4xf32> to memref<4xf32>",
+    )
     arguments = "%x: memref<4xf32>, %y: memref<4xf32>, %z: memref<4xf32>, %c: i1"
     assert [a.line for a, _ in edges(irparse.parse(mlir(write, write, read, arguments=arguments)), "memory")] == [3]
     branched = mlir(write, "scf.if %c {", f"  {write}", "}", read, arguments=arguments)
@@ -56,15 +61,24 @@ def test_a_full_write_hides_earlier_ones_unless_it_is_in_a_branch():
 
 
 def test_bare_locations_generic_and_pretty_forms_hold_the_same_operations():
-    bare, custom, generic = (irparse.parse(p.read_text()) for p in (LMHLO, *(SAMPLES / f"mlir/lmhlo_{n}.mlir" for n in ("custom", "generic"))))
+    bare, custom, generic = (
+        irparse.parse(p.read_text())
+        for p in (LMHLO, *(SAMPLES / f"mlir/lmhlo_{n}.mlir" for n in ("custom", "generic")))
+    )
     assert bare.op_counts() == custom.op_counts() == generic.op_counts()
     assert not irparse.diff(bare, custom)
     source = bare.find("mhlo.broadcast_in_dim")[0].source
-    assert (source.file.rpartition("/")[2], source.line, source.name) == ("jax_models.py", 107, "jit(mlp_step)/jit(main)/add")
+    assert (source.file.rpartition("/")[2], source.line, source.name) == (
+        "jax_models.py",
+        107,
+        "jit(mlp_step)/jit(main)/add",
+    )
 
 
 def test_locations_go_through_aliases_and_are_noise():
-    plain, located = (irparse.parse((SAMPLES / f"mlir/stablehlo_{name}.mlir").read_text()) for name in ("loop", "locations"))
+    plain, located = (
+        irparse.parse((SAMPLES / f"mlir/stablehlo_{name}.mlir").read_text()) for name in ("loop", "locations")
+    )
     assert not irparse.diff(plain, located)
     source = located.find("stablehlo.dot_general")[0].source
     assert "hidden @ weight" in (SAMPLES.parent / source.file).read_text().split("\n")[source.line - 1]
@@ -72,7 +86,9 @@ def test_locations_go_through_aliases_and_are_noise():
 
 def test_aliases_count_by_content():
     def with_map(name, content):
-        return irparse.parse(f"{name} = affine_map<{content}>\n" + mlir(f"%0 = affine.apply {name}(%i)", arguments="%i: index"))
+        return irparse.parse(
+            f"{name} = affine_map<{content}>\n" + mlir(f"%0 = affine.apply {name}(%i)", arguments="%i: index")
+        )
 
     assert not irparse.diff(with_map("#map", "(d0) -> (d0)"), with_map("#map7", "(d0) -> (d0)"))
     assert len(irparse.diff(with_map("#map", "(d0) -> (d0)"), with_map("#map", "(d0) -> (d0 + 1)")).changed) == 1
@@ -96,7 +112,9 @@ def test_syntax_of_any_dialect(lines, expected):
 
 
 def test_an_unfinished_alias_swallows_nothing():
-    module = irparse.parse("#id = affine_map<(d0) -> (d0)>\n#map =\n" + mlir("%0 = math.exp %a : tensor<4xf32>"), "mlir")
+    module = irparse.parse(
+        "#id = affine_map<(d0) -> (d0)>\n#map =\n" + mlir("%0 = math.exp %a : tensor<4xf32>"), "mlir"
+    )
     assert not module.complete
     assert module.op_counts()["math.exp"] == 1
 
@@ -121,7 +139,11 @@ def test_the_caret_is_under_the_fault():
 
 @pytest.mark.parametrize(
     ("old", "new", "same"),
-    [("{a = 1, b = {c, d}}", "{b = {d, c}, a = 1}", True), ('{s = "a ,b"}', '{s = "a,b"}', False), ("{unit}", "", False)],
+    [
+        ("{a = 1, b = {c, d}}", "{b = {d, c}, a = 1}", True),
+        ('{s = "a ,b"}', '{s = "a,b"}', False),
+        ("{unit}", "", False),
+    ],
 )
 def test_attributes_are_compared_exactly_but_in_any_order(old, new, same):
     modules = (irparse.parse(mlir(f"%0 = math.exp %a {attrs} : tensor<4xf32>")) for attrs in (old, new))
@@ -130,7 +152,9 @@ def test_attributes_are_compared_exactly_but_in_any_order(old, new, same):
 
 def test_resources_are_part_of_the_structure():
     def with_blob(data):
-        return irparse.parse(f'module {{\n}}\n\n{{-#\n  dialect_resources: {{\n    builtin: {{ w: "{data}" }}\n  }}\n#-}}\n')
+        return irparse.parse(
+            f'module {{\n}}\n\n{{-#\n  dialect_resources: {{\n    builtin: {{ w: "{data}" }}\n  }}\n#-}}\n'
+        )
 
     assert with_blob("0x01").complete
     assert irparse.diff(with_blob("0x01"), with_blob("0x02"))

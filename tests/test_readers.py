@@ -2,9 +2,9 @@
 
 import networkx
 import pytest
+from support import EVERY_MODULE, MODULES, short_id
 
 import irparse
-from support import EVERY_MODULE, MODULES, short_id
 
 every_module = pytest.mark.parametrize(("format", "path"), EVERY_MODULE, ids=short_id)
 
@@ -34,7 +34,9 @@ def test_the_views_agree(format, path):
     assert dict(frame["name"].value_counts()) == module.op_counts()
     assert module.find("*") == ops
     assert all(graph.has_edge(source.id, op.id, "data") and op in source.users for op in ops for source in op.inputs)
-    assert networkx.is_branching(networkx.DiGraph((a, b) for a, b, kind in graph.edges(keys=True) if kind == "contains") or graph)
+    assert networkx.is_branching(
+        networkx.DiGraph((a, b) for a, b, kind in graph.edges(keys=True) if kind == "contains") or graph
+    )
 
 
 @every_module

@@ -12,12 +12,17 @@ import tarfile
 import zipfile
 
 import pytest
-
-import irparse
 from support import MODULES, SAMPLES, short_id
 
+import irparse
+
 LOGS = [SAMPLES / "logs" / name for name in ("tvmc.log", "iree_before_after.log", "tvm_failure.log", "tvm_printir.log")]
-CLEAN = [*(paths[0] for paths in MODULES.values()), SAMPLES / "tir-text/produce_gpu_reduce.txt", *LOGS, SAMPLES / "llvm/print_after_all.log"]
+CLEAN = [
+    *(paths[0] for paths in MODULES.values()),
+    SAMPLES / "tir-text/produce_gpu_reduce.txt",
+    *LOGS,
+    SAMPLES / "llvm/print_after_all.log",
+]
 
 
 def prefixed(prefix):
@@ -73,7 +78,9 @@ def test_a_saved_form_reads_as_the_clean_file(tmp_path, path, form):
 @pytest.mark.parametrize("fence", ["```mlir\n{}\n```", "\n{}\n"])
 @pytest.mark.parametrize("path", CLEAN, ids=short_id)
 def test_prose_around_the_ir_is_left_out(tmp_path, path, fence):
-    (tmp_path / "issue.md").write_text(f"# A bug\nI get this (see below):\n{fence.format(path.read_text())}\nAny idea why? Thanks.\n")
+    (tmp_path / "issue.md").write_text(
+        f"# A bug\nI get this (see below):\n{fence.format(path.read_text())}\nAny idea why? Thanks.\n"
+    )
     assert result(tmp_path / "issue.md", shift=3) == result(path)
 
 

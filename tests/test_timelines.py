@@ -3,10 +3,10 @@
 import re
 
 import pytest
-
-import irparse
 from compilers import need
 from support import SAMPLES, mlir
+
+import irparse
 
 MARKER = re.compile(r"^(?=// -----// IR Dump|(?:Before|After) Running Pass)", re.M)
 
@@ -18,7 +18,9 @@ def agreement(tmp_path, text):
     both = irparse.load(tmp_path / "both.log").snapshots
     afters = [(s, both[s.index - 1].when == "before") for s in both if s.when == "after"]
     pairs = zip(afters, irparse.load(tmp_path / "after.log").snapshots, strict=True)
-    sizes = [(len(full.diff()), None if alone.diff() is None else len(alone.diff())) for (full, leaf), alone in pairs if leaf]
+    sizes = [
+        (len(full.diff()), None if alone.diff() is None else len(alone.diff())) for (full, leaf), alone in pairs if leaf
+    ]
     assert sum(size > 0 for size, _ in sizes) >= 3
     return sum(a == b for a, b in sizes) / len(sizes)
 
@@ -112,7 +114,9 @@ def test_function_sized_dumps_are_put_back_into_their_module(tmp_path):
 
     dumps = [module(function("f", "exp"), function("g", "exp")), function("g", "log"), function("f", "exp"),
              module(function("f", "exp"), function("g", "log"))]  # fmt: skip
-    (tmp_path / "run.log").write_text("".join(f"// -----// IR Dump After P{n} (p) //----- //\n{text}" for n, text in enumerate(dumps)))
+    (tmp_path / "run.log").write_text(
+        "".join(f"// -----// IR Dump After P{n} (p) //----- //\n{text}" for n, text in enumerate(dumps))
+    )
     run = irparse.load(tmp_path / "run.log")
     assert [len(snapshot.diff()) for snapshot in run.snapshots[1:]] == [2, 0, 0]
     assert run.snapshots[1].diff().removed[0].location.line == 8

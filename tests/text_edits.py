@@ -67,7 +67,11 @@ def reorderings(module):
     def free(op):
         on_line = [other for other in op.function.walk() if other.line == op.line] if op.function else []
         named = all(value.name for value in op.results) and op.results
-        return named and on_line and all(other._node.form.effect is not Effect.WRITE and other.name != "core.return" for other in on_line)
+        return (
+            named
+            and on_line
+            and all(other._node.form.effect is not Effect.WRITE and other.name != "core.return" for other in on_line)
+        )
 
     for a, b in _neighbours(module):
         if free(a) and free(b) and not any(name in b.text for name in a._node.names) and not b._node.controls:
@@ -77,7 +81,16 @@ def reorderings(module):
 def effect_reorderings(module):
     for a, b in _neighbours(module):
         writes = a._node.form.effect is b._node.form.effect is Effect.WRITE
-        if writes and not a.symbol and not b.regions and "Buffer(" not in a.text and a.text != b.text and not a.results and not b._node.successors and "ret" not in b.name:
+        if (
+            writes
+            and not a.symbol
+            and not b.regions
+            and "Buffer(" not in a.text
+            and a.text != b.text
+            and not a.results
+            and not b._node.successors
+            and "ret" not in b.name
+        ):
             yield _swapped(module, a, b)
 
 
@@ -122,9 +135,15 @@ def insertions(module):
         name = op.results[0].name if len(op.results) == 1 else None
         if not name or not operand or "#" in operand or not op.users or op.callees or "root" in op.attributes:
             continue
-        if op.name == "tir.axis" or any(source.name == "core.constant" for source in op.inputs) or op._node.form.effect is Effect.WRITE:
+        if (
+            op.name == "tir.axis"
+            or any(source.name == "core.constant" for source in op.inputs)
+            or op._node.form.effect is Effect.WRITE
+        ):
             continue
-        changes = {user.line: substituted(module, module._program.lines[user.line - 1], {name: "fresh"}) for user in op.users}
+        changes = {
+            user.line: substituted(module, module._program.lines[user.line - 1], {name: "fresh"}) for user in op.users
+        }
         if op.line not in changes and all("fresh" in line for line in changes.values()):
             copy = substituted(module, op.text, {name: "fresh", operand: name})
             yield op, _with_lines(module, changes | {op.line: f"{op.text}\n{copy}"})

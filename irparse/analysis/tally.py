@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from irparse.graph.categories import category_of
+from irparse.graph.categories import category_at
 from irparse.graph.op import total_bytes
 from irparse.graph.piece import Form, Piece
 
@@ -53,8 +53,9 @@ def _count(piece: Piece) -> Tally:
     allocations: list[int | None] = []
     values = [argument.type for block in piece.blocks for argument in block.arguments]
     untyped = False
-    for form, count in Counter(node.form for node in piece.nodes).items():
-        category = category_of(form)
+    for (form, category), count in Counter(
+        (n.form, category_at(piece, at)) for at, n in enumerate(piece.nodes)
+    ).items():
         categories[category] += count
         values += (leaf for type in form.types for leaf in type.elements or (type,))
         if category != "structure" and form.types and form.types[0].dtype:

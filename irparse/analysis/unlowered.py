@@ -29,6 +29,7 @@ _LOWERED_ON_REQUEST = {
     "DispatchSortScan": ("sort", "argsort", "topk", "cumsum", "cumprod", "bucketize"),
     "DispatchSampling": ("multinomial_from_uniform",),
     "RealizeVDevice": ("hint_on_device",),
+    "Gradient": ("call_tir_with_grad",),
     "LiftTransformParams": ("builtin.stop_lift_params",),
     "PropagateSharding": ("dist.annotate_sharding",),
     "LegalizeRedistribute": ("dist.redistribute",),

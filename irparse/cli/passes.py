@@ -11,6 +11,7 @@ from irparse.cli.reading import chosen_timelines, open_run, warn_of_snapshots
 from irparse.cli.terminal import say, styled
 from irparse.cli.workers import for_each
 from irparse.run.passes import PassRow, diffed_row, with_undoing
+from irparse.run.run import Run
 from irparse.text import plural, shorten
 
 MARKS = (("+", "green"), ("-", "red"), ("~", "yellow"), (">", "cyan"))
@@ -30,7 +31,7 @@ def passes(options: Namespace) -> int:
         for row in rows:
             by_timeline[row.timeline].append(row)
         for name, own in by_timeline.items():
-            _show_timeline(name, own, options.all)
+            _show_timeline(name, own, [] if options.all else _kernel_levels(run, name, own[-1].snapshot), options.all)
         hidden = len(run._timelines_of(options.module)) - len(timelines)
         notes = ["+ added  - removed  ~ changed  > moved"]
         notes += [f"{plural(hidden, 'nested compilation')} (--all)"] * bool(hidden)
@@ -43,6 +44,12 @@ def passes(options: Namespace) -> int:
     return 0
 
 
+def _kernel_levels(run: Run, name: str, last: int) -> list[str]:
+    """XLA goes on from a module's last HLO with a compilation for each kernel."""
+    later = (t.snapshots[0] for t in run.timelines if t.nested and t.name.startswith(f"{name.partition('#')[0]}/"))
+    return ["LLVM IR"] * any(first.index > last and first._format == "llvm" for first in later)
+
+
 def _is_notable(row: PassRow) -> bool:
     return bool(row.size or row.summary or not row.complete)
 
@@ -52,8 +59,8 @@ def change_counts(counts: tuple[int | None, ...]) -> Text:
     return Text(" ").join(parts)
 
 
-def _show_timeline(name: str, rows: list[PassRow], everything: bool) -> None:
-    levels = " → ".join(level for level, _ in groupby(row.level for row in rows))
+def _show_timeline(name: str, rows: list[PassRow], later_levels: list[str], everything: bool) -> None:
+    levels = " → ".join(level for level, _ in groupby([*(row.level for row in rows), *later_levels]))
     changing = sum(bool(row.size) for row in rows)
     say(styled(name, "bold"), f": {plural(len(rows), 'snapshot')}, {changing:,} with changes; {levels}", wrap=True)
     table: list[tuple[Any, ...]] = []

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from irparse.graph.piece import Form
+from irparse.graph.piece import Form, Piece
 
 _HLO = "{hlo,mhlo,stablehlo,lmhlo,chlo,vhlo}"
 
@@ -86,6 +86,16 @@ _CALL_TARGETS = (("gemm", "matmul"), ("matmul", "matmul"), ("$conv", "convolutio
 def is_listed(word: str) -> bool:
     """Whether the table spells out this dialect or short name, which shows that it is a real one."""
     return word in _WORDS
+
+
+def category_at(piece: Piece, index: int) -> str:
+    """Loop code has no copy operation: there, a copy is a store of what was just loaded."""
+    node = piece.nodes[index]
+    if node.form.name == "tir.store" and node.form.text.endswith("= _") and node.operands:
+        value = node.operands[-1][0]
+        if value >= 0 and piece.nodes[value].form.name == "tir.load":
+            return "copy"
+    return category_of(node.form)
 
 
 def category_of(form: Form) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from irparse.graph.categories import category_of
+from irparse.graph.categories import category_at
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.types import UNKNOWN, Shape, Type
@@ -46,7 +46,7 @@ class Op:
     @property
     def category(self) -> str:
         """What kind of work it does, in words that all formats share."""
-        return category_of(self._node.form)
+        return category_at(self._piece, self._index)
 
     @property
     def symbol(self) -> str | None:

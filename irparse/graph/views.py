@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from irparse.graph.categories import category_of
+from irparse.graph.categories import category_at
 from irparse.graph.edges import edges
 from irparse.graph.location import Location
 from irparse.graph.op import Op, function_indices, total_bytes
@@ -52,18 +52,20 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
             table.append((
                 ids[index], node.form.name, (piece.nodes[function].symbol or None) if function >= 0 else None,
                 first_line + node.line, first_line + node.end, ids[owner] if owner >= 0 else host_id, inputs,
-                ", ".join(node.names) or None, *facts[node.form], *sources[node.loc],
+                ", ".join(node.names) or None, category_at(piece, index), *facts[node.form], *sources[node.loc],
             ))  # fmt: skip
     return table
 
 
 def _facts(form: Form) -> tuple[Any, ...]:
     first = form.types[0] if form.types else UNKNOWN
-    return category_of(form), first.text or None, first.dtype, first.shape, total_bytes(form.types)
+    return first.text or None, first.dtype, first.shape, total_bytes(form.types)
 
 
 def to_frame(module: "Module", *, file_lines: bool) -> "pandas.DataFrame":
     import pandas
+
+    from irparse.graph.op_frame import OpFrame
 
     table = rows(module, file_lines=file_lines)
     columns: dict[str, Any] = {name: [] for name in COLUMNS}
@@ -72,7 +74,7 @@ def to_frame(module: "Module", *, file_lines: bool) -> "pandas.DataFrame":
     for name in _NULLABLE_INTEGERS:
         fitting = [n if n is None or n <= _LARGEST_INTEGER else None for n in columns[name]]
         columns[name] = pandas.array(fitting, dtype="Int64")
-    return pandas.DataFrame(columns)
+    return OpFrame(columns)
 
 
 def to_networkx(module: "Module") -> "networkx.MultiDiGraph[int]":

@@ -10,7 +10,7 @@ from irparse.graph.module import Module
 from irparse.graph.op import Op
 from irparse.graph.program import Address
 from irparse.graph.selector import parse_selector
-from irparse.run.snapshot import Snapshot, Timeline
+from irparse.run.snapshot import Timeline
 
 INPUT = "(input)"
 

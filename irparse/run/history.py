@@ -100,6 +100,12 @@ def _through(snapshot: Snapshot, op: Op, diff: Diff) -> Step:
     replaced = {new: old for old, new in diff._replaced}
     if source := replaced.get(op):
         return Step(snapshot, op, f"made from {source.name}", source)
+    symbols = op._node.symbols
+    if symbols and (calls := [gone for gone in diff.removed if gone._node.symbols == symbols]):
+        # The k-th new call of a function stands for the k-th that is gone.
+        place = [new for new in diff.added if new._node.symbols == symbols].index(op)
+        source = calls[min(place, len(calls) - 1)]
+        return Step(snapshot, op, f"made from {source.name}", source)
     if op.source and (source := next((gone for gone in diff.removed if gone.source == op.source), None)):
         return Step(snapshot, op, f"made from {source.name}, which has the same source", source)
     # The body of a new kernel comes from whatever its call replaced, and a new fusion from what went into it.

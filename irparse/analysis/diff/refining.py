@@ -53,12 +53,18 @@ def _proposals(old: Item, new: Item) -> Iterator[tuple[Item, Item]]:
 def _exchange(a: Item, b: Item) -> list[Item]:
     """Pair the two, and their partners with each other, if that helps. Returns the old items that it touched."""
     displaced, rival = a.partner, b.partner
-    if a.node.form.name != b.node.form.name or displaced is b or (displaced is None and rival is None) or a.scopes or b.scopes:
+    if (
+        a.node.form.name != b.node.form.name
+        or displaced is b
+        or (displaced is None and rival is None)
+        or a.scopes
+        or b.scopes
+    ):
         return []
     olds = [a, rival] if rival else [a]
     if any(len(item.users) > _WIDE for item in olds):
         return []
-    touched = list({item: None for item in (*olds, *(user for own in olds for user, _ in own.users))})
+    touched = list(dict.fromkeys((*olds, *(user for own in olds for user, _ in own.users))))
     if sum(len(item.operands) for item in touched) > _WIDE * _WIDE:
         return []
     before = sum(map(_cost, touched))

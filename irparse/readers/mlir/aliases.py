@@ -9,7 +9,9 @@ from irparse.readers.syntax import STRING
 
 _LONGEST_EXPANSION = 4096
 """Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
-_LOCATION_PART = re.compile(rf"(#[\w$]++)|({STRING})(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?")
+_LOCATION_PART = re.compile(
+    rf"(#[\w$]++)|({STRING})(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?"
+)
 
 
 # A pattern that starts with one fixed character is searched for several times as fast.

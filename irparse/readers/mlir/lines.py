@@ -28,7 +28,9 @@ _INLINE_REGION = re.compile(
 _TOKEN = re.compile(
     r'"(?:[^"\\]++|\\.)*+"?|//|[\-=]>|>=(?= )|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|[()\[\]{}<>]'
 )
-_TRAILING_LOCATION = re.compile(rf' loc\((#[\w$]++|unknown|{STRING}(?::\d++:\d++(?: to [\d:]++)?)?|(?:fused)?\[(?:{STRING}|[^\[\]"%]++)*+\])\)').fullmatch
+_TRAILING_LOCATION = re.compile(
+    rf' loc\((#[\w$]++|unknown|{STRING}(?::\d++:\d++(?: to [\d:]++)?)?|(?:fused)?\[(?:{STRING}|[^\[\]"%]++)*+\])\)'
+).fullmatch
 _UNESCAPED_MESSAGE = re.compile(r' *+vm\.(?:cond_)?fail [^"]*+"(.*)"')
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}

@@ -1,0 +1,126 @@
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from support import MODULES, SAMPLES, cli
+
+XLA, TVM = SAMPLES / "xla_mlp", SAMPLES / "tvm_mlp"
+TABLES = [
+    ["passes", TVM], ["passes", SAMPLES / "logs/iree_before_after.log"], ["passes", XLA, "--skipped"], ["stats", XLA],
+    ["stats", TVM, "--ops"], ["stats", TVM, "--per-function", "--metric", "loops"], ["stats", XLA, TVM],
+    ["diff", TVM, "--pass", "FuseOps"], ["find", XLA, "hlo.fusion"], ["blame", TVM, "tir.for"],
+    ["blame", XLA, "hlo.copy", "--history"], ["unlowered", SAMPLES / "logs/tvm_failure.log"],
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("arguments", TABLES, ids=range(len(TABLES)))
+def test_every_table_in_every_format(arguments):
+    outcomes = {format: cli(*arguments, "--format", format) for format in ("table", "json", "csv", "markdown")}
+    assert {(outcome.status, outcome.err) for outcome in outcomes.values()} == {(0, "")}
+    # A path is not wrapped, so that it can be clicked and copied.
+    assert all(len(line) <= 100 for line in outcomes["table"].out.splitlines() if str(SAMPLES) not in line)
+    data = json.loads(outcomes["json"].out)
+    records = data["changes"] if isinstance(data, dict) else data
+    rows = list(csv.DictReader(io.StringIO(outcomes["csv"].out)))
+    assert len(rows) == len(records) > 0 and list(rows[0]) == list(records[0])
+    assert "| --- |" in outcomes["markdown"].out
+
+
+def test_passes_folds_what_changed_nothing():
+    folded, everything = cli("passes", TVM).out, cli("passes", TVM, "--all").out
+    assert "unchanged" in folded and "DispatchSampling" not in folded and "Relax → TIR" in folded
+    assert "DispatchSampling" in everything and "main/device" in everything
+
+
+def test_diff_shows_the_summary_then_both_lines():
+    out = cli("diff", TVM, "--pass", "LegalizeOps").out
+    assert (
+        out.index("3 relax.matmul became relax.call_tir")
+        < out.index("- lv = R.matmul(")
+        < out.index("+ lv = R.call_tir(cls.matmul")
+    )
+
+
+def test_diff_of_two_files_exits_with_1_if_they_differ():
+    old, new = MODULES["hlo"][:2]
+    assert (cli("diff", old, old).status, cli("diff", old, new).status) == (0, 1)
+
+
+def test_a_missing_input_is_explained_and_can_be_overridden():
+    log = SAMPLES / "logs/tvm_named_passes.log"
+    assert "--previous compares with the IR after FuseOps" in cli("diff", log, "--pass", "FuseTIR").err
+    assert "operations inlined from matmul" in cli("diff", log, "--pass", "FuseTIR", "--previous").out
+
+
+def test_show():
+    assert cli("show", TVM, "--before", "FuseOps").out.strip() == (TVM / "006_FoldConstant.py").read_text().strip()
+    assert cli("show", TVM, "--snapshot", 4, "--function", "relu").out.split()[2].startswith("def")
+    assert "DeadCodeElimination ran 2 times" in cli("show", TVM, "--after", "DeadCodeElimination").err
+
+
+def test_the_format_can_be_forced(tmp_path):
+    (tmp_path / "snippet").write_text("x = f32[] parameter(0)\nROOT y = f32[] abs(x)\n")
+    assert cli("find", tmp_path / "snippet", "*").status == 2
+    assert "hlo.abs" in cli("find", tmp_path / "snippet", "*", "--ir", "hlo").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["passes", "{}/missing"], "missing: No such file or directory"),
+        (["passes", "{}/empty"], "the directory is empty"),
+        (["stats", "{}/notes.txt"], "notes.txt: no IR was found in it"),
+        (["stats", "{}/picture.png"], "a binary file"),
+        (["show", TVM, "--after", "FuseOp"], "Did you mean 'FuseOps'"),
+        (["diff", TVM], "name a pass"),
+        (["stats", TVM, "--metric", "kernals"], "Did you mean 'kernels'"),
+        (["passes", TVM, "--module", "mian"], "Did you mean 'main'"),
+        (["passes", TVM, "--format", "yaml"], "invalid choice"),
+        (["report", TVM, "-o", "{}/notes.txt/report.html"], "cannot write"),
+        (["capture", "-o", "{}/new", "--", "{}/missing"], "cannot run"),
+    ],
+    ids=range(11),
+)
+def test_bad_input_gives_one_line_and_status_2(tmp_path, arguments, message):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "notes.txt").write_text("hello\n")
+    (tmp_path / "picture.png").write_bytes(b"\x89PNG" + bytes(range(32)) * 9)
+    status, out, err = cli(*(str(argument).format(tmp_path) for argument in arguments))
+    assert (status, out, err.count("\n")) == (2, "", 1) and message in err
+
+
+def test_a_terminal_gets_colours_and_a_progress_bar():
+    script = "import sys; from irparse.cli import main, terminal; terminal._PATIENCE = 0; main(sys.argv[1:])"
+    reader, writer = pty.openpty()
+    environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"}
+    child = subprocess.Popen(
+        [sys.executable, "-c", script, "passes", TVM], stdout=writer, stderr=writer, env=environment
+    )
+    os.close(writer)
+    shown = b""
+    with open(reader, "rb", buffering=0) as terminal, pytest.raises((OSError, EOFError)):
+        while True:
+            shown += terminal.read(4096) or (_ for _ in ()).throw(EOFError)
+    assert child.wait() == 0 and b"\x1b[32m+" in shown and b"Reading passes" in shown
+
+
+def test_a_closed_pipe_is_quiet():
+    command = [sys.executable, "-m", "irparse", "stats", TVM, "--format", "json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize(
+    "script", ["import irparse", "import irparse; irparse.load(%r).after('fusion').diff().summary()" % str(XLA)]
+)
+def test_pandas_and_networkx_are_loaded_only_for_frames_and_graphs(script):
+    check = (
+        f"{script}; import sys; print([name for name in ('pandas', 'networkx', 'tvm', 'jax') if name in sys.modules])"
+    )
+    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "[]\n"

@@ -1,0 +1,77 @@
+"""The gate on freshly compiled models, with the rules that `irparse init` writes."""
+
+import subprocess
+import sys
+
+import models
+import pytest
+from compilers import need
+from support import SAMPLES, cli
+
+import irparse
+
+COMPILE = {"tvm": models.compile_with_tvm, "jax": models.compile_with_jax}
+
+
+def gated(tmp_path, compiler, good, bad, extra_rule=""):
+    """The pass that each broken rule is traced to."""
+    need(compiler)
+    for name, variant in (("good", good), ("bad", bad)):
+        with irparse.capture(tmp_path / name):
+            COMPILE[compiler](variant)
+    rules = tmp_path / "rules.toml"
+    assert cli("init", tmp_path / "good", "--rules", rules).status == 0
+    rules.write_text(rules.read_text() + extra_rule)
+    assert irparse.check(tmp_path / "good", rules, update_baseline=True)
+    return {failure.rule: failure for failure in irparse.check(tmp_path / "bad", rules).failures}
+
+
+@pytest.mark.parametrize("compiler", COMPILE)
+def test_the_same_model_compiled_in_two_processes_passes(tmp_path, compiler):
+    need(compiler)
+    command = [sys.executable, SAMPLES / "models.py", compiler]
+    children = [
+        subprocess.Popen([sys.executable, "-m", "irparse", "capture", "-o", tmp_path / name, "--", *command])
+        for name in "ab"
+    ]
+    assert [child.wait() for child in children] == [0, 0]
+    rules = tmp_path / "rules.toml"
+    cli("init", tmp_path / "a", "--rules", rules)
+    rules.write_text(rules.read_text() + "\n[[rule]]\nsame_structure = true\n")
+    assert cli("check", tmp_path / "a", "--rules", rules, "--update-baseline").status == 0
+    assert {result.status for result in irparse.check(tmp_path / "b", rules).results} == {"passed"}
+
+
+@pytest.mark.parametrize(("compiler", "name"), [("tvm", "FuseOps"), ("jax", "fusion")])
+def test_fusion_turned_off(tmp_path, compiler, name):
+    assert gated(tmp_path, compiler, "", "no-fusion")["no more kernels"].pass_name == name
+    runs = (irparse.load(tmp_path / side) for side in ("good", "bad"))
+    assert irparse.compare(*runs).first_divergence.pass_name == name
+
+
+@pytest.mark.parametrize("compiler", COMPILE)
+def test_an_added_transpose(tmp_path, compiler):
+    failure = gated(tmp_path, compiler, "", "transpose")["no more transposes"]
+    assert failure.pass_name == failure.offenders[0].pass_name == "(input)"
+    assert (
+        irparse.compare(*(irparse.load(tmp_path / side) for side in ("good", "bad"))).first_divergence.pass_name is None
+    )
+
+
+@pytest.mark.parametrize("compiler", COMPILE)
+def test_a_float32_upcast_in_a_bfloat16_model(tmp_path, compiler):
+    failure = gated(tmp_path, compiler, "bfloat16", "upcast")["no more float32 in the model"]
+    assert failure.pass_name == "(input)"
+    assert failure.offenders[0].name in ("relax.astype", "hlo.convert")
+
+
+def test_a_copy_inside_a_loop_in_jax(tmp_path):
+    failure = gated(tmp_path, "jax", "loop", "loop-copy")["no more copies inside loops"]
+    assert failure.pass_name.startswith("copy-insertion")
+    assert failure.offenders[0].pass_name == failure.pass_name
+
+
+def test_a_copy_inside_a_loop_in_tvm(tmp_path):
+    failure = gated(tmp_path, "tvm", "loop", "loop-copy")["no more copies inside loops"]
+    assert failure.pass_name == "(input)"
+    assert failure.offenders[0].name == "tir.store"

@@ -1,0 +1,50 @@
+import pytest
+from support import hlo
+
+import irparse
+
+MODULE = irparse.parse(hlo(
+    "x = f32[1024,1024]{1,0} parameter(0)",
+    "half = bf16[1024,1024]{1,0} convert(x)",
+    "outer = f32[1024,1024]{1,0} copy(x)",
+    'named = f32[4] custom-call(x), custom_call_target="my gemm"',
+    "ROOT loop = s32[] while(x), condition=inner, body=body",
+    before="inner {\n  p = s32[] parameter(0)\n  ROOT deep = s32[] copy(p)\n}\n\n"
+    "body {\n  p = s32[] parameter(0)\n  shallow = s32[] copy(p)\n  ROOT c = s32[] call(shallow), to_apply=inner\n}\n\n",
+))  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("selector", "expected"),
+    [
+        ("hlo.copy", "deep shallow outer"),
+        ("hlo.co*", "deep shallow half outer"),
+        ("hlo.while hlo.copy", "deep shallow"),
+        ("hlo.call > hlo.copy", "deep"),
+        ("hlo.copy:not(hlo.while *)", "outer"),
+        ("hlo.convert, hlo.call", "c half"),
+        (" hlo.convert[ dtype = bfloat16 ] ", "half"),
+        ("hlo.convert[dtype=f32]", ""),
+        ("hlo.convert[operand_dtype=f32]", "half"),
+        ("*[bytes>2MiB]", "x outer"),
+        ("[bytes>=2MiB][dtype!=f32]", "half"),
+        ("[shape=[1024, 1024]]:not(hlo.parameter, [category=convert])", "outer"),
+        ("[shape=4][rank=1]", "named"),
+        ('[custom_call_target="my gemm"]', "named"),
+        ("[callee*=gemm], [callee^=bo]", "named loop"),
+        ("[category=matmul]", "named"),
+        ("hlo.copy[function=body]", "shallow"),
+        ("hlo.copy[root]", "deep"),
+    ],
+)
+def test_selecting(selector, expected):
+    assert [op.results[0].name for op in MODULE.find(selector)] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("selector", "column"), [("hlo.copy[", 10), ("", 1), ("a,,b", 3), ("a[bytes>big]", 9), ("a:nor(b)", 2), ("a:not(b", 8), ("a]", 2)]
+)  # fmt: skip
+def test_errors_point_at_the_column(selector, column):
+    with pytest.raises(irparse.Error, match=f"column {column}:") as caught:
+        MODULE.find(selector)
+    assert str(caught.value).split("\n")[-1] == " " * (column - 1) + "^"
