@@ -81,14 +81,12 @@ def main():
             )
         for jobs in (1, 2) if "xla_passes" in paths else ():
             seconds, peak = command("passes", paths["xla_passes"], "--all", "--jobs", jobs)
-            print(
-                f"passes --all --jobs {jobs}: {seconds:.1f} s, {seconds / peer_seconds['xla_passes']:.1f} times the peer, {peak:.0f} MB"
-            )
+            ratio = seconds / peer_seconds["xla_passes"]
+            print(f"passes --all --jobs {jobs}: {seconds:.1f} s, {ratio:.1f} times the peer, {peak:.0f} MB")
         if "tvm_passes" in paths and (options.from_source or not given):
             result = contest("tvm_from_source", paths["tvm_passes"])
-            print(
-                f"TVM's from_source: {result['counted'] / 1e6 / result['seconds']:.2f} MB/s on {result['counted'] / 1e6:.2f} MB"
-            )
+            size = result["counted"] / 1e6
+            print(f"TVM's from_source: {size / result['seconds']:.2f} MB/s on {size:.2f} MB")
     print(f"irparse --help: {statistics.median(command('--help')[0] for _ in range(options.repeats)):.2f} s")
 
 

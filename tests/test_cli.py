@@ -5,6 +5,7 @@ import os
 import pty
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from support import MODULES, SAMPLES, cli
@@ -103,9 +104,10 @@ def test_a_terminal_gets_colours_and_a_progress_bar():
     )
     os.close(writer)
     shown = b""
-    with open(reader, "rb", buffering=0) as terminal, pytest.raises((OSError, EOFError)):
-        while True:
-            shown += terminal.read(4096) or (_ for _ in ()).throw(EOFError)
+    # Linux ends a closed terminal with an error, and other systems with an empty read.
+    with open(reader, "rb", buffering=0) as terminal, suppress(OSError):
+        while block := terminal.read(4096):
+            shown += block
     assert child.wait() == 0 and b"\x1b[32m+" in shown and b"Reading passes" in shown
 
 
@@ -117,7 +119,7 @@ def test_a_closed_pipe_is_quiet():
 
 
 @pytest.mark.parametrize(
-    "script", ["import irparse", "import irparse; irparse.load(%r).after('fusion').diff().summary()" % str(XLA)]
+    "script", ["import irparse", f"import irparse; irparse.load({str(XLA)!r}).after('fusion').diff().summary()"]
 )
 def test_pandas_and_networkx_are_loaded_only_for_frames_and_graphs(script):
     check = (

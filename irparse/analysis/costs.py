@@ -10,9 +10,10 @@ from irparse.graph.memory import memory_edges
 from irparse.graph.piece import Node, Piece
 from irparse.graph.program import Program
 
-_WORK = frozenset(
-    {"fusion", "matmul", "convolution", "collective", "transpose", "copy", "convert", "reduction", "shape", "arithmetic", "call", "other"}
-)  # fmt: skip
+_WORK = frozenset({
+    "fusion", "matmul", "convolution", "collective", "transpose", "copy", "convert", "reduction", "shape",
+    "arithmetic", "call", "other",
+})  # fmt: skip
 _FREE_OF_WORK = (
     ".bitcast",
     ".empty",
@@ -28,8 +29,10 @@ _LAUNCHES = (".dispatch", ".tvm_op", ".launch_func", ".call_lowered", ".invoke_t
 _PLAIN_CALLS = ("core.call", "func.call", "hlo.call", "util.call", "prim.CallMethod", "prim.CallFunction")
 _ARRAY_DIALECTS = ("relay.", "relax.", "aten.", "lmhlo")
 # In loops of scalar code, and behind a kernel's name, a matmul cannot be told from other arithmetic.
-_HIDES_FLOPS = ("tir.store", "llvm.", "vm.", "hal.", "stream.", "vector.", "linalg.generic", "prim.Call", "affine.store",
-                "memref.store", "graph.tvm_op", "relax.call_dps_packed", "relay.call_lowered", "relay.vm.")  # fmt: skip
+_HIDES_FLOPS = (
+    "tir.store", "llvm.", "vm.", "hal.", "stream.", "vector.", "linalg.generic", "prim.Call", "affine.store",
+    "memref.store", "graph.tvm_op", "relax.call_dps_packed", "relay.call_lowered", "relay.vm.",
+)  # fmt: skip
 
 
 class Cost(NamedTuple):

@@ -9,8 +9,10 @@ from irparse.graph.types import Type
 
 _INTEGERS = re.compile(r"-?\d{1,18}")
 _CONTRACTING = re.compile(r'(?<!rhs_)contracting_dim\w*+[\\"]*+ ?[=:] ?(?:dense<)?[\[{]?([\d\\", ]*+)')
-_LAST_AXIS = re.compile(r"relax\.(?:matmul|linear)|relay\.\w++\.\w++|aten\.(?:linear|matmul|b?mm)|\w*hlo\.dot|tosa\..*|tt\.dot"
-                        r"|linalg\.(?:batch_)?(?:matmul|matvec|vecmat|dot)(?:_transpose_b)?")  # fmt: skip
+_LAST_AXIS = re.compile(
+    r"relax\.(?:matmul|linear)|relay\.\w++\.\w++|aten\.(?:linear|matmul|b?mm)|\w*hlo\.dot|tosa\..*|tt\.dot"
+    r"|linalg\.(?:batch_)?(?:matmul|matvec|vecmat|dot)(?:_transpose_b)?"
+)
 _HLO_LABELS = re.compile(r"dim_labels=([^\W_]++)_(\w++)->(\w++)")
 _MLIR_LABELS = re.compile(r"\[([\w, ]++)\] ?x ?\[([\w, ]++)\] ?-> ?\[([\w, ]++)\]")
 _WINDOW_KEYS = {

@@ -65,7 +65,7 @@ def _sentences(result: Diff) -> list[str]:
 
 
 def _show_summary(title: str, result: Diff) -> None:
-    counts = change_counts(tuple(map(len, (result.added, result.removed, result.changed, result.moved))))
+    counts = change_counts(tuple(result._sizes.values()))
     say(styled(title, "bold"), "  ", counts)
     for sentence in _sentences(result):
         say("  ", sentence, wrap=True)
@@ -128,12 +128,23 @@ def compare(options: Namespace) -> int:
     if options.format == "table":
         _show_comparison(comparison, modules)
     elif options.format == "json":
-        sys.stdout.write(to_json({
-            "first_divergence": _divergence(first),
-            "modules": [{"module": m.a.name, "first_divergence": _divergence(m.first_divergence), "final_diff": d.to_dict()} for m, d in modules],
-            "only_in_a": [timeline.name for timeline in comparison.only_in_a],
-            "only_in_b": [timeline.name for timeline in comparison.only_in_b],
-        }))  # fmt: skip
+        sys.stdout.write(
+            to_json(
+                {
+                    "first_divergence": _divergence(first),
+                    "modules": [
+                        {
+                            "module": m.a.name,
+                            "first_divergence": _divergence(m.first_divergence),
+                            "final_diff": d.to_dict(),
+                        }
+                        for m, d in modules
+                    ],
+                    "only_in_a": [timeline.name for timeline in comparison.only_in_a],
+                    "only_in_b": [timeline.name for timeline in comparison.only_in_b],
+                }
+            )
+        )
     else:
         rows: list[tuple[Any, ...]] = [
             (m.a.name, f.pass_name or "(input)" if f else None, f.reason if f else "no difference", len(d))

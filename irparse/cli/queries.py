@@ -98,9 +98,8 @@ def find(options: Namespace) -> int:
             terminal.show_table(("line", "operation", "function", "type", "source"), table, right=("line",))
     if not any(ops for _, ops in found):
         where = title_of(snapshots[0]) if len(snapshots) == 1 else "at the end of any module"
-        terminal.warn(
-            f"no match {where}.{_hint(options.selector, snapshots) or ' `irparse blame` looks at every pass.' * (len(run.snapshots) > 1)}"
-        )
+        elsewhere = " `irparse blame` looks at every pass." * (len(run.snapshots) > 1)
+        terminal.warn(f"no match {where}.{_hint(options.selector, snapshots) or elsewhere}")
     warn_of_damage(snapshot._whole for snapshot in snapshots)
     return 0
 
@@ -174,9 +173,8 @@ def unlowered(options: Namespace) -> int:
         rows = [(op.name, _function(op), by, op.location.file, op.location.line, op._statement) for op, by in found]
         terminal.emit(options.format, _UNLOWERED_COLUMNS, rows)
     elif not found:
-        say(
-            f"code generation will accept every operator {title_of(snapshots[-1]) if snapshots[-1].pass_name else 'here'}"
-        )
+        where = title_of(snapshots[-1]) if snapshots[-1].pass_name else "here"
+        say(f"code generation will accept every operator {where}")
     for file, own in groupby(found if options.format == "table" else (), lambda entry: entry.op.location.file):
         table = [(str(op.location.line), op.name, _function(op), by) for op, by in own]
         say(styled(f"{file}: code generation will reject {plural(len(table), 'operator')}", "bold"))

@@ -66,7 +66,7 @@ def named_snapshot(run: Run, options: Namespace) -> Snapshot | None:
     if options.snapshot is not None:
         if not 0 <= options.snapshot < len(run.snapshots):
             raise Error(f"there is no snapshot {options.snapshot}: pick from 0 to {len(run.snapshots) - 1}")
-        return run.snapshots[options.snapshot]
+        return run.snapshots[int(options.snapshot)]
     if (before := getattr(options, "before", None)) is not None:
         return by_name(run, before, "before", options.module)
     after = getattr(options, "after", None) or getattr(options, "pass_name", None)

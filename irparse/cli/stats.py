@@ -4,6 +4,7 @@ import io
 from argparse import Namespace
 from functools import partial
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from rich.text import Text
@@ -84,9 +85,7 @@ def _show(rows: list[Row], metrics: list[str], options: Namespace, *, chosen: bo
         shown = [name for name in metrics if options.all or chosen or any(row[name] for row in own)]
         # Times differ on every row, and are no reason to show one.
         steady = [name for name in shown if name != "seconds"] or shown
-        changing = (
-            own if options.all else [next(g) for _, g in groupby(own, lambda r: [r[n] for n in (*steady, "complete")])]
-        )
+        changing = own if options.all else [next(same) for _, same in groupby(own, itemgetter(*steady, "complete"))]
         folded = f", {len(own) - len(changing):,} with the same figures as the row above (--all)" * (
             len(changing) < len(own)
         )
@@ -113,7 +112,7 @@ def _show_panels(rows: list[Row], metrics: list[str]) -> None:
         used += needed
     for panel in panels:
         table = [
-            (str(row["snapshot"]), title, *(_figure(row[name], previous and previous[name]) for name in panel))
+            (str(row["snapshot"]), title, *(_figure(row[name], previous[name] if previous else None) for name in panel))
             for title, previous, row in zip(titles, [None, *rows], rows, strict=False)
             if previous is None or len(panels) == 1 or not row["complete"] or any(row[n] != previous[n] for n in panel)
         ]

@@ -186,9 +186,8 @@ def _changed_something(runs: list[Snapshot], rule: Rule) -> bool:
         elif measuring.structure_of(diff.old, rule) != measuring.structure_of(diff.new, rule):
             return True
     if unknown:
-        raise Error(
-            f"the dump does not hold {f'the function {rule.function} in ' if rule.function else ''}the input of {unknown.label}"
-        )
+        part = f"the function {rule.function} in " if rule.function else ""
+        raise Error(f"the dump does not hold {part}the input of {unknown.label}")
     return False
 
 

@@ -7,6 +7,7 @@ from irparse.analysis.unlowered import unlowered
 from irparse.gate import measuring
 from irparse.gate.results import Offender, RuleResult
 from irparse.gate.rules import Rule
+from irparse.graph.location import Location
 from irparse.graph.matching import addresses
 from irparse.graph.op import Op
 from irparse.graph.program import Address
@@ -20,11 +21,9 @@ _CAUSES = 3
 
 
 def _offender(op: Op, pass_name: str | None, source: Op, note: str = "") -> Offender:
-    place, origin = op.location, source.source
+    place, origin = op.location, source.source or Location()
     function = op.function.symbol if op.function else None
-    return Offender(
-        op.name, function, place.file, place.line, origin and origin.file, origin and origin.line, pass_name, note
-    )
+    return Offender(op.name, function, place.file, place.line, origin.file, origin.line, pass_name, note)
 
 
 class _Tracing:

@@ -21,7 +21,7 @@ def to_junit(result: CheckResult) -> str:
         for name, status in (("failures", "failed"), ("errors", "error"))
     }
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name="irparse", tests=str(len(result.results)), **counts)
+    suite = ElementTree.SubElement(root, "testsuite", {"name": "irparse", "tests": str(len(result.results)), **counts})
     for each in result.results:
         case = ElementTree.SubElement(
             suite, "testcase", classname=printable(each.module or "irparse"), name=printable(each.rule)

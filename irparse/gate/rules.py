@@ -53,7 +53,6 @@ class Rule:
     max_increase: float | None = None
     increase_is_percent: bool = False
     allow_absent: bool = False
-    line: int | None = None
 
     @property
     def needs_baseline(self) -> bool:
@@ -69,7 +68,6 @@ class Rule:
 @dataclass(frozen=True)
 class RuleSet:
     rules: tuple[Rule, ...]
-    file: str | None = None
     baseline: str | None = None
     """The baseline that the file names."""
 
@@ -114,7 +112,7 @@ def _rule_set(data: Mapping[str, Any], path: Path | None, lines: list[int]) -> R
     for number, table in enumerate(tables):
         line = lines[number] if len(lines) == len(tables) else None
         try:
-            rule = _rule(table, line)
+            rule = _rule(table)
             if rules.setdefault(rule.name, rule) is not rule:
                 raise Error("another rule has this name")
         except Error as error:
@@ -122,10 +120,10 @@ def _rule_set(data: Mapping[str, Any], path: Path | None, lines: list[int]) -> R
                 f"{where}{f':{line}' if line else ''}: rule {table.get('name', number + 1)!r}: {error}"
             ) from None
     folder = path.parent if path else Path()
-    return RuleSet(tuple(rules.values()), str(path) if path else None, str(folder / baseline) if baseline else None)
+    return RuleSet(tuple(rules.values()), str(folder / baseline) if baseline else None)
 
 
-def _rule(table: Mapping[str, Any], line: int | None) -> Rule:
+def _rule(table: Mapping[str, Any]) -> Rule:
     for key, value in table.items():
         if key not in _KEY_TYPES:
             raise Error(f"unknown key {key!r}.{did_you_mean(str(key), _KEY_TYPES)}")
@@ -149,10 +147,8 @@ def _rule(table: Mapping[str, Any], line: int | None) -> Rule:
     }
     if limits.get("min", 0) > limits.get("max", float("inf")):
         raise Error("min is above max")
-    rule = Rule(
-        "", kind, subject, *(table.get(key) for key in _SCOPES), *(limits.get(key) for key in _LIMITS),
-        bool(percent), table.get("allow_absent", False), line,
-    )  # fmt: skip
+    given: dict[str, Any] = {key: table[key] for key in (*_SCOPES, "allow_absent") if key in table} | limits
+    rule = Rule("", kind, subject, increase_is_percent=bool(percent), **given)
     return replace(rule, name=table.get("name") or rule.measures)
 
 

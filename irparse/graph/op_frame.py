@@ -15,7 +15,6 @@ class OpFrame(pandas.DataFrame):
         frame = pandas.DataFrame(self)
         shapes = list(frame["shape"]) if "shape" in frame else []
         if any(isinstance(size, str) for shape in shapes if isinstance(shape, tuple) for size in shape):
-            frame = frame.assign(
-                shape=[list(map(str, shape)) if isinstance(shape, tuple) else None for shape in shapes]
-            )
+            texts = [list(map(str, shape)) if isinstance(shape, tuple) else None for shape in shapes]
+            frame = frame.assign(shape=pandas.Series(texts, frame.index, object))
         return frame.to_parquet(*args, **options)

@@ -90,7 +90,7 @@ class Content:
     def _change(self, module: Module, diff: Diff | None) -> dict[str, Any]:
         step: dict[str, Any] = {"diagnostics": [str(found) for found in module.diagnostics[:_DIAGNOSTICS]]}
         if diff is not None:
-            step["sizes"] = [len(ops) for ops in (diff.added, diff.removed, diff.changed, diff.moved)]
+            step["sizes"] = list(diff._sizes.values())
         if diff:
             step["summary"] = diff.summary()
             step["added"], step["removed"] = (Counter(op.name for op in ops) for ops in (diff.added, diff.removed))
@@ -160,9 +160,7 @@ class Content:
         self.store.close()
         notes = list(self._notes)
         if self._left_out:
-            notes.append(
-                f"To keep this file small, the IR of {plural(self._left_out, 'snapshot')} is left out. Their figures and summaries are here."
-            )
+            notes.append(f"To keep this file small, the IR of {plural(self._left_out, 'snapshot')} is left out.")
         if self.store.lines_were_cut:
             notes.append(f"Lines are cut after {LONGEST_LINE:,} characters.")
         return {

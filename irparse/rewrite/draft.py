@@ -20,9 +20,8 @@ class Draft:
     def __init__(self, module: Module) -> None:
         if not module.complete:
             first = module.diagnostics[0]
-            raise Error(
-                f"{first.file or '<text>'}:{first.line}: cannot edit a module that was not read completely: {first.message}"
-            )
+            place = f"{first.file or '<text>'}:{first.line}"
+            raise Error(f"{place}: cannot edit a module that was not read completely: {first.message}")
         self.module = module
         self.lines: dict[int, str] = dict(enumerate(module._program.lines, 1))
         """By their first number. One entry may come to hold several lines."""

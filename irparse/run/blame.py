@@ -61,9 +61,8 @@ def _blame_timeline(timeline: Timeline, selector: str) -> Iterator[Blame]:
         if old and credit != INPUT:
             left_by[_forms(old, before)] = credit
         complete = new.complete and (old is None or old.complete)
-        yield Blame(
-            timeline.name, snapshot.index, credit, len(after) - kept, len(before) - kept, len(after), undoes, complete, snapshot.path
-        )  # fmt: skip
+        counts = len(after) - kept, len(before) - kept, len(after)
+        yield Blame(timeline.name, snapshot.index, credit, *counts, undoes, complete, snapshot.path)
 
 
 def _forms(module: Module, found: set[Address]) -> frozenset[tuple[bytes, int]]:

@@ -93,7 +93,7 @@ def stable_name(name: str) -> str:
 def compare(a: Run, b: Run) -> Comparison:
     """Pair the modules of two runs, align their passes, and find where they first differ."""
     left, right = list(a.timelines), list(b.timelines)
-    modules = []
+    modules: list[ModuleComparison] = []
     keys: list[Callable[[Timeline], Hashable]] = [
         lambda t: (stable_name(t.name), t.snapshots[0].module.fingerprint),
         lambda t: stable_name(t.name),

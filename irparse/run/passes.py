@@ -44,7 +44,7 @@ def pass_row(snapshot: Snapshot, diff: Diff | None) -> tuple[PassRow, str]:
     """The row for the snapshot's step, and its module's fingerprint. Along a timeline each change is in one row."""
     module = snapshot.module
     if diff is not None:
-        counts: tuple[int | None, ...] = tuple(map(len, (diff.added, diff.removed, diff.changed, diff.moved)))
+        counts: tuple[int | None, ...] = tuple(diff._sizes.values())
     else:
         counts = (None,) * 4
     whole = snapshot._whole

@@ -62,6 +62,10 @@ class Diff:
     def __len__(self) -> int:
         return len(self.added) + len(self.removed) + len(self.changed) + len(self.moved)
 
+    @property
+    def _sizes(self) -> dict[str, int]:
+        return {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")}
+
     def summary(self) -> list[str]:
         """What happened, in a few sentences, with repeats folded."""
         from irparse.analysis.diff.summary import summarize
@@ -92,7 +96,7 @@ class Diff:
         return {0: 0, **unequal_parts(self.old._program, self.new._program)[2]}
 
     def _entries(self) -> Iterator[tuple[Literal["added", "removed", "changed", "moved"], Op | None, Op | None, str]]:
-        became = {old: new for old, new in self._replaced}
+        became = dict(self._replaced)
         replaces = {new: old for old, new in self._replaced}
         for op in self.removed:
             yield "removed", op, None, f"became {became[op].name}" if op in became else ""
@@ -125,12 +129,12 @@ class Diff:
         return {
             "complete": self.complete,
             "summary": self.summary(),
-            "counts": {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")},
+            "counts": self._sizes,
             "changes": [dict(zip(COLUMNS, row, strict=True)) for row in self._rows()],
         }
 
     def __repr__(self) -> str:
-        sizes = f"{len(self.added)} added, {len(self.removed)} removed, {len(self.changed)} changed, {len(self.moved)} moved"
+        sizes = ", ".join(f"{count} {kind}" for kind, count in self._sizes.items())
         return f"<Diff: {sizes}{'' if self.complete else ', incomplete'}>"
 
     def __str__(self) -> str:
