@@ -9,8 +9,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from irparse.analysis.diff import Diff
-    from irparse.analysis.unlowered import unlowered
-    from irparse.api import diff, verify
+    from irparse.api import diff, unlowered, verify
     from irparse.bindings.live import from_mlir, from_tvm
     from irparse.bindings.verify import Rejected
     from irparse.capture.capturing import capture
@@ -63,8 +62,7 @@ __all__ = [
 # Each name is imported on first use, so that `irparse --help` and the pytest plugin start at once.
 _HOMES = {
     "analysis.diff": ("Diff",),
-    "analysis.unlowered": ("unlowered",),
-    "api": ("diff", "verify"),
+    "api": ("diff", "unlowered", "verify"),
     "bindings.live": ("from_mlir", "from_tvm"),
     "bindings.verify": ("Rejected",),
     "capture.capturing": ("capture",),

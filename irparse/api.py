@@ -1,5 +1,6 @@
 """The public functions that take a module or a snapshot alike."""
 
+from irparse.analysis import unlowered as lowering
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.bindings import verify as verifying
 from irparse.graph.module import Module
@@ -9,6 +10,11 @@ from irparse.run.snapshot import Snapshot, module_of
 def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:
     """How two modules differ in structure. Names, locations and the order of independent operations are ignored."""
     return diff_modules(module_of(old), module_of(new))
+
+
+def unlowered(module: Module | Snapshot) -> list[lowering.Unlowered]:
+    """The Relax operators that TVM's code generation would reject, each with the pass that lowers it."""
+    return lowering.unlowered(module_of(module))
 
 
 def verify(module: Module | Snapshot, *, execute_tvmscript: bool = False) -> None:

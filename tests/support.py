@@ -1,6 +1,8 @@
 """What the tests share: the samples, and a way to run the command."""
 
 import io
+import subprocess
+import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +67,13 @@ def cli(*arguments):
         except SystemExit as stop:
             status = stop.code
     return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def pytest_on(folder, code, *options):
+    """The output of pytest, in a process of its own, on a file `test_model.py`."""
+    (folder / "test_model.py").write_text(code)
+    command = [sys.executable, "-m", "pytest", "test_model.py", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
 def hlo(*instructions, before=""):

@@ -40,6 +40,11 @@ def test_history_goes_back_through_fusion_to_the_models_line(xla_run):
     assert "hidden - active" in (SAMPLES.parent / file).read_text().split("\n")[int(line) - 1]
 
 
+def test_operations_from_one_line_of_the_model_keep_their_own_history(xla_run):
+    end = xla_run.after("after_optimizations")
+    assert len({end.history(op)["line"][0] for op in end.module.find("hlo.subtract")}) == 2
+
+
 def test_history_goes_back_through_lowering(tvm_run):
     end = tvm_run.after("LowerIntrin")
     store = end.module.find("tir.store[function=transpose]")[0]

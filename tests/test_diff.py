@@ -59,6 +59,11 @@ def test_the_lists_are_disjoint_and_reconcile_the_counts(tvm_run, xla_run):
         assert bool(found) == (found.old.fingerprint != found.new.fingerprint)
 
 
+def test_a_function_that_changes_dialect_keeps_its_body():
+    old = mlir("%0 = math.exp %a : tensor<4xf32>").replace("  return", "  func.return")
+    assert diff(old, old.replace("func.func", "util.func")).summary() == ["1 func.func became util.func"]
+
+
 def test_repeats_are_folded():
     names = [f"f{n}" for n in range(12)]
     old = hlo(*calling(*names), before="".join(ADD.format(name, "subtract") for name in names))

@@ -2,23 +2,20 @@ import subprocess
 import sys
 
 from compilers import need
-from support import SAMPLES
+from support import SAMPLES, pytest_on
 
 
-def test_baselines_are_recorded_by_the_flag_and_then_enforced(pytester):
+def test_baselines_are_recorded_by_the_flag_and_then_enforced(tmp_path):
     def run(sample, *options):
-        pytester.makepyfile(
-            test_model=f"def test_it(ir):\n    ir.load({str(SAMPLES / sample)!r})\n    ir.check(metric='kernels', max_increase=0)\n"
-        )
-        return pytester.runpytest_subprocess(*options)
+        code = f"def test_it(ir):\n    ir.load({str(SAMPLES / sample)!r})\n    ir.check(metric='kernels', max_increase=0)\n"
+        return pytest_on(tmp_path, code, *options)
 
-    missing = run("xla_mlp")
-    missing.assert_outcomes(failed=1)
-    missing.stdout.fnmatch_lines(["*baseline is missing*--irparse-update-baselines*"])
-    run("xla_mlp", "--irparse-update-baselines").assert_outcomes(passed=1)
-    assert (pytester.path / "irparse-baselines/test_model/test_it.json").exists()
-    run("xla_mlp").assert_outcomes(passed=1)
-    run("xla_mlp_no_fusion").stdout.fnmatch_lines(["*fusion made it -3 in the baseline*"])
+    assert "make it from a good run with --irparse-update-baselines" in run("xla_mlp")
+    assert "1 passed" in run("xla_mlp", "--irparse-update-baselines")
+    assert (tmp_path / "irparse-baselines/test_model/test_it.json").exists()
+    assert "1 passed" in run("xla_mlp")
+    worse = run("xla_mlp_no_fusion")
+    assert "1 failed" in worse and "fusion made it -3 in the baseline" in worse
 
 
 def test_the_fixture_captures(ir):

@@ -105,6 +105,12 @@ def test_a_nested_xla_pipeline_covers_its_steps(xla_run):
     assert {op.name for op in whole.diff().added} == {"hlo.copy"}
 
 
+def test_an_llvm_loop_pass_is_not_taken_for_the_next_function_pass():
+    run = irparse.load(SAMPLES / "llvm/print_after_all.log")
+    assert run.after("LICMPass").diff() is None and run.after("LoopRotatePass").diff()
+    assert [run.after("InlinerPass", occurrence=n).diff() is None for n in (1, 2)] == [False, True]
+
+
 def test_function_sized_dumps_are_put_back_into_their_module(tmp_path):
     def function(name, operation):
         return mlir(f"%0 = math.{operation} %a : tensor<4xf32>").replace("main", name)

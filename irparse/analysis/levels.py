@@ -4,12 +4,14 @@ from collections import Counter
 
 from irparse.graph.module import Module
 
-# The first dialect of this list that a module uses names its level.
+# The first of these dialects that a module uses names its level. IREE has a few `hal` and `flow` operations
+# from the start, so those two count only by the operations that come with their stage.
 _LEVELS = {
     "aten": "TorchScript", "prim": "TorchScript", "relay": "Relay", "relax": "Relax", "tir": "TIR",
     "graph": "graph executor", "hlo": "HLO", "lmhlo": "lmhlo", "lmhlo_gpu": "lmhlo", "torch": "torch", "tf": "tf",
     "tosa": "tosa", "stablehlo": "stablehlo", "chlo": "stablehlo", "vhlo": "stablehlo", "mhlo": "mhlo",
-    "vm": "vm", "hal": "hal", "stream": "stream", "flow": "flow", "linalg": "linalg", "gpu": "gpu",
+    "vm": "vm", "hal.executable": "hal", "hal.command_buffer": "hal", "stream": "stream", "flow.dispatch": "flow",
+    "linalg": "linalg", "gpu": "gpu",
     "affine": "affine", "vector": "vector", "scf": "scf", "spirv": "spirv", "llvm": "llvm",
 }  # fmt: skip
 _FUNCTION_KINDS = ("relay", "relax", "tir")
@@ -28,7 +30,8 @@ def dialects_of(module: Module) -> Counter[str]:
 
 def level_of(module: Module) -> str:
     dialects = dialects_of(module)
-    known = next((level for dialect, level in _LEVELS.items() if dialect in dialects), None)
+    present = {*dialects, *(".".join(name.split(".", 2)[:2]) for name in module.op_counts())}
+    known = next((level for dialect, level in _LEVELS.items() if dialect in present), None)
     if known and module.format != "llvm":
         return known
     others = (name for name, _ in dialects.most_common() if name not in ("core", "builtin", "func"))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from argparse import Namespace
 from typing import Any
 
@@ -68,12 +69,15 @@ def _show_summary(title: str, result: Diff) -> None:
     counts = change_counts(tuple(result._sizes.values()))
     say(styled(title, "bold"), "  ", counts)
     for sentence in _sentences(result):
-        say("  ", sentence, wrap=True)
+        for line in textwrap.wrap(
+            sentence, terminal.width(), initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+        ):
+            say(line)
 
 
 def _show_details(result: Diff, everything: bool) -> None:
     """By function, with both line numbers. A function that came or went as a whole takes one line."""
-    whole = {op for op in (*result.added, *result.removed) if op._is_function}
+    whole = result._whole_functions
     replacements = dict(result._replaced)
     by_function: dict[str, list[tuple[str, Op | None, Op | None, str]]] = {}
     listed = set()

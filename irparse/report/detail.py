@@ -44,7 +44,7 @@ def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
             (
                 v.change,
                 v.op.name,
-                shorten(v.op.symbol or v.op.type.text, 60),
+                _caption(v.op),
                 v.old and v.old.line,
                 v.new and v.new.line,
             )
@@ -53,6 +53,14 @@ def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
         "edges": around.links(),
         "moreNodes": around.left_out,
     }
+
+
+def _caption(op: Op) -> str:
+    """What best tells it from others of its name: what it defines or calls, or else its type."""
+    if op.symbol or op._node.symbols:
+        return shorten(op.symbol or op._node.symbols[-1], 60)
+    shaped = op.dtype and op.shape is not None
+    return shorten(f"{op.dtype}[{','.join(map(str, op.shape or ()))}]" if shaped else op.type.text, 60)
 
 
 def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:
@@ -72,11 +80,10 @@ def _sections(diff: Diff) -> Iterator[dict[str, Any]]:
         for parts, op in zip(touched, ops, strict=True):
             if isinstance(op, Op):
                 parts.add(op._part)
-    twins = {new[0]: old[0] for new, old in diff._origins.items() if new[1] == old[1] == 0 and new[0] and old[0]} | {
-        0: 0
-    }
+    matches = [*diff._origins.items(), *(((b._part, b._index), (a._part, a._index)) for a, b in diff._replaced)]
+    twins = {new[0]: old[0] for new, old in matches if new[1] == old[1] == 0 and new[0] and old[0]} | {0: 0}
     anchors: dict[int, list[tuple[int, int]]] = {}
-    for new, old in [*diff._origins.items(), *(((b._part, b._index), (a._part, a._index)) for a, b in diff._replaced)]:
+    for new, old in matches:
         if twins.get(new[0]) == old[0] and (new[0] in touched[1] or old[0] in touched[0]):
             anchors.setdefault(new[0], []).append((Op(diff.old, *old).line, Op(diff.new, *new).line))
     paired = [(old, new) for new, old in sorted(twins.items()) if new in touched[1] or old in touched[0]]

@@ -130,7 +130,14 @@ def _across_formats(snapshot: Snapshot, op: Op, old: Module) -> Step:
     """No diff crosses formats, but a translation keeps source locations, and lmhlo the HLO's names."""
     source = op.source
     related = [other for other in old.walk() if source and (other.source == source or source.name in other._node.names)]
-    earlier = next((other for other in related if other.category == op.category), related[-1] if related else None)
+    alike = [other for other in related if other.category == op.category] or related[-1:]
+    # A loop in the model gives many operations one source: the k-th stands for the k-th.
+    place = (
+        [own for own in op.module.walk() if own.name == op.name and own.source == source].index(op)
+        if len(alike) > 1
+        else 0
+    )
+    earlier = alike[min(place, len(alike) - 1)] if alike else None
     return Step(snapshot, op, f"translated from {earlier.name if earlier else old.format}", earlier)
 
 

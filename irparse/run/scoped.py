@@ -148,7 +148,7 @@ class _History:
     def view(self, snapshot: Snapshot, earlier: Snapshot) -> tuple[Module, Module] | None:
         """The part of the module after `earlier` that `snapshot` prints, and what it prints."""
         unit = self._units[self._position[snapshot]]
-        if earlier._links.output is snapshot or unit == _LOOP:
+        if earlier._links.output is snapshot or (unit == _LOOP and earlier._scope == snapshot._scope):
             return earlier.module, snapshot.module
         sheet, format = self.sheet(earlier), snapshot._entry.format
         if unit is None:
@@ -183,7 +183,8 @@ def _inner(root: Snapshot) -> str:
 def link_scoped(snapshots: list[Snapshot]) -> None:
     history = _History("main")
     brackets = Brackets()
-    loop_passes_ran = False
+    function = _NOTHING
+    looped: set[Unit] = set()
     last_of: dict[object, Snapshot] = {}
     for snapshot in snapshots:
         unit = printed_unit(snapshot)
@@ -204,11 +205,11 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
             links.view = partial(history.view, snapshot)
         # A loop's blocks cannot be put back into their function, so the next dump of it shows their changes too.
         if unit == _LOOP:
-            same_loop = previous and previous._entry.scope == snapshot._entry.scope
-            links.input, links.since = previous if same_loop else None, None
-        elif loop_passes_ran:
+            looped.add(function)
+        elif unit in looped or (whole and looped):
             links.input, links.credit = None, f"{snapshot.label} or a loop pass"
-        loop_passes_ran = unit == _LOOP
+            looped -= {unit} if not whole else looped
+        function = unit if _is_function(unit) else function
         scope = (unit, snapshot._entry.scope if unit != _LOOP else None)
         if snapshot.when == "before":
             brackets.open(snapshot, scope)
@@ -216,8 +217,19 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
             links.input, links.credit = before, None
             # With threads, other functions' dumps come between the two ends of a plain pass on a function.
             links.group = before is not (last_of.get(scope) if _is_function(unit) else previous)
+        elif snapshot.label.startswith("Inliner") and whole:
+            _share_with_inliner(history.snapshots)
         last_of[scope] = snapshot
     set_nesting(snapshots)
+
+
+def _share_with_inliner(snapshots: list[Snapshot]) -> None:
+    """MLIR's inliner canonicalizes each function it has changed, so those dumps show its work before its own."""
+    for at in range(len(snapshots) - 2, -1, -1):
+        inner = snapshots[at]
+        if not (inner._links.whole and inner.label.startswith("Canonicalizer")):
+            return
+        inner._links.credit = f"{snapshots[-1].label} or {inner.label}"
 
 
 def _is_function(unit: Unit) -> bool:

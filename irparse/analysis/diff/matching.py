@@ -42,7 +42,8 @@ def _named(item: Item) -> Hashable:
 
 
 def _symbol(item: Item) -> Hashable:
-    return (_name(item), item.node.symbol) if item.node.symbol else None
+    # A function stays itself when it changes dialect, as from func.func to llvm.func.
+    return (item.node.form.function or _name(item), item.node.symbol) if item.node.symbol else None
 
 
 def _stem(item: Item) -> Hashable:

@@ -56,7 +56,7 @@ class Neighbourhood:
 
     def _most_telling(self, touched: list[Vertex], room: int) -> list[Vertex]:
         """Changes to functions that stay say more than the bodies of new ones; keep those that lie together."""
-        whole = {v.op for v in touched if v.change in ("added", "removed") and v.op._is_function}
+        whole = self._diff._whole_functions
 
         def rank(vertex: Vertex) -> tuple[bool, int, float]:
             op = vertex.old or vertex.op

@@ -66,6 +66,13 @@ class Diff:
     def _sizes(self) -> dict[str, int]:
         return {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")}
 
+    @property
+    def _whole_functions(self) -> set[Op]:
+        """The functions that came or went with their bodies."""
+        return {op for op in (*self.added, *self.removed) if op._is_function} - {
+            op for pair in self._replaced for op in pair
+        }
+
     def summary(self) -> list[str]:
         """What happened, in a few sentences, with repeats folded."""
         from irparse.analysis.diff.summary import summarize
@@ -172,6 +179,11 @@ def _fill(result: Diff) -> None:
             result._replaced.append((before(item), after(item.stand_in)))
         if item.partner is None:
             result.removed.append(before(item))
+            continue
+        if item.node.form.name != item.partner.node.form.name:
+            result.removed.append(before(item))
+            result.added.append(after(item.partner))
+            result._replaced.append((before(item), after(item.partner)))
             continue
         result._origins[item.partner.address] = item.address
         moved = judging.changed_place(item)

@@ -15,8 +15,8 @@ _SENTENCES_PER_KIND = 8
 
 
 def summarize(diff: "Diff") -> list[str]:
-    new_functions = {op for op in diff.added if op._is_function}
-    gone_functions = {op for op in diff.removed if op._is_function}
+    whole = diff._whole_functions
+    new_functions, gone_functions = whole.intersection(diff.added), whole.intersection(diff.removed)
     moves, destinations, sources = _moves(diff, new_functions, gone_functions)
     replaced = [(old, new) for old, new in diff._replaced if old.name != new.name]
     removed = set(diff.removed)
@@ -38,7 +38,7 @@ def summarize(diff: "Diff") -> list[str]:
 
 def headline(diff: "Diff") -> str:
     """The two largest things that happened, in a few words each."""
-    whole = {op for op in (*diff.added, *diff.removed) if op._is_function}
+    whole = diff._whole_functions
     added, removed = ([op for op in ops if op.function not in whole] for ops in (diff.added, diff.removed))
     gone = set(removed)
     replaced = [(old, new) for old, new in diff._replaced if old in gone and old.name != new.name]

@@ -109,7 +109,10 @@ function pointAtValues(table, sides) {
 // `rows` hold a line number, or 0, for each side. `marks` and `notes` are by side and line.
 function codeTable(sides, rows, marks = [], notes = []) {
   const markOf = (side, line) => marks[side]?.get(line);
+  // A function that is new or gone takes the whole width.
+  const used = sides.map((_, side) => rows.some((row) => row[side]));
   const cells = (line, side) => {
+    if (!used[side]) return [];
     if (!line) return [html("td", { class: "gutter blank" }), html("td", { class: "blank" })];
     const mark = markOf(side, line), kind = MARKS[mark] ?? "", note = notes[side]?.[line];
     return [
@@ -121,7 +124,7 @@ function codeTable(sides, rows, marks = [], notes = []) {
   const wanted = marked.map((_, at) => marked.slice(Math.max(at - CONTEXT, 0), at + CONTEXT + 1).includes(true));
   const gap = (start, end, label, everything) => {
     const open = () => row.replaceWith(...build(start, end, everything));
-    const row = html("tr", { class: "gap" }, html("td", { colspan: 2 * sides.length }, html("button", { type: "button", onclick: open }, label)));
+    const row = html("tr", { class: "gap" }, html("td", { colspan: 2 * sum(used) }, html("button", { type: "button", onclick: open }, label)));
     return Object.assign(row, { open, holds: (side, line) => rows.slice(start, end).some((own) => own[side] === line) });
   };
   const build = (start, end, everything) => {
@@ -136,7 +139,7 @@ function codeTable(sides, rows, marks = [], notes = []) {
     }
     return built;
   };
-  const columns = sides.map(() => [html("col", { class: "gutter" }), html("col")]);
+  const columns = used.filter(Boolean).map(() => [html("col", { class: "gutter" }), html("col")]);
   const table = html("table", { class: "code" }, html("colgroup", {}, columns), html("tbody", {}, build(0, rows.length, false)));
   pointAtValues(table, sides);
   return table;
