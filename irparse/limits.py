@@ -16,3 +16,6 @@ MAX_UNPACKED = 16 * 1024 * MIB
 
 MAX_MEMBERS = 1_000_000
 """Files in one archive."""
+
+MAX_RANKS = 256
+"""Processes that share one log; it is read once for each."""

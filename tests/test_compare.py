@@ -50,3 +50,13 @@ def test_the_command():
     status, out, _ = cli("compare", SAMPLES / "xla_mlp", SAMPLES / "xla_mlp_no_fusion", "--format", "json")
     assert (status, json.loads(out)["first_divergence"]["pass_name"]) == (1, "fusion")
     assert cli("compare", SAMPLES / "xla_mlp", SAMPLES / "xla_mlp")[:2] == (0, "no difference in 1 module\n")
+
+
+def test_the_order_in_which_threads_print_nameless_functions_is_no_divergence(tmp_path):
+    functions = [f"util.initializer {{\n  a.{name}\n}}\n" for name in "bc"]
+    whole = "module {\n" + "".join(f"  {line}\n" for line in "".join(functions).splitlines()) + "}\n"
+    for name, order in (("a", functions), ("b", functions[::-1])):
+        (tmp_path / name).write_text(
+            "".join(f"// -----// IR Dump After P (p) //----- //\n{text}" for text in (whole, *order, whole))
+        )
+    assert not irparse.compare(irparse.load(tmp_path / "a"), irparse.load(tmp_path / "b"))

@@ -3,9 +3,11 @@
 import gzip
 import json
 import shutil
+import tarfile
+from pathlib import Path
 
 import pytest
-from support import EVERY_MODULE, SAMPLES, cli, short_id
+from support import EVERY_MODULE, SAMPLES, cli, hlo, mlir, short_id
 
 import irparse
 
@@ -28,7 +30,9 @@ def test_a_log_line_anywhere_never_gives_a_silently_wrong_module(format, path):
     module = irparse.parse(path.read_text())
     lines = module.text.split("\n")
     for at in range(1, len(lines), max(len(lines) // 40, 1)):
-        damaged = irparse.parse("\n".join([*lines[:at], NOISE[at % len(NOISE)], *lines[at:]]))
+        damaged = irparse.parse(
+            "\n".join([*lines[:at], NOISE[at % len(NOISE)], *lines[at:]]), format if format == "graph-json" else None
+        )
         assert not damaged.complete or damaged.fingerprint == module.fingerprint, at
         assert intact_counts(damaged).total() >= 0.9 * module.op_counts().total(), at
 
@@ -91,3 +95,60 @@ def test_tables_and_diffs_mark_incomplete_snapshots(dump):
 def test_a_dump_left_empty_is_an_incomplete_snapshot(tmp_path, name):
     (tmp_path / name).touch()
     assert not irparse.load(tmp_path).snapshots[0].module.complete
+
+
+@pytest.mark.parametrize(
+    "name", ["hlo/tensorflow_2.4.txt", "relay/control_flow.relay", "tvmscript/control_flow.py", "llvm/kernel.ll"]
+)
+def test_a_dump_that_starts_inside_a_function_is_not_complete(tmp_path, name):
+    module = irparse.parse((SAMPLES / name).read_text())
+    first = next(iter(module.functions.values()))
+    (tmp_path / "dump").write_text("\n".join(module.text.split("\n")[first.children[0].line :]))
+    assert not irparse.load(tmp_path / "dump").snapshots[0].module.complete
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "define void @f() {\n  ret void\n}\n\ndefine void ",
+        "def @f(%x) {\n  %x\n}\n\ndef @main",
+        mlir() + "func.func priv",
+        "// -----// IR Dump After A (a) //----- //\n#map = affine_map<(d0) -> (d0)>\n",
+        "// -----// IR Dump After A (a) //----- //\n" + mlir() + "// -----// IR Dump After B (b",
+        "@T.prim_func\ndef f(A: T.handle):\n    T.evaluate(0)\n    ",
+        "? After Running Pass: pass name: A, \n? def @f(%x) {\n?   %x\n? }\n? After Running Pass: pass name: B, \n",
+        mlir("%0 = arith.addi %a, %a : i32WARNING: low memory"),
+        mlir("warnings.warn(message)"),
+        mlir("%0:999999 = a.b"),
+        hlo("ROOT x = f32[] fusion(), calls=lost"),
+    ],
+    ids=range(11),
+)
+def test_damage_that_leaves_plausible_text(tmp_path, text):
+    (tmp_path / "dump").write_text(text)
+    snapshots = irparse.load(tmp_path / "dump").snapshots
+    assert not snapshots[-1].module.complete
+    assert all(s.module.op_counts() or not s.module.complete for s in snapshots)
+
+
+def test_damaged_archives_are_reported(tmp_path):
+    tar = Path(shutil.make_archive(tmp_path / "dump", "tar", SAMPLES, "relay"))
+    with tarfile.open(tar) as archive:
+        cut = archive.getmembers()[-1].offset
+    tar.write_bytes(tar.read_bytes()[:cut])
+    assert "cut off or damaged" in irparse.load(tar).skipped[0].reason
+    packed = bytearray(gzip.compress(mlir().encode()))
+    (tmp_path / "junk.gz").write_bytes(packed + b"junk")
+    assert irparse.load(tmp_path / "junk.gz").snapshots[0].module.complete
+    packed[-6] ^= 1
+    (tmp_path / "flipped.gz").write_bytes(packed)
+    assert "checksum" in irparse.load(tmp_path / "flipped.gz").snapshots[0].module.diagnostics[0].message
+
+
+def test_no_changed_byte_of_a_zip_file_escapes_as_another_error(tmp_path):
+    data = Path(shutil.make_archive(tmp_path / "dump", "zip", SAMPLES, "graph-json")).read_bytes()
+    outcomes = set()
+    for at in range(len(data) - 200, len(data)):
+        (tmp_path / "bad.zip").write_bytes(data[:at] + b"\xff" + data[at + 1 :])
+        outcomes.add(cli("show", tmp_path / "bad.zip").status)
+    assert outcomes == {0, 2}

@@ -8,14 +8,14 @@ import sys
 import tomllib
 
 import pytest
-
 from compilers import need
+from support import ROOT, SAMPLES, cli, pytest_on
+
 from irparse.analysis.metrics import METRICS
 from irparse.cli.arguments import build_parser
 from irparse.gate.rules import _KEY_TYPES, load_rules
 from irparse.graph.categories import CATEGORIES
 from irparse.graph.matching import PROPERTIES
-from support import ROOT, SAMPLES, cli, pytest_on
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

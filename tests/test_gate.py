@@ -125,13 +125,35 @@ def test_stored_fingerprints_stay_valid():
         ('must_run = "fusoin"', "likely typo"),
         ("no_unlowered = true", "no Relax"),
         ("max = = 0", "not valid TOML"),
+        ('select = "stablehlo.transpose"\nafter = "fusion"\nmax = 0', "holds no stablehlo"),
+        ('select = "relax.*"\nmax = 0', "holds no relax"),
+        ('select = "hlo.fusion[kind=kloop]"\nmax = 0', "one is kLoop"),
+        ('select = "hlo.copy[function=mian]"\nmax = 0', "one is main"),
     ],
-    ids=range(20),
+    ids=range(24),
 )
 def test_the_gate_fails_closed(check, tmp_path, rule, message):
     status, _, err = check(XLA, rule, "--junit", tmp_path / "junit.xml")
     assert status == 2 and message in err
     assert ElementTree.parse(tmp_path / "junit.xml").find(".//error") is not None
+
+
+def test_a_module_in_which_the_pass_changed_nothing_is_checked_too(tmp_path):
+    for number, folder in enumerate((XLA, UNFUSED)):
+        for file in folder.glob("*.txt"):
+            shutil.copy(file, tmp_path / file.name.replace("module_0000", f"module_000{number}"))
+    result = irparse.check(tmp_path, [{"select": "hlo.tanh", "after": "fusion", "max": 0}])
+    assert [(each.module, each.found) for each in result.failures] == [("jit_mlp", 3), ("jit_mlp#2", 3)]
+
+
+def test_a_compilation_that_failed_has_no_end_to_approve():
+    with pytest.raises(irparse.Error, match="did not finish"):
+        irparse.check(SAMPLES / "logs/tvm_failure.log", [{"metric": "kernels", "max": 100}])
+
+
+def test_a_metric_of_the_model_is_not_read_where_only_kernels_are_left():
+    with pytest.raises(irparse.Error, match="flops is unknown after _pipeline"):
+        irparse.check(TVM, [{"metric": "flops", "max": 0}])
 
 
 def test_a_near_name_can_be_allowed(check):

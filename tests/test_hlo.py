@@ -62,3 +62,14 @@ def test_an_unreadable_instruction_still_defines_its_name():
     module = irparse.parse(hlo("a = f32[] parameter(0)", "b = f32[ negate(a)", "ROOT c = f32[] abs(b)"))
     assert [diagnostic.line for diagnostic in module.diagnostics] == [5]
     assert module.find("hlo.abs")[0].inputs[0].name == "core.opaque"
+
+
+def test_wrapped_instructions_and_comments():
+    written = hlo(
+        "a = f32[] parameter(0) // the input", "ROOT b = f32[] add(", "    /*lhs=*/a, a),", "  sharding={replicated}"
+    )
+    module = irparse.parse(written)
+    assert module.complete and module.find("hlo.add")[0].end_line == 7
+    assert not irparse.diff(
+        module, irparse.parse(hlo("a = f32[] parameter(0)", "ROOT b = f32[] add(a, a), sharding={replicated}"))
+    )

@@ -77,6 +77,35 @@ def test_unmarked_modules_in_a_log_are_snapshots_too(tmp_path):
     assert all(s.module.complete for s in run.snapshots)
 
 
+def test_a_tools_own_output_after_the_last_dump_is_another_snapshot(tmp_path):
+    module = "module {\n  a.b\n}\n"
+    run = load_log(tmp_path, f"// -----// IR Dump After A (a) //----- //\n{mlir()}\n{module}")
+    assert [(s.pass_name, s.module.op_counts().total(), s.module.complete) for s in run.snapshots] == [
+        ("A", 2, True),
+        (None, 2, True),
+    ]
+    assert len(load_log(tmp_path, RELAY * 2).snapshots) == len(load_log(tmp_path, module * 2).snapshots) == 2
+
+
+@pytest.mark.parametrize(
+    "outside",
+    [
+        'memref.global "private" constant @c : memref<i32> = dense<1>',
+        "transform.sequence failures(propagate) {\n}",
+        "a.b @x = 1",
+    ],
+)
+def test_top_level_operations_are_not_taken_for_logging(outside):
+    for text in (f"{outside}\n{mlir()}", f"{mlir()}{outside}\nmodel.ckpt\n"):
+        module = irparse.parse(text)
+        assert (module.complete, module.op_counts().total()) == (True, 3)
+
+
+def test_a_marker_inside_a_string_is_no_marker(tmp_path):
+    (snapshot,) = load_log(tmp_path, mlir('a.b {s = "Print IR after: x"}')).snapshots
+    assert snapshot.pass_name is None and snapshot.module.complete
+
+
 def test_mlir_separators_split_modules(tmp_path):
     run = load_log(tmp_path, f"// RUN: tool\n{mlir()}\n// -----\n\n#map = affine_map<(d0) -> (d0)>\n{mlir()}")
     assert [(s.line, s.module.complete) for s in run.snapshots] == [(1, True), (8, True)]

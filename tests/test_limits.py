@@ -73,6 +73,22 @@ def test_aliases_of_aliases_do_not_explode(tmp_path):
     assert capped(tmp_path / "dump") == (0, "")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        lambda: f'#a = ["{"x" * 4000}"]\n' + mlir("a.b " + "#a " * 200_000),
+        lambda: "HloModule m\n\n%f " + "(a) -> a " * 200_000 + "{x\n",
+        lambda: mlir("a.b {", *(f"}} (%x{n}: i1) {{" for n in range(30_000)), "}"),
+        lambda: mlir() + ("PrintIR(" * 1000 + "\n") * 1000,
+        lambda: (hlo("ROOT x = f32[] parameter(0)") + "logging\n" * 12_500) * 200,
+    ],
+    ids=["aliases", "header", "regions", "markers", "modules"],
+)
+def test_repetition_that_would_take_quadratic_time_or_memory(tmp_path, text):
+    (tmp_path / "dump").write_text(text())
+    assert capped(tmp_path / "dump")[0] == 0
+
+
 def test_nesting_within_the_limit_needs_no_recursion():
     def nested(inner):
         return irparse.parse(mlir(*["scf.execute_region {"] * 3000, inner, *["}"] * 3000))

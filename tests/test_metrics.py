@@ -39,6 +39,23 @@ def test_loops_made_of_branches_are_unknown():
     assert figures(MODULES["llvm"][0].read_text(), "loops", "loop_depth", "kernels") == [None, None, None]
 
 
+def test_generated_code_does_not_show_the_models_operations():
+    assert figures(mlir("vm.return"), "transposes", "matmuls", "largest_value_bytes") == [None, None, None]
+
+
+@pytest.mark.parametrize(("size", "expected"), [("T.uint64(8192)", 8192), ('T.uint64(4) * T.Cast("uint64", n)', None)])
+def test_a_workspace_is_an_allocation(size, expected):
+    text = f"@T.prim_func\ndef f(n: T.int64):\n    w: T.handle = T.TVMBackendAllocWorkspace(1, 0, {size}, 2, 32)\n    T.evaluate(w)\n"
+    assert figures(text, "allocations", "allocated_bytes") == [1, expected]
+
+
+def test_host_functions_that_launch_a_kernel_are_no_kernels():
+    function = "    @T.prim_func\n    def {}():\n        T.evaluate(0)\n"
+    assert figures("@I.ir_module\nclass Module:\n" + function.format("f") + function.format("f_kernel"), "kernels") == [
+        1
+    ]
+
+
 def test_vector_operations():
     assert figures(mlir("%0 = arith.addf %a, %a : vector<4xf32>", arguments="%a: vector<4xf32>"), "vector_ops") == [1]
     assert figures((SAMPLES / "tvmscript/cuda_matmul_lowered.py").read_text(), "vector_ops")[0] > 0

@@ -104,6 +104,9 @@ def test_aliases_count_by_content():
         (['vm.cond_fail %a, "no "local" device {%x"'], ["vm.cond_fail"]),
         (["stream.cmd.dispatch @a::@b {", "  ro %a[%b for %b] : !stream.resource<external>{%b}", "}"], ["stream.cmd.dispatch"]),
         (["%0 = stream.timepoint.immediate => !stream.timepoint"], ["stream.timepoint.immediate"]),
+        (["%0 = arith.addi %a, %a : i32 %1 = arith.muli %0, %0 : i32"], ["arith.addi", "arith.muli"]),
+        (['cf.assert %a, "boom" // [unknown]'], ["cf.assert"]),
+        (["a.b {s = affine_set<(d0) : (d0 >=0)>}"], ["a.b"]),
         (["%0 = addf %a, %b : tensor<4xf32> // %c is no operand"], ["std.addf"]),
     ],
 )  # fmt: skip

@@ -7,10 +7,10 @@ import subprocess
 import sys
 
 import pytest
+from support import ROOT, SAMPLES, cli
 
 import irparse
 from irparse.cli.arguments import build_parser
-from support import ROOT, SAMPLES, cli
 
 REFERENCE = (ROOT / "docs/reference.md").read_text()
 

@@ -48,6 +48,15 @@ FORMS = {
     "torchrun": prefixed("[rank0]: "),
     "torchrun tee": prefixed("[default0]:"),
     "jenkins and rank": prefixed("[2026-03-01T12:00:00.123Z] [rank3]: "),
+    "kubernetes": prefixed("2026-03-01T12:00:00.123456789Z stderr F "),
+    "slurm": prefixed(" 0: "),
+    "syslog": prefixed("Mar 01 12:00:00 host python[12]: "),
+    "logging": prefixed("2026-03-01 12:00:00,123 INFO "),
+    "named logger": prefixed("2026-03-01 12:00:00,123 INFO app.build: "),
+    "quoted": prefixed("> "),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "progress bar": lambda text: (" 10%|# | 1/10\r 20%|## | 2/10\r" + text).encode(),
+    "nul padding": lambda text: text.encode() + bytes(4000),
     "indented": prefixed("    "),
     "tab": prefixed("\t"),
     "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
@@ -82,6 +91,20 @@ def test_prose_around_the_ir_is_left_out(tmp_path, path, fence):
         f"# A bug\nI get this (see below):\n{fence.format(path.read_text())}\nAny idea why? Thanks.\n"
     )
     assert result(tmp_path / "issue.md", shift=3) == result(path)
+
+
+@pytest.mark.parametrize("path", CLEAN, ids=short_id)
+def test_prefixed_lines_in_a_fence(tmp_path, path):
+    (tmp_path / "issue.md").write_bytes(b"```\n$ torchrun train.py\n" + FORMS["github"](path.read_text()) + b"\n```\n")
+    assert result(tmp_path / "issue.md", shift=2) == result(path)
+
+
+@pytest.mark.parametrize("path", LOGS[:2], ids=short_id)
+def test_interleaved_ranks_are_taken_apart(tmp_path, path):
+    lines = path.read_text().splitlines()
+    (tmp_path / "run.log").write_text("".join(f"[rank{rank}]: {line}\n" for line in lines for rank in (0, 1)))
+    clean = [(*row[:4], row[5]) for row in result(path)]
+    assert [(*row[:4], row[5]) for row in result(tmp_path / "run.log")] == clean * 2
 
 
 @pytest.mark.parametrize("format", ["zip", "tar", "gztar", "xztar"])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from compilers import need
-from support import SAMPLES, mlir
+from support import SAMPLES, hlo, mlir
 
 import irparse
 
@@ -128,3 +128,69 @@ def test_function_sized_dumps_are_put_back_into_their_module(tmp_path):
     assert run.snapshots[1].diff().removed[0].location.line == 8
     assert list(run.stats()["functions"]) == [2, 2, 2, 2]
     assert list(run.op_counts()["func.func"]) == [2, 1, 1, 2]
+
+
+def test_two_models_with_the_same_kernel_names_have_a_timeline_each(tmp_path):
+    files = sorted((SAMPLES / "tvm_mlp").iterdir())
+    for number, file in enumerate(files * 2):
+        text = file.read_text() if number < len(files) else file.read_text().replace("16", "64")
+        (tmp_path / f"{number:03}{file.name[3:]}").write_text(text)
+    first, second = (timeline for timeline in irparse.load(tmp_path).timelines if not timeline.nested)
+    assert [s.index + len(files) for s in first] == [s.index for s in second]
+
+
+def test_a_sequential_that_starts_with_the_device_filter_is_the_devices(tmp_path):
+    both, empty = (
+        (SAMPLES / "tvm_mlp/081_tirx.MakePackedAPI.py").read_text(),
+        (SAMPLES / "tvm_mlp/087_tirx.Filter.py").read_text(),
+    )
+    steps = [("After", "MakePackedAPI", both)]
+    for result in (both, empty):
+        steps += [
+            ("Before", "sequential", both),
+            ("Before", "tir.Filter", both),
+            ("After", "tir.Filter", result),
+            ("After", "sequential", result),
+        ]
+    (tmp_path / "run.log").write_text(
+        "".join(f'{when} Running Pass: PassInfo(name="{name}")\n{text}\n' for when, name, text in steps)
+    )
+    assert [(t.name, len(t)) for t in irparse.load(tmp_path / "run.log").timelines] == [("main", 5), ("main/device", 4)]
+
+
+def test_relay_fusion_is_credited_to_fuse_ops_and_moves_operations(tmp_path):
+    log = irparse.load(SAMPLES / "logs/tvmc.log")
+    steps = [
+        ("InferType", log.before("FuseOps")),
+        ("InferType", log.after("FuseOps")),
+        ("FuseOps", log.after("FuseOps")),
+    ]
+    (tmp_path / "run.log").write_text(
+        "".join(f"After Running Pass: pass name: {name}, \n{s.module.text}\n" for name, s in steps)
+    )
+    run = irparse.load(tmp_path / "run.log")
+    assert len(run.after("FuseOps").diff().moved) == 6
+    assert list(run.blame("relay.add")["pass_name"]) == ["(input)"]
+    assert list(run.blame("core.call")["pass_name"]) == ["FuseOps"]
+
+
+def test_a_pass_that_runs_a_pipeline_is_blamed_for_its_own_work(tmp_path):
+    plain, reduced = (hlo("x = f32[] parameter(0)", f"ROOT y = f32[] {name}(x)") for name in ("abs", "all-reduce"))
+    steps = {"outer.after_pipeline-start.before_partition": plain, "cleanup.after_pipeline-start.before_dce": reduced,
+             "outer.after_partition.before_pipeline-end": reduced}  # fmt: skip
+    for number, (name, text) in enumerate(steps.items()):
+        (tmp_path / f"module_0000.f.000{number}.{name}.txt").write_text(text)
+    run = irparse.load(tmp_path)
+    assert list(run.blame("hlo.all-reduce")["pass_name"]) == ["partition"] and run.after("partition").diff()
+
+
+def test_a_nameless_inner_module_in_generic_form_is_not_the_whole(tmp_path):
+    def wrapped(head, body):
+        return f"{head} ({{\n" + "".join(f"  {line}\n" for line in body.splitlines()) + "}) : () -> ()\n"
+
+    inner = wrapped('"builtin.module"()', wrapped('"func.func"() <{sym_name = "f"}>', '"func.return"() : () -> ()'))
+    whole = wrapped('"builtin.module"()', wrapped('"hal.executable"() <{sym_name = "e"}>', inner))
+    (tmp_path / "run.log").write_text(
+        "".join(f"// -----// IR Dump After P (p) //----- //\n{text}" for text in (whole, inner, whole))
+    )
+    assert list(irparse.load(tmp_path / "run.log").stats()["ops"]) == [5, 5, 5]

@@ -29,7 +29,16 @@ def test_nothing_is_found_once_legalization_has_run(tvm_run):
 
 def test_what_the_build_lowers_itself_is_listed_only_after_it_has_run():
     def lowerings(*lines):
-        body = "".join(f"    {line}\n" for line in (*lines, "y = R.call_tir(f, (x,))", "z = R.sort(y)", "return z"))
+        body = "".join(
+            f"    {line}\n"
+            for line in (
+                *lines,
+                "y = R.call_tir(f, (x,))",
+                "y = R.match_cast(y, R.Tensor(ndim=1))",
+                "z = R.sort(y)",
+                "return z",
+            )
+        )
         return [by for _, by in irparse.unlowered(irparse.parse(f"@R.function\ndef main(x, f):\n{body}"))]
 
     assert lowerings() == ["DispatchSortScan"]

@@ -35,7 +35,15 @@ _KERNEL_WORDS = {
     "matmuls": re.compile(r"(?<![^_])(?:matmul|dense)\d*+(?![^_])"),
     "convolutions": re.compile(r"(?<![^_])conv\dd\d*+(?![^_])"),
 }
-_LEVELS_WITHOUT_KERNELS = ("LLVM IR", "llvm", "vm")
+_DEVICE_KERNEL = re.compile(r"_kernel(?:_?\d++)?$")
+# By these levels the operations of the model have become generated code, or lie behind a kernel's name.
+_ARRAY_METRICS = ("fusions", "copies", "transposes", "collectives", "matmuls", "convolutions")
+_MEMORY_METRICS = ("constant_bytes", "allocated_bytes", "largest_value_bytes")
+_UNKNOWN_AT = {
+    **dict.fromkeys(("flow", "graph executor"), _ARRAY_METRICS),
+    **dict.fromkeys(("stream", "hal"), (*_ARRAY_METRICS, *_MEMORY_METRICS)),
+    **dict.fromkeys(("vm", "llvm", "LLVM IR"), ("kernels", *_ARRAY_METRICS, *_MEMORY_METRICS)),
+}
 
 
 def measure(module: Module, functions: Sequence[Op] | None = None) -> dict[str, int | None]:
@@ -86,28 +94,28 @@ def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functio
     for name in _kernel_names(program, parts, by_call=level != "TIR"):
         for metric, word in _KERNEL_WORDS.items():
             found[metric] = (found[metric] or 0) + len(word.findall(name))
-    if level in _LEVELS_WITHOUT_KERNELS:
-        found["kernels"] = None
-    elif level == "TIR":
-        found["kernels"] = functions or int(bool(categories))
+    found |= dict.fromkeys(_UNKNOWN_AT.get(level, ()))
+    if level == "TIR":
+        # Once device code is split off, the host functions only launch it.
+        on_device = sum(
+            bool(_DEVICE_KERNEL.search(name)) for name in _kernel_names(program, parts, by_call=False, every=True)
+        )
+        found["kernels"] = on_device or functions or int(any(name.startswith("tir.") for name in module.op_counts()))
     if any(tally.jumps_back for tally in tallies):
         found["loops"] = found["loop_depth"] = None
     dtypes = _total([tally.dtypes for tally in tallies])
     return found | {DTYPE_PREFIX + dtype: count for dtype, count in sorted(dtypes.items())}
 
 
-def _kernel_names(program: Program, parts: Sequence[int], *, by_call: bool) -> list[str]:
+def _kernel_names(program: Program, parts: Sequence[int], *, by_call: bool, every: bool = False) -> list[str]:
     """The TIR functions: one name for each call of them, or where their callers are gone, for each function."""
     heads = (placement.piece.nodes[0] for placement in program.placements)
     kernels = {node.symbol for node in heads if node.form.attrs.get("kind") == "tir"}
     pieces = [program.pieces[number] for number in parts] if kernels else []
     if by_call:
         return [s for piece in pieces if piece.symbols for node in piece.nodes for s in node.symbols if s in kernels]
-    return [
-        name
-        for piece in pieces
-        if piece.nodes and (name := piece.nodes[0].symbol) in kernels and not name.endswith("_kernel")
-    ]
+    names = [name for piece in pieces if piece.nodes and (name := piece.nodes[0].symbol) in kernels]
+    return names if every else [name for name in names if not _DEVICE_KERNEL.search(name)] or names
 
 
 def _entry_points(program: Program) -> list[int]:

@@ -1,5 +1,6 @@
 """Counts and sizes that one piece gives by itself. None is unknown, and stays so in any sum."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from irparse.graph.op import total_bytes
 from irparse.graph.piece import Form, Piece
 
 _GENERATED = (".iota", ".zeros", ".ones", ".full")
+_WORKSPACE_SIZE = re.compile(r", (?:T\.uint64\()?(\d{1,19})(?:u64|\))?, \d++, \d++\)?$")
 _ARRAYS = ("tensor", "buffer")
 
 
@@ -68,6 +70,8 @@ def _count(piece: Piece) -> Tally:
             vector_ops += count
         size = total_bytes(form.types)
         if category == "allocation":
+            if form.name.endswith("Workspace"):
+                size = int(match[1]) if (match := _WORKSPACE_SIZE.search(form.text)) else None
             allocations.append(size and size * count)
         elif _holds_data(form, category):
             constants.append(size and size * count)

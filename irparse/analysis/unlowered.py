@@ -9,7 +9,7 @@ _PREFIX = "relax."
 # What the code generator emits itself, and syntax that only looks like an operator.
 _ACCEPTED = frozenset({
     "call_builtin_with_ctx", "call_packed", "null_value", "vm.alloc_storage", "vm.alloc_tensor", "vm.kill_object",
-    "vm.call_tir_dyn", "output", "dataflow", "ExternFunc",
+    "vm.call_tir_dyn", "match_cast", "output", "dataflow", "ExternFunc",
 })  # fmt: skip
 # Passes that every build runs just before code generation, whether or not anyone ran LegalizeOps.
 _LOWERED_BY_THE_BUILD = {
@@ -21,7 +21,6 @@ _LOWERED_BY_THE_BUILD = {
         "call_py_func", "memory.view", "memory.ensure_zero_offset",
         "memory.alloc_storage", "memory.alloc_tensor", "memory.kill_storage", "memory.kill_tensor",
     ),
-    "VMShapeLower": ("match_cast",),
 }  # fmt: skip
 # Python functions that the VM calls by name.
 _ACCEPTED |= {"print", "assert_op", "unique", "nonzero", "shape_to_tensor"}

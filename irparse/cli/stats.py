@@ -49,7 +49,9 @@ def _one_run(options: Namespace) -> list[Row]:
     run = open_run(options.paths[0], options)
     snapshots = run._named_snapshots(options.module)
     if options.format == "table" and not (options.all or options.module or options.output):
-        snapshots = [snapshot for snapshot in snapshots if not snapshot.timeline.nested]
+        # A dump from inside a pass, such as Relay's InferType, would show that pass's figures under its own name.
+        outer = (snapshot for snapshot in snapshots if not snapshot.timeline.nested)
+        snapshots = [s for s in outer if s._links.since or s is s.timeline.snapshots[0] or s._links.whole]
     task = partial(frames.stat_rows, per_function=options.per_function, ops=options.ops)
     rows = [row for found in for_each(task, run, snapshots, options.jobs, options.ir) for row in found]
     warn_of_snapshots(run, list(dict.fromkeys(row["snapshot"] for row in rows if not row["complete"])))

@@ -9,13 +9,16 @@ _LEVEL = r"(?:DEBUG|INFO|WARNING|ERROR)"
 _ONE_PREFIX = "|".join((
     rf"[IWEF]\d{{4,8}} {_CLOCK} ++\w++ [^\s\]]++\]",  # glog
     rf"\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}(?:Z| ?UTC|[+-]\d\d:?\d\d)?+\]?+"
-    rf"(?:: [IWEF] [^\s\]]++\]| - (?:[\w.]++ - )?{_LEVEL} -| \[?{_LEVEL}\]?+(?: [\w.]++:|:)?+| \d\d[OE]\+?|:)?+",
+    rf"(?:: [IWEF] [^\s\]]++\]| - (?:[\w.]++ - )?{_LEVEL} -| \[?{_LEVEL}\]?+:?+| \d\d[OE]\+?|:)?+",
     rf"\[{_CLOCK}\](?: [^\s:]++:\d++:)?+|{_CLOCK}|\[ *+\d++\.\d++\]",
     r"\[(?i:rank|default|worker|node|host|trainer)[ _]?\d++\]:?+|\[\d++(?:,\d++)?+\](?:<std(?:out|err)>)?+:?+",
     r"\(\w++ pid=\d++[^)\n]{0,80}+\)|#\d++ \d++\.\d++|\d++:(?= |$)|[\w.\-]{1,64}+ ++\|(?= |$)",  # Ray, Docker, Slurm
+    rf" ++\d++:(?= |$)|[A-Z][a-z][a-z] [ \d]\d {_CLOCK} \S++ [^\s:]++:|std(?:out|err) [FP](?= |$)|(?:>|E  )(?= |$)",
     rf"{_LEVEL}:[\w.]++:|[^\t\n]{{1,80}}+\t[^\t\n]{{1,200}}+\t\ufeff?(?=\d{{4}}-)",  # Python's logging, `gh run view`
 ))  # fmt: skip
 PREFIX = re.compile(rf"^(?:{_ONE_PREFIX})(?: ?(?:{_ONE_PREFIX})){{0,3}}+", re.M)
+_WITH_LOGGER = re.compile(rf"{PREFIX.pattern} [\w.]++:", re.M)
+_OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])", re.M)
 _SAMPLE = 4096
 
 
@@ -44,25 +47,31 @@ def decode_any(data: bytes) -> str:
 
 def clean(text: str) -> str:
     if "\r" in text:
-        text = text.replace("\r", "" if "\n" in text else "\n")
+        # A progress bar leaves what it overwrote in the line.
+        text = (
+            _OVERWRITTEN.sub("", text.replace("\r\n", "\n")).replace("\r", "")
+            if "\n" in text
+            else text.replace("\r", "\n")
+        )
     if "\x1b" in text:
         text = _ESCAPE.sub("", text)
     for stray in "\0\ufeff":
         if stray in text:
             text = text.replace(stray, "")
     sample = [line for line in text[:_SAMPLE].split("\n", 12)[:12] if line]
-    if sample and all(map(PREFIX.match, sample[:-1] or sample)) and _mostly_prefixed(text):
-        text = PREFIX.sub("", text)
-        if not re.search(r"^[^ \n]", text[:_SAMPLE], re.M):
-            text = dedent(text, " ")
+    if 2 * sum(PREFIX.match(line) is not None for line in sample) > len(sample):
+        lines = [line for line in text.split("\n") if line]
+        spread = lines[:: max(len(lines) // 64, 1)]
+        # A log can open with many lines of real logging, which have such prefixes too.
+        if _fits(PREFIX, spread):
+            text = (_WITH_LOGGER if _fits(_WITH_LOGGER, spread) else PREFIX).sub("", text)
+            if not re.search(r"^[^ \n]", text[:_SAMPLE], re.M):
+                text = dedent(text, " ")
     return text
 
 
-def _mostly_prefixed(text: str) -> bool:
-    """A log can open with many lines of real logging, which have such prefixes too."""
-    lines = [line for line in text.split("\n") if line]
-    step = max(len(lines) // 64, 1)
-    return sum(PREFIX.match(line) is not None for line in lines[::step]) >= 0.9 * len(lines[::step])
+def _fits(prefix: re.Pattern[str], lines: list[str]) -> bool:
+    return sum(prefix.match(line) is not None for line in lines) >= 0.7 * len(lines)
 
 
 def dedent(text: str, indent: str) -> str:

@@ -10,39 +10,70 @@ from dataclasses import dataclass, field
 
 from irparse.dumps.cleaning import PREFIX, dedent
 from irparse.dumps.entry import Excerpt
-from irparse.readers.formats import Format, detect, find_opening, opening_at
+from irparse.readers.formats import Format, Opening, detect, find_opening, opening_at
 from irparse.readers.literals import long_lines
 
 _FENCE = re.compile(r"^[ \t>]*+(?:```|~~~)[^\n`]*+`*+$", re.M)
 _UNINDENTED = re.compile(r"\n(?=[^ \t\n])")
 _STATEMENT_BELOW = re.compile(r"[^\n]*+\n++ {2}(?:ROOT )?%?[\w.\-]++(?: : [^\n=]++)? ?= ").match
-_BODY_BELOW = re.compile(r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d))").match
+_BODY_BELOW = re.compile(
+    r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d|[\"{}\[\]]))"
+).match
 _DIAGNOSTIC = re.compile(r"[^\n]*?\b(?:error|note|warning|remark): ").match
 _HEAD = re.compile(r"[^\n({]{0,200}").match
+_FIRST_LINE = re.compile(r"\n*+( *+)(\S)").match
+_START_OF_A_FUNCTION = re.compile(r"def(?:ine)?\b|declare\b|ENTRY\b|(?:\w++\.)?func\b|[@%]|// ?--").match
+_FIRST_WORDS = ("define", "declare", "attributes #", "func", "ENTRY", "module", "#[metadata]")
 _NOT_SPACE = re.compile(r"\S")
 
 
-def find_documents(text: str, line: int, format: Format | None = None) -> list[Excerpt]:
-    """The IR texts in clean `text`, which starts at `line` of its file."""
+def find_documents(text: str, line: int, format: Format | None = None, *, one_operation: bool = False) -> list[Excerpt]:
+    """The IR texts in clean `text`, which starts at `line` of its file. An MLIR pass prints `one_operation`."""
     found: list[Excerpt] = []
     for chunk in _FENCE.split(text) if "`" in text or "~" in text else (text,):
-        found += _in_chunk(chunk, line, format)
+        found += _in_chunk(chunk, line, format, one_operation)
         line += chunk.count("\n")
     return found
 
 
-def _in_chunk(text: str, line: int, format: Format | None) -> Iterator[Excerpt]:
+def _in_chunk(text: str, line: int, format: Format | None, one_operation: bool) -> Iterator[Excerpt]:
     opening = find_opening(text)
+    headless = opening is not None and _lacks_its_start(text, opening)
     if opening and opening.indent and not _continues_earlier_text(text, opening.start):
         text = dedent(text, opening.indent)
     done = 0
-    for document in _Cutter(text, format).documents():
+    documents = _Cutter(text, format, one_operation).documents()
+    for document in documents:
         line += text.count("\n", done, document.start)
         done = document.start
         body = text[document.start : document.end]
         if document.format.name == "tir-text" and format is None:
             document.format = detect(body) or document.format
-        yield Excerpt(body, line, document.format.name)
+        problem = None
+        if headless and document is documents[0] and document.start:
+            problem = "the IR above this was not read: the start of the dump is missing"
+        elif document is documents[-1] and _ends_in_mid_line(text, document):
+            problem = "the text ends in the middle of a line: the dump is cut off"
+        yield Excerpt(body, line, document.format.name, problem)
+
+
+def _lacks_its_start(text: str, opening: Opening) -> bool:
+    """The text begins inside a body: its first line is indented more than the first line that opens anything."""
+    first = _FIRST_LINE(text, 0, opening.start)
+    if first is None or (len(first[1]) <= len(opening.indent) and first[2] != "}"):
+        return False
+    return (opening.format.name == "tvmscript" and bool(opening.indent)) or f"\n{opening.indent}}}" in "\n" + text[
+        : opening.start
+    ]
+
+
+def _ends_in_mid_line(text: str, document: "_Document") -> bool:
+    start = text.rfind("\n") + 1
+    if start < document.end:
+        return document.format.name == "tvmscript" and len(text) - start > 2 and text[start:].isspace()
+    last = text[start : start + 20]
+    started = _START_OF_A_FUNCTION(last) or (last and any(word.startswith(last) for word in _FIRST_WORDS))
+    return bool(started) and not text[document.end : start].strip()
 
 
 def _unindented_lines(text: str) -> Iterator[int]:
@@ -74,8 +105,9 @@ class _Document:
 
 
 class _Cutter:
-    def __init__(self, text: str, format: Format | None) -> None:
+    def __init__(self, text: str, format: Format | None, one_operation: bool) -> None:
         self._text = text
+        self._one_operation = one_operation
         self._format = format
         self._found: list[_Document] = []
         self._current: _Document | None = None
@@ -103,14 +135,22 @@ class _Cutter:
             return self._restart(document, start, end)
         if not format.own_line.match(text, start):
             return self._interrupt(document, start, end)
-        if document.interrupted and not document.open:
-            # A compiler's error message can quote a statement.
-            if text[start] in "})]{^" or (document.quoting and text[start] in '%"'):
-                return True
-            if format.opening.match(text, start) and self._head(start) in document.heads:
-                return self._restart(document, start, end)
+        # A compiler's error message can quote a statement.
+        quoted = text[start] in "})]{^" or (document.quoting and text[start] in '%"')
+        if quoted and document.interrupted and not document.open:
+            return True
+        if not document.open and self._starts_another(document, start):
+            return self._restart(document, start, end)
         self._take(document, start, end)
         return True
+
+    def _starts_another(self, document: _Document, start: int) -> bool:
+        text = self._text
+        if not document.heads or text[start] in "#!" or not document.format.opening.match(text, start):
+            return False
+        head = self._head(start)
+        unique = document.interrupted or "@" in head or head.strip('" ').endswith("module")
+        return self._one_operation or (unique and head in document.heads)
 
     def _interrupt(self, document: _Document, start: int, end: int) -> bool:
         text = self._text
@@ -147,7 +187,7 @@ class _Cutter:
             document.preamble = (start, document.end)
         opens_brace = text[max(line_end - 8, start) : line_end].rstrip().endswith("{")
         closes = text[start] == "}" and not opens_brace
-        has_body = text.startswith(":", line_end - 1) or _NOT_SPACE.search(text, line_end, end) is not None
+        has_body = text.startswith((":", ","), line_end - 1) or _NOT_SPACE.search(text, line_end, end) is not None
         document.open = opens_brace or (has_body and not closes)
         document.end = min(line_end + 1, end) if closes else end
         document.interrupted = document.quoting = False

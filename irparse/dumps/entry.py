@@ -43,6 +43,8 @@ class Entry:
     pipeline: str | None = None
     chain: tuple[Any, ...] = ()
     """Entries with one chain come from one compiler process or module."""
+    rank: str = ""
+    """The process that printed it, in a log that several share."""
     chain_name: str = ""
     nested: bool = False
     linking: Linking = "ordered"
@@ -58,9 +60,8 @@ class Entry:
     scope: str | None = None
     """The function or loop that the pass ran on."""
     failed: bool = False
+    """The compiler reported an error in or after this pass."""
     seconds: float | None = None
-    group: bool = False
-    """It closes a pipeline of passes that have their own entries."""
     depth: int = 0
     buffer_bytes: Callable[[], int | None] | None = None
 

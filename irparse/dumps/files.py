@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import IO, Any, cast
 
 from irparse import limits
@@ -64,8 +65,25 @@ class _Pulled(io.RawIOBase):
         return size
 
 
-def _stream(pull: Callable[[], bytes], first: bytes = b"") -> IO[bytes]:
+def pulled_stream(pull: Callable[[], bytes], first: bytes = b"") -> IO[bytes]:
     return cast(IO[bytes], io.BufferedReader(_Pulled(pull, first), limits.MIB))
+
+
+def _fail(error: BaseException) -> bytes:
+    raise error
+
+
+class _CheckedMember(tarfile.TarInfo):
+    """tarfile takes a damaged or missing header for the end of the archive, unless it is told otherwise."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> "_CheckedMember":
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":
+                raise
+            raise tarfile.ReadError(f"the archive is cut off or damaged ({error})") from None
 
 
 def natural(name: str) -> list[Any]:
@@ -132,14 +150,13 @@ class _Unpacker:
             if layer > _MAX_LAYERS:
                 raise LimitError(f"archives nest more than {_MAX_LAYERS} deep")
             yield from self._open(path, stream, on_disk, layer + 1)
-        except (*READ_ERRORS, LimitError) as error:
+        except (*READ_ERRORS, LimitError, ValueError, NotImplementedError) as error:
             yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
 
     def _open(self, path: str, raw: IO[bytes], on_disk: bool, layer: int) -> Iterator[File | Skipped]:
-        head = raw.read(_HEAD)
+        stream, head = (raw, raw.read(_HEAD)) if on_disk else self._with_head(raw)
         if on_disk:
             raw.seek(0)
-        stream = raw if on_disk else _stream(lambda: self._counted(raw), head)
         decompress = next((opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None)
         if decompress:
             yield from self.files(path, decompress(stream), on_disk=False, layer=layer)
@@ -149,8 +166,22 @@ class _Unpacker:
             yield from self._tar_members(path, stream, layer)
         elif encoding := wide_encoding(head):
             yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
+        elif b"\r" in head and b"\n" not in head:
+            yield File(path, pulled_stream(lambda: stream.read(limits.MIB).replace(b"\r", b"\n")), head, on_disk=False)
         else:
             yield File(path, stream, head, on_disk)
+
+    def _with_head(self, raw: IO[bytes]) -> tuple[IO[bytes], bytes]:
+        """A stream that fails early still gives what it had, and fails only when it is read further."""
+        start = b""
+        try:
+            while len(start) < _HEAD and (data := self._counted(raw)):
+                start += data
+        except READ_ERRORS as error:
+            if not start:
+                raise
+            return pulled_stream(partial(_fail, error), start), start[:_HEAD]
+        return pulled_stream(lambda: self._counted(raw), start), start[:_HEAD]
 
     def _counted(self, stream: IO[bytes]) -> bytes:
         # read1 hands over what it has before a damaged stream fails.
@@ -188,7 +219,7 @@ class _Unpacker:
                     yield from self._member(path, member.filename, opened, layer)
 
     def _tar_members(self, path: str, stream: IO[bytes], layer: int) -> Iterator[File | Skipped]:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
+        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedMember) as archive:
             for member in archive:
                 if member.isfile() and (opened := archive.extractfile(member)):
                     yield from self._member(path, member.name, opened, layer)
@@ -212,4 +243,4 @@ def check_size(size: int) -> None:
 
 def _transcoded(stream: IO[bytes], encoding: str) -> IO[bytes]:
     text = io.TextIOWrapper(stream, encoding, errors="ignore", newline="")
-    return _stream(lambda: text.read(limits.MIB).encode("utf-8", "ignore"))
+    return pulled_stream(lambda: text.read(limits.MIB).encode("utf-8", "ignore"))

@@ -11,6 +11,7 @@ from irparse.dumps.documents import find_documents
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
 from irparse.dumps.files import READ_ERRORS, File, describe, natural, read_whole, walk
 from irparse.dumps.logs import read_excerpt, read_text_file
+from irparse.dumps.ranks import by_rank
 from irparse.dumps.storage import Storage, Stored
 from irparse.errors import Error
 from irparse.readers.formats import FORMATS, Format, opening_at
@@ -67,11 +68,12 @@ class _Loader:
 
     def _entries(self, file: File, name: xla.Name | None) -> list[Entry]:
         is_hlo = name is not None and name.stage in xla.HLO_STAGES
+        head = file.head.replace(b"\0", b"")
         if file.head.startswith(b"ML\xefR"):
             return self._binary(file, "mlir-bytecode")
         if file.name.endswith(".pb") and (is_hlo or binary.looks_like_hlo_proto(file.head)):
             return self._binary(file, "hlo-proto")
-        if len(file.head.translate(None, _NOT_TEXT)) < 0.9 * len(file.head):
+        if len(head.translate(None, _NOT_TEXT)) < 0.95 * len(head):
             return self._skip(file, "a binary file, not IR")
         if is_hlo:
             stored = self._storage.keep_whole(file)
@@ -81,7 +83,11 @@ class _Loader:
             stored = self._storage.keep_whole(file)
             return [Entry(file.path, partial(read_excerpt, stored, 1, FORMATS["tvmscript"], True), format="tvmscript")]
         failures = len(self.dump.skipped)
-        entries = read_text_file(file, self._storage, self._format, self.dump)
+        entries: list[Entry] = []
+        for rank, part in by_rank(file, self._storage):
+            entries += (own := read_text_file(part, self._storage, self._format, self.dump))
+            for entry in own:
+                entry.rank = rank
         if entries or len(self.dump.skipped) > failures:
             return entries
         return self._skip(file, "no IR was found in it" if file.head.strip() else "an empty file")
@@ -164,7 +170,7 @@ def _arrange(folder: str, file_name: str, entries: list[Entry]) -> None:
     for position, entry in enumerate(entries):
         entry.order = (folder, 2, natural(stem), _LOWERING_ORDER.get(extension, 3), extension, position)
         if entry.pass_name or entry.label or entry.when:
-            entry.chain = (entry.path, entry.linking)
+            entry.chain = (entry.path, entry.linking, entry.rank)
         else:
             entry.chain, entry.label = (entry.path, position), file_name
             entry.chain_name = file_name if len(entries) == 1 else f"{file_name}#{position + 1}"
@@ -174,7 +180,8 @@ def _whole_file(stored: Stored, format: Format) -> Excerpt:
     """A file that the compiler wrote as one module: all of it counts, unless it was quoted or indented since."""
     text = clean(decode(stored()))
     if opening_at(text, 0) is None and (found := find_documents(text, 1, format)):
-        return found[0]
+        more = f"more IR follows at line {found[1].line}" if len(found) > 1 else None
+        return found[0]._replace(problem=found[0].problem or more)
     return Excerpt(text, 1, format.name, None if text.strip() else "the file is empty: the dump is cut off")
 
 

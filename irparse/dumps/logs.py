@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
@@ -13,7 +13,7 @@ from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
 from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, RARE_BYTE, Marker, Timing, read_marker, read_timings
 from irparse.dumps.storage import Storage, Stored
-from irparse.errors import Error, LimitError
+from irparse.errors import LimitError
 from irparse.limits import MIB
 from irparse.readers.formats import FORMATS, Format
 
@@ -21,6 +21,7 @@ _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
 _HEAD = 1024
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
+_SIGNS_OF_IR = (b"\n  ", b"def ", b"primfn", b"class Module", b" = ")
 _NO_MARKER = Marker(opens=False)
 _excerpts: Cache[tuple[bytes, str], list[Excerpt]] = Cache(8 * MIB)
 
@@ -44,18 +45,19 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
         if marker.unsupported:
             dump.skipped.append(Skipped(f"{file.path}:{segment.line - 1}", marker.unsupported))
         elif marker.opens and marker.format:
-            stored = storage.keep(file, segment.offset, segment.body)
-            read = partial(read_excerpt, stored, segment.line, format or FORMATS[marker.format], segment.last)
-            entries.append(_entry(file, marker, read))
-            entries[-1].format, entries[-1].head = marker.format, _first_statement(segment.body)
+            entries += _entries_under_header(file, storage, segment, format or FORMATS[marker.format])
         elif marker.opens or (segment.body and not segment.body.isspace()):
             entries += _entries_by_content(file, storage, segment, format)
             if b"us [" in segment.body:
                 timings += read_timings(clean(decode(segment.body)))
+        if segment.last and entries and b"Traceback (most recent call last)" in segment.body:
+            entries[-1].failed = True
         if marker.pass_name and not marker.opens:
             dump.silent_passes.add(marker.pass_name)
         if segment.error:
             dump.skipped.append(Skipped(file.path, f"cannot be read to its end: {segment.error}", failed=True))
+            for entry in entries if "CRC" in segment.error else ():
+                entry.read = partial(_distrusted, entry.read)
     _add_timings(entries, timings)
     dump.silent_passes.update(timing.name for timing in timings)
     return entries
@@ -66,6 +68,34 @@ def _entry(file: File, marker: Marker, read: "partial[Excerpt]") -> Entry:
         file.path, read, marker.pass_name, marker.when, marker.label, marker.other_names,
         linking=marker.linking, follows=marker.follows, scope=marker.scope, failed=marker.failed,
     )  # fmt: skip
+
+
+def _distrusted(read: Callable[[], Excerpt]) -> Excerpt:
+    return read()._replace(problem="the file's checksum is wrong, so any of its text may be damaged")
+
+
+def _entries_under_header(file: File, storage: Storage, segment: _Segment, format: Format) -> list[Entry]:
+    """The header gives the format, so the text is left unread; except the last, which the tool's output can follow."""
+    stored = storage.keep(file, segment.offset, segment.body)
+    found = _documents(segment.body, format, marked=True) if segment.last else []
+    if len(found) > 1:
+        first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
+    else:
+        first, later = partial(read_excerpt, stored, segment.line, format, segment.last), []
+    entry = _entry(file, segment.marker, first)
+    entry.format, entry.head = segment.marker.format, _first_statement(segment.body)
+    return [entry, *(Entry(file.path, read) for read in later)]
+
+
+def _held(storage: Storage, excerpt: Excerpt, line: int) -> "partial[Excerpt]":
+    """One of several texts in a segment, kept by itself so that reading it does not read the others."""
+    return partial(
+        _held_excerpt, storage.hold(excerpt.text.encode()), excerpt._replace(text="", line=line + excerpt.line)
+    )
+
+
+def _held_excerpt(stored: Stored, excerpt: Excerpt) -> Excerpt:
+    return excerpt._replace(text=stored().decode())
 
 
 def _first_statement(body: bytes) -> str:
@@ -80,49 +110,44 @@ def _first_statement(body: bytes) -> str:
 def _entries_by_content(file: File, storage: Storage, segment: _Segment, format: Format | None) -> list[Entry]:
     """The first IR text goes with the marker, if there is one; any other stands alone."""
     marked = segment.marker.opens
-    count = len(_documents(segment.body, format))
-    if not count and not marked:
+    found = _documents(segment.body, format)
+    if not found and not marked:
         return []
-    stored = storage.keep(file, segment.offset, segment.body)
-    if not count:
-        # An empty Relay module prints as nothing.
-        return [_entry(file, segment.marker, partial(read_excerpt, stored, segment.line, None, segment.last))]
-    reads = [partial(_nth_excerpt, stored, segment.line, format, n) for n in range(count)]
+    if len(found) > 1:
+        reads = [_held(storage, excerpt, segment.line) for excerpt in found]
+    else:
+        stored = storage.keep(file, segment.offset, segment.body)
+        reads = [partial(read_excerpt, stored, segment.line, format, segment.last or not marked, marked=False)]
     entries = [Entry(file.path, read) for read in reads]
     if marked:
         entries[0] = _entry(file, segment.marker, reads[0])
     return entries
 
 
-def _documents(body: bytes, format: Format | None) -> list[Excerpt]:
+def _documents(body: bytes, format: Format | None, *, marked: bool = False) -> list[Excerpt]:
     """With lines that count from 0."""
-    key = (body, format.name if format else "")
+    one_operation = marked and format is FORMATS["mlir"]
+    key = (body, f"{format and format.name} {one_operation}")
     found = _excerpts.get(key)
     if found is None:
         text = clean(decode(body))
-        found = find_documents(text, 0, format)
+        found = find_documents(text, 0, format, one_operation=one_operation)
         if not found and text.strip() and (whole := whole_text(text, 0, format)):
             found = [whole]
         _excerpts.put(key, found, len(body))
     return found
 
 
-def _nth_excerpt(stored: Stored, line: int, format: Format | None, n: int) -> Excerpt:
-    found = _documents(stored(), format)
-    if n >= len(found):
-        raise Error("the file has changed since it was loaded")
-    return found[n]._replace(line=line + found[n].line)
-
-
-def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool) -> Excerpt:
+def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, *, marked: bool = True) -> Excerpt:
     body = stored()
-    found = _documents(body, format)
+    found = _documents(body, format, marked=marked)
     if not found:
-        damaged = last or b"\n  " in body
+        # An empty Relay module prints as nothing, and so can an MLIR pass on a thread.
+        damaged = last or any(sign in body for sign in _SIGNS_OF_IR)
         problem = "the IR is missing: the dump is cut off or damaged" if damaged else None
         return Excerpt("", line, format.name if format else "relay", problem)
     problem = f"more IR, without a marker, follows at line {line + found[1].line}" if len(found) > 1 else None
-    return found[0]._replace(line=line + found[0].line, problem=problem)
+    return found[0]._replace(line=line + found[0].line, problem=found[0].problem or problem)
 
 
 def _segments(stream: IO[bytes]) -> Iterator[_Segment]:

@@ -30,7 +30,7 @@ _WHEN = "(?P<when>Before|After|before|after)"
 _MLIR = Marker(linking="scoped", format="mlir")
 _LLVM = Marker(linking="scoped", format="llvm")
 _STYLES = (
-    _style(rf"// (?:-----//|\*\*\*) IR Dump {_WHEN} (?P<mlir>.*) (?://----- //|\*\*\*)", _MLIR),
+    _style(rf"// (?:-----//|\*\*\*) IR Dump {_WHEN} (?P<mlir>.+?)(?: //----- //| \*\*\*|$)", _MLIR),
     _style(r"# \*\*\* IR Dump .*\*\*\*:?", Marker(opens=False, unsupported="LLVM machine IR is not read")),
     _style(
         r"(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (?P<name>\S++).*"
@@ -47,6 +47,9 @@ _STYLES = (
 )
 NEEDLES = (b"IR", b"Running Pass:", b'rint "')
 """Every marker holds one of these. A plain search for them is fast, and the patterns run on few lines."""
+_FIRST_SIGN = re.compile(
+    r'// (?:-----//|\*\*\*) IR |(?:[#;] )?\*\*\* IR |(?:Before|After) Running|Print ?IR|--- (?:End p|P)rint "'
+)
 RARE_BYTE = b"R"
 LONGEST_MARKER = 4096
 
@@ -61,8 +64,12 @@ _NUMBERED = re.compile(r"^\d++-")
 
 def read_marker(line: str) -> tuple[Marker, int, int] | None:
     """The marker in a clean line, and the columns at which it starts and ends."""
+    # Only the first place that could be a marker is tried, and not one inside a string of the IR.
+    sign = _FIRST_SIGN.search(line)
+    if sign is None or line.count('"', 0, sign.start()) % 2:
+        return None
     for pattern, defaults in _STYLES:
-        if match := pattern.search(line):
+        if match := pattern.match(line, sign.start()):
             parts = match.groupdict()
             marker = defaults._replace(pass_name=parts.get("name") or None)
             if parts.get("when"):
@@ -100,7 +107,6 @@ class Timing(NamedTuple):
     name: str
     seconds: float
     depth: int
-    group: bool
 
 
 _TIMING = re.compile(r"^ *+(\t*+)(\S[^\n:]*+): (\d{1,15})us \[\d++us\] \(", re.M)
@@ -112,7 +118,5 @@ def read_timings(text: str) -> Iterator[Timing]:
     for tabs, name, microseconds in _TIMING.findall(text):
         while waiting and waiting[-1].depth >= len(tabs):
             yield waiting.pop()
-        if waiting:
-            waiting[-1] = waiting[-1]._replace(group=True)
-        waiting.append(Timing(name, int(microseconds) / 1e6, len(tabs), group=False))
+        waiting.append(Timing(name, int(microseconds) / 1e6, len(tabs)))
     yield from reversed(waiting)

@@ -21,6 +21,9 @@ class Storage:
     def keep(self, file: File, offset: int, data: bytes) -> Stored:
         if file.on_disk:
             return partial(_read_again, os.path.abspath(file.path), offset, len(data))
+        return self.hold(data)
+
+    def hold(self, data: bytes) -> Stored:
         key = hashlib.sha256(data).digest()
         if key not in self._compressed:
             self._compressed[key] = zlib.compress(data, 1)

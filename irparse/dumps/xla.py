@@ -11,6 +11,7 @@ from typing import NamedTuple
 from irparse.dumps.entry import Entry
 from irparse.dumps.storage import Stored
 
+_LONGEST_NAME = 255
 _MODULE = re.compile(r"(lmhlo\.)?(\d{10,}\.)?module_(\d{1,9})(?:\.(.*))?")
 _EXTENSION = re.compile(r"(?:\.hlo)?\.(?:txt|pb|hlo|mlir|ll|log)$")
 _STEP = re.compile(r"(?:(.*)\.)?(\d{4,9})\.(.+?)\.after_(.+?)(?:\.before_(.+))?")
@@ -53,12 +54,13 @@ HLO_STAGES = (Stage.BEFORE, Stage.STEP, Stage.AFTER)
 
 
 def read_name(folder: str, file_name: str) -> Name | None:
-    match = _MODULE.fullmatch(file_name)
+    match = _MODULE.fullmatch(file_name) if len(file_name) <= _LONGEST_NAME else None
     if match is None:
         return _read_folder_name(folder, file_name)
     module = (folder, int(match[3]), match[2] or "")
     rest = _EXTENSION.sub("", match[4] or "")
-    if _SIDE_FILE.search(file_name):
+    step = _STEP.fullmatch(rest)
+    if _SIDE_FILE.search(file_name) and not (step and file_name.endswith(".txt") and step[5]):
         return Name(module, Stage.SIDE, rest, "buffers" if rest.endswith("-buffer-assignment") else "")
     if match[1]:
         return Name(module, Stage.LMHLO, rest, "lmhlo")
@@ -66,7 +68,7 @@ def read_name(folder: str, file_name: str) -> Name | None:
         return Name(
             module, Stage.BEFORE if end[3] == "before" else Stage.AFTER, end[1] or "", f"{end[3]}_optimizations"
         )
-    if step := _STEP.fullmatch(rest):
+    if step:
         return Name(module, Stage.STEP, step[1] or "", "", int(step[2]), step[3], step[4], step[5])
     if kernel := _KERNEL.fullmatch(rest):
         return Name(module, Stage.KERNEL, (kernel[1] or "") + (kernel[4] or ""), kernel[2], int(kernel[3] == "with"))
@@ -122,16 +124,15 @@ def arrange(named: list[tuple[Name, Entry]], buffer_reports: list[tuple[Name, St
         elif name.stage is Stage.AFTER and module in reports:
             entry.buffer_bytes = partial(_buffer_total, reports[module])
     for entries in steps.values():
-        _mark_pipelines(entries)
+        _mark_gaps(entries)
 
 
-def _mark_pipelines(steps: list[Entry]) -> None:
+def _mark_gaps(steps: list[Entry]) -> None:
     # With a narrow --xla_dump_hlo_pass_re, a file follows the one before only if that one names it as next.
     every_pass = steps[0].pass_name == "pipeline-start"
     steps[0].follows = every_pass
     for earlier, entry in pairwise(steps):
         entry.follows = every_pass or earlier.next_pass == entry.pass_name
-        entry.group = entry.pass_name == earlier.pipeline != entry.pipeline
 
 
 def _buffer_total(stored: Stored) -> int | None:

@@ -49,10 +49,13 @@ def _require_read(*modules: Module) -> None:
 
 def _require_complete(snapshot: Snapshot) -> None:
     _require_read(snapshot.module, snapshot._whole)
-    if snapshot._entry.failed:
-        raise Error(f"{snapshot.path}:{snapshot.line}: {snapshot.label} failed, so the compilation did not finish")
     if not any(name not in ("core.module", "builtin.module") for name in snapshot._whole.op_counts()):
         raise Error(f"{snapshot.path}:{snapshot.line}: the module is empty")
+
+
+def _require_finished(point: Snapshot) -> None:
+    for last in (snapshot for snapshot in point.timeline if snapshot._entry.failed):
+        raise Error(f"{last.path}:{last.line}: the compilation did not finish: it failed in or after {last.label}")
 
 
 class _Evaluator:
@@ -69,12 +72,17 @@ class _Evaluator:
         points = scope.points_of(self._run, rule)
         if rule.kind == "select" and not rule.allow_absent:
             check_spelling(self._run, rule.subject, points)
+        if not rule.allow_absent:
+            scope.check_dialects(points, rule)
         results = []
         for point in points:
             result = RuleResult(rule.name, self._keys[point.timeline], "passed", "", snapshot=point.index)
             try:
                 _require_complete(point)
                 (self._check_structure if rule.kind == "same_structure" else self._check_count)(rule, point, result)
+                # What is broken stays broken, but a compilation that failed has no end to approve.
+                if result.status != "failed" and not (rule.after or rule.before or rule.at == "start"):
+                    _require_finished(point)
             except Error as error:
                 result.status, result.message = "error", str(error)
             results.append(result)
@@ -111,14 +119,16 @@ class _Evaluator:
         if result.found != result.baseline:
             result.status = "failed"
             result.message = (
-                f"expected the fingerprint {str(result.baseline)[:12]}, found {result.found[:12]} {_place(point)}"
+                f"expected the fingerprint {str(result.baseline)[:12]}, found {result.found[:12]} {_place(point, rule)}"
             )
             explaining.explain_structure(result, rule, point, recorded.get("by_pass", {}))
 
     def _check_count(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
         value = result.found = measuring.value_at(point, rule)
         if value is None:
-            raise Error(f"{rule.subject} is unknown {_place(point)}: a shape is symbolic, or this IR does not show it")
+            raise Error(
+                f"{rule.subject} is unknown {_place(point, rule)}: a shape is symbolic, or this IR does not show it"
+            )
         highest = 0 if rule.kind == "no_unlowered" else rule.max
         bounds = [f"at {word} {_shown(n)}" for word, n in (("least", rule.min), ("most", highest)) if n is not None]
         recorded = None
@@ -134,7 +144,7 @@ class _Evaluator:
                 result.status = "improved"
         result.expected = " and ".join(bounds)
         subject = rule.subject or "un-lowered operators"
-        result.message = f"{subject}: expected {result.expected}, found {_shown(value)} {_place(point)}"
+        result.message = f"{subject}: expected {result.expected}, found {_shown(value)} {_place(point, rule)}"
         too_few = rule.min is not None and value < rule.min
         if too_few or (highest is not None and value > highest):
             result.status = "failed"
@@ -181,7 +191,7 @@ def _changed_something(runs: list[Snapshot], rule: Rule) -> bool:
             unknown = snapshot
             continue
         _require_read(diff.old, diff.new)
-        if rule.function and not (scope.functions_of(diff.old, rule) or scope.functions_of(diff.new, rule)):
+        if rule.function and not (measuring.functions_of(diff.old, rule) or measuring.functions_of(diff.new, rule)):
             unknown = snapshot
         elif measuring.structure_of(diff.old, rule) != measuring.structure_of(diff.new, rule):
             return True
@@ -191,5 +201,7 @@ def _changed_something(runs: list[Snapshot], rule: Rule) -> bool:
     return False
 
 
-def _place(point: Snapshot) -> str:
+def _place(point: Snapshot, rule: Rule) -> str:
+    if rule.after or rule.before:
+        return f"after {rule.after}" if rule.after else f"before {rule.before}"
     return f"{point.when or 'after'} {point.label}" if point.pass_name else f"in {point.label}"

@@ -1,10 +1,12 @@
 """The value of a rule's subject at a snapshot, and how the passes brought it about."""
 
+from fnmatch import fnmatchcase
+
 from irparse.analysis import metrics
 from irparse.analysis.unlowered import unlowered
 from irparse.gate.rules import Rule
-from irparse.gate.scope import functions_of
 from irparse.graph.fingerprint import part_digests
+from irparse.graph.matching import function_names
 from irparse.graph.module import Module
 from irparse.graph.op import Op
 from irparse.graph.piece import digest_of
@@ -30,6 +32,18 @@ def selector_of(rule: Rule) -> str | None:
     if rule.subject.startswith(metrics.DTYPE_PREFIX):
         return f"[dtype={rule.subject.removeprefix(metrics.DTYPE_PREFIX)}]:not([category=structure])"
     return _METRIC_SELECTORS.get(rule.subject) if rule.kind == "metric" else None
+
+
+def functions_of(module: Module, rule: Rule) -> list[Op] | None:
+    """None for the whole module."""
+    wanted = rule.function
+    if wanted is None:
+        return None
+    return [op for name, op in module.functions.items() if any(fnmatchcase(n, wanted) for n in function_names(name))]
+
+
+def rule_value(snapshot: Snapshot, rule: Rule) -> object:
+    return structure_of(snapshot._whole, rule) if rule.kind == "same_structure" else value_at(snapshot, rule)
 
 
 def in_scope(module: Module, rule: Rule, ops: list[Op]) -> list[Op]:
@@ -62,7 +76,9 @@ def structure_of(module: Module, rule: Rule) -> str:
 
 
 def _up_to(point: Snapshot) -> list[Snapshot]:
-    return [s for s in point.timeline if s.index <= point.index and (s._is_input or s._links.since)]
+    return [
+        s for s in point.timeline if s.index <= point.index and (s is point.timeline.snapshots[0] or s._links.since)
+    ]
 
 
 def value_by_pass(point: Snapshot, rule: Rule) -> dict[str, int]:

@@ -1,12 +1,12 @@
 """The modules, snapshots and functions that a rule is about."""
 
 from collections import Counter
-from fnmatch import fnmatchcase
+from difflib import SequenceMatcher
 
+from irparse.dumps.entry import When
 from irparse.errors import Error, did_you_mean
+from irparse.gate.measuring import functions_of, rule_value
 from irparse.gate.rules import Rule
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.run import frames, selection
 from irparse.run.compare import stable_name
 from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding
@@ -14,7 +14,13 @@ from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 
 # These describe whole-array operations, which are gone once only kernels' code is left.
-_GRAPH_METRICS = ("kernels", "fusions", "copies", "transposes", "collectives", "matmuls", "convolutions", "flops")
+_GRAPH_METRICS = (
+    "kernels", "fusions", "copies", "transposes", "collectives", "matmuls", "convolutions", "flops", "constant_bytes",
+)  # fmt: skip
+_DIALECTS_AT = {
+    "HLO": {"hlo"}, "Relax": {"relax", "tir"}, "Relay": {"relay", "tir"}, "TIR": {"tir"}, "LLVM IR": {"llvm"},
+    "graph executor": {"graph"},
+}  # fmt: skip
 _KERNEL_LEVELS = ("TIR", "LLVM IR")
 
 
@@ -61,34 +67,53 @@ def points_of(run: Run, rule: Rule) -> list[Snapshot]:
     return points
 
 
-def functions_of(module: Module, rule: Rule) -> list[Op] | None:
-    """None for the whole module. XLA's `main.15` is named by `main` too."""
-    if rule.function is None:
-        return None
-    return [
-        op
-        for name, op in module.functions.items()
-        if fnmatchcase(name, rule.function) or stable_name(name) == rule.function
-    ]
-
-
 def _at_pass(run: Run, timelines: list[Timeline], rule: Rule) -> list[Snapshot]:
     name, occurrence = selection.split_occurrence(rule.after or rule.before or "")
-    points = []
-    errors = []
+    when: When = "after" if rule.after else "before"
+    points: dict[Timeline, Snapshot] = {}
     for timeline in timelines:
         try:
-            found = run._candidates_in(timeline.snapshots, name, "after" if rule.after else "before")
-        except Error as error:
+            found = run._candidates_in(timeline.snapshots, name, when)
+        except Error:
             # An XLA pass that changed nothing leaves no file, so the file that names it as next is its result.
             found = [s for s in timeline if s._entry.follows and selection.is_named(name, s._entry.next_pass or "")]
-            errors.append(error)
         if found:
-            points.append(selection.pick(found, name, occurrence or (-1 if rule.after else 1)))
+            points[timeline] = selection.pick(found, name, occurrence or (-1 if rule.after else 1))
     if not points:
-        run._candidates_in([s for timeline in timelines for s in timeline], name, "after" if rule.after else "before")
-        raise errors[0]
-    return points
+        run._candidates_in([s for timeline in timelines for s in timeline], name, when)
+        raise Error(f"the dump does not hold the IR {when} {name!r}")
+    known = next(iter(points.values()))
+    # A device's half of a module starts later, and another compiler's module has other passes.
+    others = (t for t in timelines if t not in points and t.snapshots[0]._links.input is None)
+    alike = [t for t in others if any(s._format == known._format for s in t)]
+    return sorted([*points.values(), *(_in_force(t, known, rule) for t in alike)], key=lambda point: point.index)
+
+
+def _in_force(timeline: Timeline, known: Snapshot, rule: Rule) -> Snapshot:
+    """The IR of a module at the place where another module shows a pass that changed nothing in this one."""
+    steps = [[s for s in own if s._entry.pipeline and s._entry.follows] for own in (known.timeline, timeline)]
+    keys = [[(s._entry.pipeline, s.label) for s in own] for own in steps]
+    runs = SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_matching_blocks()
+    pairs = [(steps[0][a + k], b + k) for a, b, size in runs for k in range(size)]
+    first = max((at for own, at in pairs if own.index <= known.index), default=None)
+    stop = min((at for own, at in pairs if own.index > known.index), default=len(steps[1]))
+    # The pass lies somewhere among the steps that only this module has, so they must all agree.
+    candidates = steps[1][first:stop] if first is not None else []
+    if len({rule_value(candidate, rule) for candidate in candidates}) != 1:
+        raise Error(f"{timeline.name} has no dump at {rule.after or rule.before}; narrow the rule with `module`")
+    return candidates[0]
+
+
+def check_dialects(points: list[Snapshot], rule: Rule) -> None:
+    """A rule about a dialect that this IR cannot hold would pass for ever."""
+    wanted = _dialects(rule)
+    for point in points:
+        held = _DIALECTS_AT.get(point.level)
+        own_formats = {dialect for dialects in _DIALECTS_AT.values() for dialect in dialects} - {"llvm"}
+        if not wanted or (wanted & held if held and point._format != "mlir" else wanted - own_formats):
+            return
+    names = " or ".join(sorted(wanted))
+    raise Error(f"the IR there is {points[0].level}, which holds no {names}. If that is meant, set allow_absent = true")
 
 
 def _dialects(rule: Rule) -> set[str]:
@@ -111,5 +136,5 @@ def _end(timeline: Timeline, rule: Rule) -> Snapshot | None:
         return end_holding(timeline, _dialects(rule))
     ends = ends_of(timeline)
     if rule.subject in _GRAPH_METRICS:
-        ends.sort(key=lambda end: end.level in _KERNEL_LEVELS)
+        ends = [end for end in ends if end.level not in _KERNEL_LEVELS] or ends
     return next((end for end in ends if frames.measure(end).get(rule.subject, 0) is not None), ends[0])

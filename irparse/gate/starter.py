@@ -25,6 +25,7 @@ _CANDIDATES: list[dict[str, Any]] = [
     {"name": "buffer assignment", "metric": "buffer_bytes", "max_increase": "5%"},
     {"name": "every operator is lowered", "no_unlowered": True},
 ]
+_IN_THE_MODEL = ("kernels", "transposes", "collectives", "largest_value_bytes")
 _NARROW_FLOATS = ("bf16", "f16", "f8")
 
 
@@ -35,10 +36,16 @@ def starting_rules(run: Run) -> list[dict[str, Any]]:
     if any((op.dtype or "").startswith(_NARROW_FLOATS) for module in starts for op in module.walk()):
         candidates.append({"name": "no more float32 in the model", "metric": "ops_f32", "at": "start", **_NO_MORE})
     results = evaluate(run, load_rules(candidates).rules, None).results
-    if results and all(result.status == "error" for result in results):
+    if all(result.status == "error" for result in results):
         raise Error(f"{run.path} is no good run to start from: {results[0].message}")
     unfit = {result.rule for result in results if result.status in ("failed", "error")}
-    return [rule for rule in candidates if rule["name"] not in unfit]
+    # What the end no longer shows can still be watched in the model itself.
+    early = [
+        {**rule, "at": "start"} for rule in candidates if rule["name"] in unfit and rule.get("metric") in _IN_THE_MODEL
+    ]
+    results = evaluate(run, load_rules(early).rules, None).results if early else []
+    unfit_early = {result.rule for result in results if result.status == "error"}
+    return [*(r for r in candidates if r["name"] not in unfit), *(r for r in early if r["name"] not in unfit_early)]
 
 
 def to_toml(rules: list[dict[str, Any]], baseline: str) -> str:

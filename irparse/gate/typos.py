@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from irparse.errors import Error
 from irparse.graph.categories import CATEGORIES, is_listed
-from irparse.graph.matching import PROPERTIES, name_matches
+from irparse.graph.matching import PROPERTIES, function_names, name_matches
 from irparse.graph.selector import Condition, compounds, parse_selector
 from irparse.graph.types import Type, normal_dtype
 from irparse.run.run import Run
@@ -86,7 +86,15 @@ def _check_condition(condition: Condition, points: list[Snapshot]) -> None:
         and Type("", normal_dtype(value), ()).bytes is None
     ):
         raise Error(f"{value!r} is not a dtype: a likely typo. If not, set allow_absent = true")
-    if key not in PROPERTIES:
-        keys = {key for point in points for op in point._whole.walk() for key in op.attributes}
-        if key not in keys and (meant := near_miss(key, (*PROPERTIES, *keys))):
-            raise Error(f"no operation has {key}, but there is {meant}: a likely typo. If not, set allow_absent = true")
+    ops = [op for point in points for op in point._whole.walk()] if key == "function" or key not in PROPERTIES else []
+    keys = {key for op in ops for key in op.attributes}
+    if key not in PROPERTIES and key not in keys and (meant := near_miss(key, (*PROPERTIES, *keys))):
+        raise Error(f"no operation has {key}, but there is {meant}: a likely typo. If not, set allow_absent = true")
+    # Short words and numbers are often one letter apart by design.
+    if operator == "=" and len(value) > 3 and not any(char.isdigit() for char in value):
+        if key == "function":
+            values = {name for op in ops if op.symbol for name in function_names(op.symbol)}
+        else:
+            values = {op.attributes[key].strip('"') for op in ops if key in op.attributes}
+        if value not in values and (meant := near_miss(value, values)):
+            raise Error(f"no {key} is {value}, but one is {meant}: a likely typo. If not, set allow_absent = true")

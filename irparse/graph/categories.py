@@ -48,7 +48,7 @@ _TABLE: dict[str, str] = {
         tir.{{assert,launch_thread}}
     """,
     "allocation": """
-        tir.allocate memref.{alloc,alloca} gpu.alloc llvm.alloca relax.{builtin.alloc_tensor,memory.alloc_storage,vm.alloc_storage}
+        tir.{allocate,tvmbackendallocworkspace} memref.{alloc,alloca} gpu.alloc llvm.alloca relax.{builtin.alloc_tensor,memory.alloc_storage,vm.alloc_storage}
         relay.memory.alloc_storage stream.resource.{alloc,alloca} bufferization.alloc_tensor
     """,
     "call": """

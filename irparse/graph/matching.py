@@ -19,6 +19,11 @@ def _callees(op: Op) -> list[str]:
     return [*op._node.symbols, *filter(None, map(op.attributes.get, ("callee", "custom_call_target", "func_name")))]
 
 
+def function_names(symbol: str) -> list[str]:
+    """XLA's `main.15` is named by `main` too, since the number changes from one compile to the next."""
+    return [symbol, re.sub(r"\.\d++$", "", symbol)]
+
+
 PROPERTIES: dict[str, Callable[[Op], object]] = {
     "dtype": lambda op: op.dtype,
     "shape": lambda op: None if op.shape is None else "x".join(map(str, op.shape)),
@@ -28,7 +33,7 @@ PROPERTIES: dict[str, Callable[[Op], object]] = {
     "layout": lambda op: op.type.layout,
     "type": lambda op: op.type.text or None,
     "category": lambda op: op.category,
-    "function": lambda op: op.function.symbol if op.function else None,
+    "function": lambda op: function_names(op.function.symbol) if op.function and op.function.symbol else [],
     "symbol": lambda op: op.symbol,
     "result": lambda op: list(op._node.names),
     "callee": _callees,

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -162,9 +162,6 @@ class Program:
             if placement.piece.problems:
                 found += (p._replace(line=p.line + placement.line) for p in placement.piece.problems)
         return sorted(found)
-
-    def with_problem(self, problem: Problem) -> "Program":
-        return replace(self, outer=replace(self.outer, problems=[*self.outer.problems, problem]), memo={})
 
     @cached_property
     def lines(self) -> list[str]:

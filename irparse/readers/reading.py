@@ -1,10 +1,12 @@
 """Reads one text with the reader of its format."""
 
 import importlib
+from dataclasses import replace
 
 from irparse.caching import Cache, collector_paused
 from irparse.errors import Error, did_you_mean
 from irparse.graph.builder import PieceBuilder
+from irparse.graph.piece import Problem
 from irparse.graph.program import Program
 from irparse.limits import MIB
 from irparse.readers.formats import FORMATS, Format
@@ -38,3 +40,11 @@ def empty_program(format: str, problem: str | None = None, line: int = 0) -> Pro
     if problem:
         builder.problem(line, problem)
     return Program(format, "", builder.finish())
+
+
+def with_problem(program: Program, problem: str | None) -> Program:
+    """The program, with damage that its own text does not show noted at its last line."""
+    if problem is None:
+        return program
+    problems = [*program.outer.problems, Problem(program.text.rstrip().count("\n"), 0, problem)]
+    return replace(program, outer=replace(program.outer, problems=problems), memo={})

@@ -13,8 +13,8 @@ _ENDINGS = (".return", ".yield", ".terminator", ".condition", ".br", ".cond_br",
 _DESCRIPTIONS = ("relax.output", "tir.reads", "tir.writes")
 _BOUND_TO_OWNER = ("tir.axis", "tir.init", "tir.where", "tir.match_buffer")
 _BLOCK_ATTRIBUTES = re.compile(r"\s*+(?:T\.s?block_attr|tir\.attrs)\(")
-_MLIR_VALUE = re.compile(rf"{STRING}|%([\w$.\-]++)")
-_HLO_NAME = re.compile(rf"{STRING}|(?<![\w.\-])(%?)([\w.\-]++)(?![(\[=])")
+_MLIR_VALUE = re.compile(rf"{STRING}?|%([\w$.\-]++)")
+_HLO_NAME = re.compile(rf"{STRING}?|(?<![\w.\-])(%?)([\w.\-]++)(?![(\[=])")
 
 
 def remove(module: Module, selector: str) -> Module:

@@ -48,7 +48,8 @@ def _blame_timeline(timeline: Timeline, selector: str) -> Iterator[Blame]:
             continue
         before, after = addresses(old, selector) if old else set(), addresses(new, selector)
         diff = diff_modules(old, new) if old and before and old.format == new.format else None
-        kept = _survivors(diff, before, after) if diff is not None else 0
+        # No diff crosses formats, so there only the net change is known.
+        kept = _survivors(diff, before, after) if diff is not None else min(len(before), len(after))
         if kept == len(before) == len(after):
             continue
         undoes = None

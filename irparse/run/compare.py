@@ -1,7 +1,7 @@
 """Compares two runs: where do they first differ, and how do they differ at the end?"""
 
 import re
-from collections import Counter
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -138,13 +138,19 @@ def _align(a: Timeline, b: Timeline) -> Iterator[Pair]:
 
 def _align_by_occurrence(left: list[Snapshot], right: list[Snapshot]) -> Iterator[Pair]:
     """Threads print functions in any order, so the k-th run of a pass on a function pairs with the k-th."""
-    numbered = []
-    for side in (left, right):
-        seen: Counter[Hashable] = Counter()
-        numbered.append({(key, seen.update([key]) or seen[key]): s for s in side for key in [_key(s)]})
-    extra = [snapshot for key, snapshot in numbered[1].items() if key not in numbered[0]][::-1]
-    for key, snapshot in numbered[0].items():
-        other = numbered[1].get(key)
+    partner: dict[Snapshot, Snapshot] = {}
+    # Nameless functions share a key, so equal ones are paired first.
+    keys: list[Callable[[Snapshot], Hashable]] = [lambda s: (_key(s), s._links.whole and s.module.fingerprint), _key]
+    for key in keys:
+        waiting: defaultdict[Hashable, deque[Snapshot]] = defaultdict(deque)
+        taken = set(partner.values())
+        for snapshot in (s for s in right if s not in taken):
+            waiting[key(snapshot)].append(snapshot)
+        partner |= {s: found.popleft() for s in left if s not in partner and (found := waiting[key(s)])}
+    taken = set(partner.values())
+    extra = [snapshot for snapshot in reversed(right) if snapshot not in taken]
+    for snapshot in left:
+        other = partner.get(snapshot)
         while other and extra and extra[-1].index < other.index:
             yield None, extra.pop()
         yield snapshot, other
@@ -197,4 +203,4 @@ def _blame(
 
 
 def _named(snapshot: Snapshot) -> str:
-    return snapshot._credit if snapshot.when == "before" else snapshot.label
+    return snapshot._credit if snapshot.when == "before" or snapshot.label == "pipeline-start" else snapshot.label

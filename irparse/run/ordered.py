@@ -2,24 +2,35 @@
 
 from irparse.run.snapshot import Links, Snapshot, Timeline
 
+_START = "pipeline-start"
+
 
 def link_ordered(snapshots: list[Snapshot]) -> None:
     first = snapshots[0]._entry
     timeline = Timeline(first.chain_name or "main", first.nested, snapshots)
-    # For each pipeline that is running, the snapshot from before it began.
-    running: dict[str, Snapshot | None] = {}
-    previous = None
-    for snapshot in snapshots:
-        entry = snapshot._entry
-        links = Links(timeline, previous if entry.follows else None, since=previous, group=entry.group)
-        if entry.group:
-            links.input = running.pop(entry.pass_name or "", None)
-        elif entry.pipeline:
-            running.setdefault(entry.pipeline, links.input)
+    latest: dict[str | None, int] = {}
+    for at, snapshot in enumerate(snapshots):
+        entry, previous = snapshot._entry, snapshots[at - 1] if at else None
+        links = snapshot._linked = Links(timeline, previous if entry.follows else None, since=previous)
         if previous and not entry.follows:
             links.credit = f"{snapshot.label} or an earlier pass"
-        elif entry.pass_name == "pipeline-start":
+        elif entry.pass_name == _START:
             links.credit = f"before {entry.pipeline}"
         elif entry.pipeline and entry.next_pass is None:
             links.credit = f"{entry.pipeline}/{entry.pass_name}"
-        snapshot._linked, previous = links, snapshot
+        elif entry.pipeline and entry.pipeline in latest:
+            _close(snapshot, snapshots[latest[entry.pipeline] : at])
+        latest[entry.pipeline] = at
+
+
+def _close(snapshot: Snapshot, earlier: list[Snapshot]) -> None:
+    """Its input is the last dump of its own pipeline. Any dumps since then are from inside it, or changed nothing."""
+    label, links = snapshot.label, snapshot._links
+    given, *inside = earlier
+    if given._entry.next_pass != label:
+        while inside and inside[0].label == _START and inside[0]._entry.pipeline != label:
+            given = inside.pop(0)
+    links.input, links.group = given, bool(inside)
+    # A pass can do its own work and then run a pipeline, whose first dump shows that work.
+    if inside and inside[0].label == _START and inside[0]._entry.pipeline != label:
+        inside[0]._links.credit = label

@@ -11,10 +11,9 @@ from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Skipped, When
 from irparse.dumps.loading import load_dump
 from irparse.errors import Error, LimitError
-from irparse.graph.location import Origin
 from irparse.graph.module import Module
 from irparse.readers.formats import FORMATS
-from irparse.readers.reading import empty_program, format_named, read_program
+from irparse.readers.reading import empty_program, format_named, read_program, with_problem
 from irparse.run import blame, frames, selection
 from irparse.run.linking import make_snapshots, timelines_of
 from irparse.run.snapshot import Snapshot, Timeline
@@ -133,6 +132,6 @@ def parse(text: str, format: str | None = None) -> Module:
     if body is not text and text.startswith(body) and not text[len(body) :].strip():
         body = text
     try:
-        return Module(read_program(body, FORMATS[excerpt.format]), Origin())
+        return Module(with_problem(read_program(body, FORMATS[excerpt.format]), excerpt.problem))
     except LimitError as error:
         raise LimitError(f"line {error.line}: {error}", error.line) from None

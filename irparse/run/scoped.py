@@ -17,8 +17,8 @@ from irparse.run.splicing import Sheet, joined
 _NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
 _MLIR_UNIT = re.compile(rf' *+"?(?:builtin\.)?([\w.]++)(?:(?: \w++)*+ {_NAME}|"[^\n]*?sym_name = ("[^"\n]*+"))?').match
 _LLVM_UNIT = re.compile(rf"(define) [^@\n]*+{_NAME}").match
-_LLVM_FUNCTION = re.compile(r"^define [^\n]*+\n(?:(?!\})[^\n]*+\n)*+\}\n?", re.M)
-_FIRST_FUNCTION = re.compile(rf"func (?:\w++ )?{_NAME}")
+_LLVM_FUNCTION = re.compile(r"^define [^\n]*+\n(?:(?!\}|define )[^\n]*+\n)*+\}\n?", re.M)
+_FUNCTION_LINE = re.compile(r'\n( ++)(?:"?\w++\.)?func\b[^\n]*+')
 _ALIASES = re.compile(r"(?:(?:[#!][^\n]*+)?+\n)*+").match
 
 
@@ -167,17 +167,15 @@ def _is_nested_module(snapshot: Snapshot, unit: Unit, root: Snapshot | None) -> 
         return False
     root_symbol = printed_unit(root).symbol
     if unit.symbol or root_symbol:
-        return unit.symbol != root_symbol and (not unit.symbol or f" module @{unit.symbol} " in _inner(root))
-    if "builtin.module" not in (text := root._excerpt().text):
+        return unit.symbol != root_symbol and (not unit.symbol or any(_candidates(root._excerpt().text, unit, "mlir")))
+    # Of two nameless modules, the inner one holds its functions less deep than the whole one did.
+    text = root._excerpt().text
+    first = _FUNCTION_LINE.search(snapshot._excerpt().text) if "builtin.module" in text[20:] else None
+    if first is None:
         return False
-    own = snapshot._excerpt().text
-    function = _FIRST_FUNCTION.search(own)
-    header = re.search(rf"\n( ++)\S++ (?:\w++ )?@{re.escape(function[1])}\(", text) if function else None
-    return "builtin.module" not in own and header is not None and len(header[1]) > 2
-
-
-def _inner(root: Snapshot) -> str:
-    return root._excerpt().text.replace("builtin.module", "module")
+    symbol = _unit(first[0][1:], "mlir").symbol
+    depths = [len(line[1]) for line in _FUNCTION_LINE.finditer(text) if _unit(line[0][1:], "mlir").symbol == symbol]
+    return bool(depths) and min(depths) > len(first[1]) and len(first[1]) <= 2
 
 
 def link_scoped(snapshots: list[Snapshot]) -> None:
@@ -189,7 +187,8 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
     for snapshot in snapshots:
         unit = printed_unit(snapshot)
         whole = unit.kind == "module" and not _is_nested_module(snapshot, unit, history.root)
-        if whole and history.root and unit.symbol != printed_unit(history.root).symbol:
+        # A pass can give a nameless module its name.
+        if whole and history.root and printed_unit(history.root).symbol not in (None, unit.symbol):
             history = _History("main")
         if whole and unit.symbol:
             history.timeline.name = unit.symbol

@@ -14,10 +14,9 @@ from irparse.errors import Error, LimitError
 from irparse.graph.location import Origin
 from irparse.graph.module import Module
 from irparse.graph.op import Op
-from irparse.graph.piece import Problem
 from irparse.graph.program import Program
 from irparse.readers.formats import FORMATS
-from irparse.readers.reading import empty_program, read_program
+from irparse.readers.reading import empty_program, read_program, with_problem
 from irparse.text import plural, printable
 
 if TYPE_CHECKING:
@@ -175,9 +174,7 @@ class Snapshot:
             if self._shelf.strict:
                 raise LimitError(f"{self.path}:{excerpt.line + error.line - 1}: {error}") from None
             return empty_program(excerpt.format, str(error), error.line - 1)
-        if excerpt.problem:
-            return program.with_problem(Problem(excerpt.text.rstrip().count("\n"), 0, excerpt.problem))
-        return program
+        return with_problem(program, excerpt.problem)
 
     @property
     def _whole(self) -> Module:
@@ -211,7 +208,9 @@ class Snapshot:
     @property
     def _is_input(self) -> bool:
         """It shows what the compiler was given, perhaps translated, as far as the dump can tell."""
-        return self is self.timeline.snapshots[0] or self.label == "before_optimizations"
+        return (
+            self is self.timeline.snapshots[0] and self._links.input is None
+        ) or self.label == "before_optimizations"
 
     def history(self, op: Op) -> "pandas.DataFrame":
         """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""

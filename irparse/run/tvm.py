@@ -90,7 +90,7 @@ def _likeness(head: Outline, new: Outline, name: str) -> tuple[float, int] | Non
     distance = abs(head.lines - new.lines)
     if head.final or new.final:
         return None if head.final or head.graph or not head.tir & new.tir else (1.0, 0)
-    if head.text_hash == new.text_hash:
+    if head.text_hash == new.text_hash and new.graph:
         return 2.0, 0
     if head.empty or new.empty:
         return (1.0, 0) if head.empty and new.empty else None
@@ -104,7 +104,8 @@ def _likeness(head: Outline, new: Outline, name: str) -> tuple[float, int] | Non
         renamed = {n for n, p in head.graph if p} & {n for n, p in new.graph if p} and head.tir & new.tir
         return (shared or 0.01, -distance) if shared or renamed else None
     shared = len(head.tir & new.tir) / len(head.tir | new.tir)
-    return (shared, -distance) if shared >= (0.5 if head.graph else 1e-9) else None
+    # Two models can have kernels of the same names: among those that fit at all well, the latest goes on.
+    return (min(shared, 1 / 3), 0) if shared >= (0.5 if head.graph else 1e-9) else None
 
 
 class _Linker:
@@ -115,10 +116,18 @@ class _Linker:
         self._track_of: dict[Snapshot, _Track] = {}
         self._brackets = Brackets()
 
-    def add(self, snapshot: Snapshot, previous: Snapshot | None) -> None:
+    def add(self, snapshot: Snapshot, previous: Snapshot | None, following: Snapshot | None) -> None:
         outline = self._outlines[snapshot]
         before = self._brackets.close(snapshot)
-        track, source = (self._track_of[before], before) if before else self._place(snapshot, outline)
+        source: Snapshot | None
+        if before:
+            track, source = self._track_of[before], before
+        elif previous and self._starts_with(previous, snapshot):
+            track, source = self._track_of[previous], previous
+        else:
+            # A Sequential that starts with a Filter belongs where the Filter's result does.
+            first = following if following and self._starts_with(snapshot, following) else snapshot
+            track, source = self._place(first, outline)
         since = track.snapshots[-1] if track.snapshots else None
         links = snapshot._linked = Links(track.timeline, source, since=since)
         if before:
@@ -138,6 +147,10 @@ class _Linker:
         if len(self._recent) > _RECENT_TIMELINES:
             # The main module waits while any number of small ones come and go.
             self._recent.remove(min(self._recent[: _RECENT_TIMELINES // 2], key=lambda t: t.head.lines))
+
+    def _starts_with(self, outer: Snapshot, inner: Snapshot) -> bool:
+        same_text = self._outlines[outer].text_hash == self._outlines[inner].text_hash
+        return outer.when == inner.when == "before" and same_text
 
     def _place(self, snapshot: Snapshot, outline: Outline) -> tuple[_Track, Snapshot | None]:
         """The snapshot's track, and its input."""
@@ -212,8 +225,8 @@ def _without_graph_functions(snapshot: Snapshot, earlier: Snapshot) -> tuple[Mod
 
 def link_tvm(snapshots: list[Snapshot]) -> None:
     linker = _Linker({snapshot: outline_of(snapshot._excerpt()) for snapshot in snapshots})
-    for previous, snapshot in zip([None, *snapshots], snapshots, strict=False):
-        linker.add(snapshot, previous)
+    for previous, snapshot, following in zip([None, *snapshots], snapshots, [*snapshots[1:], None], strict=False):
+        linker.add(snapshot, previous, following)
     set_nesting(snapshots)
     _name_tracks(linker.tracks)
 
@@ -228,7 +241,7 @@ def _name_tracks(tracks: list[_Track]) -> None:
         if parent:
             timeline.nested = parent.timeline.nested or track.head.empty
             timeline.name = f"{parent.timeline.name}/device"
-        elif last < reach:
+        elif last < reach or (track.head.empty and len(tracks) > 1):
             functions = sorted(track.head.tir) or sorted(name for name, _ in track.head.graph)
             timeline.nested, timeline.name = True, f"{main}/{functions[0] if functions else 'empty'}"
         else:

@@ -143,10 +143,12 @@ class Matcher:
         self._spread()
         self._align(top_old, top_new)
         self._drain_owners()
-        # What is left may have moved in or out of a loop.
+        # What is left may have moved into or out of a loop or a closure.
         self._pair_in_order(olds, news, lambda item: item.whole)
         self._pair_groups(olds, news, lambda item: item.key, unique=True)
         self._spread()
+        if any(item.scopes for item in (*_free(olds), *_free(news))):
+            self._pair_in_order(olds, news, _computation)
         self._drain_owners()
 
     def _drain_owners(self) -> None:

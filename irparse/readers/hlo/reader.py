@@ -15,10 +15,11 @@ from irparse.readers.hlo.sources import SourceTables
 from irparse.readers.hlo.statements import Malformed, Statement, parse_statement
 from irparse.readers.syntax import explain
 
-_USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\([^\n]*\) -> [^\n]* )?\{").fullmatch
+_USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\((?>[^\n]*?\) -> )[^\n]* )?\{").fullmatch
 _HEADER_START = re.compile(r" *+(?:ENTRY +)?%?([\w.\-]++) *+(?:\(|\{ *$)").match
 _TABLES = re.compile(r'(?:(?:FileNames|FunctionNames|FileLocations|StackFrames|\d++ [{"][^\n]*+)?+ *+\n)*+').match
 _DEFINED = re.compile(r"\s*+(?:ROOT )?%?([\w.\-]++) = ").match
+_MOST_WRAPPED = 64
 _HEADER_FORMS = {
     None: Form(FUNCTION, function=True),
     "ENTRY ": Form(FUNCTION, {"entry": "true"}, function=True),
@@ -51,7 +52,16 @@ def read(text: str) -> Program:
         # XLA prints the entry computation last, so a dump cut between two computations lacks it.
         if not any("entry" in p.piece.nodes[0].form.attrs for p in reversed(outer.placements)):
             outer.problem(last_line, "the module has no ENTRY computation: the dump is cut off")
+    _check_callees(outer)
     return Program("hlo", text, outer.finish(), outer.placements, SourceTables(preamble).locate)
+
+
+def _check_callees(outer: PieceBuilder) -> None:
+    defined = {placement.piece.nodes[0].symbol for placement in outer.placements}
+    for piece, line, _, _ in outer.placements:
+        for node in () if defined.issuperset(piece.symbols) else piece.nodes:
+            for name in (name for name in node.symbols if name not in defined):
+                outer.problem(line + node.line, f"the computation {name} is not defined")
 
 
 def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str], *, closed: bool) -> int:
@@ -111,9 +121,12 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
     _read_computation_header(builder, lines[start])
     nodes, scope, block = builder.nodes, builder.scope, builder.block
     lookup, known = scope.__getitem__, _instructions.get
+    last = 0
     for line in range(1, len(lines) - start):
         text = lines[start + line]
         statement = known(text)
+        if line <= last:
+            continue
         if statement is None:
             stripped = text.strip()
             if stripped.startswith("}"):
@@ -123,6 +136,10 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
                 continue
             if stripped.endswith("{") and _USUAL_HEADER(text):
                 return builder.finish(line - 1), start + line
+            if stripped.endswith((",", "(")) and (wrapped := _wrapped(lines, start + line)):
+                last = line + wrapped[1]
+                nodes[_add(builder, wrapped[0], line)].end = last
+                continue
             statement = _statement(builder, text, line)
             if statement is None:
                 continue
@@ -138,6 +155,17 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
         scope[name] = (len(nodes), 0)
         nodes.append(Node(form, block, line, line, refs, (name,), metadata, callees))
     return builder.finish(len(lines) - start - 1), len(lines)
+
+
+def _wrapped(lines: list[str], at: int) -> tuple[Statement, int] | None:
+    """An instruction that a person broke after commas, and how many more lines it takes."""
+    end = at
+    while end + 1 < min(len(lines), at + _MOST_WRAPPED) and lines[end].rstrip().endswith((",", "(")):
+        end += 1
+    try:
+        return parse_statement(" ".join(line.strip() for line in lines[at : end + 1]), "instruction"), end - at
+    except (UnexpectedInput, Malformed):
+        return None
 
 
 def _read_computation_header(builder: PieceBuilder, text: str) -> None:
@@ -183,7 +211,7 @@ def _read_instruction(builder: PieceBuilder, text: str, line: int) -> None:
         _add(builder, statement, line)
 
 
-def _add(builder: PieceBuilder, statement: Statement, line: int) -> None:
+def _add(builder: PieceBuilder, statement: Statement, line: int) -> int:
     form, name, operands, callees, metadata, predecessors = statement
     if name in builder.scope:
         builder.problem(line, f"{name} is defined twice")
@@ -191,3 +219,4 @@ def _add(builder: PieceBuilder, statement: Statement, line: int) -> None:
     builder.nodes[index].controls = tuple(builder.scope[p] for p in predecessors if p in builder.scope)
     for missing in (p for p in predecessors if p not in builder.scope):
         builder.problem(line, f"the control predecessor {missing} is not defined before it")
+    return index

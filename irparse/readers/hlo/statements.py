@@ -23,7 +23,7 @@ _EFFECTFUL = frozenset(
 # Tables of source positions and instruction names, which say nothing about the computation.
 _NOISE = ("metadata", "origin", "stack_frame_index", "debug_attributes")
 _ARRAY = re.compile(r"\b([a-z]\w*+)\[([^\[\]]*+)\](?:\{([^{}]*+)\})?")
-_COMMENT = re.compile(r"/\*index=\d++\*/ ?")
+_COMMENT = re.compile(r"/\*\w++=\d*+\*/ ?")
 _NAME = re.compile(r"%?([\w.\-]++)")
 
 

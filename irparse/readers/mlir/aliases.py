@@ -1,6 +1,7 @@
 """Attribute, type and location aliases. Their names are numbered afresh in each dump, so only content counts."""
 
 import re
+from functools import lru_cache
 
 from irparse.graph.location import Location
 from irparse.graph.piece import digest_of
@@ -9,8 +10,9 @@ from irparse.readers.syntax import STRING
 
 _LONGEST_EXPANSION = 4096
 """Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
+_MOST_GROWTH = 64
 _LOCATION_PART = re.compile(
-    rf"(#[\w$]++)|({STRING})(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?"
+    rf"(#[\w$]++)|({STRING}?)(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?"
 )
 
 
@@ -20,6 +22,11 @@ _BY_SIGIL = [re.compile(ALIAS.pattern.replace("[#!]", sigil)) for sigil in "#!"]
 
 def aliases_in(text: str) -> tuple[str, ...]:
     return tuple({name: None for pattern in _BY_SIGIL for name in pattern.findall(text)})
+
+
+@lru_cache(maxsize=256)
+def _hashed(value: str) -> str:
+    return f"#alias.x<{digest_of(value).hex()}>"
 
 
 class Aliases:
@@ -35,13 +42,15 @@ class Aliases:
             return
         value = self.expand(value.removeprefix("type "))
         self._expanded.clear()
-        self.values[name] = value if len(value) <= _LONGEST_EXPANSION else f"{name[0]}alias.x<{digest_of(value).hex()}>"
+        self.values[name] = value if len(value) <= _LONGEST_EXPANSION else _hashed(value)
 
     def expand(self, text: str) -> str:
         if not self.values:
             return text
         if text not in self._expanded:
-            self._expanded[text] = ALIAS.sub(lambda alias: self.values.get(alias[0], alias[0]), text)
+            grown = sum(len(self.values.get(name, "")) for name in ALIAS.findall(text))
+            spell = _hashed if grown > 2 * _LONGEST_EXPANSION + _MOST_GROWTH * len(text) else str
+            self._expanded[text] = ALIAS.sub(lambda m: spell(self.values[m[0]]) if m[0] in self.values else m[0], text)
         return self._expanded[text]
 
     def locate(self, loc: str) -> Location | None:

@@ -26,13 +26,17 @@ _INLINE_REGION = re.compile(
     r"|(?!vm\.yield[,}])\w++\.(?:yield|return|terminator)\b(?! *+=)|func @)"
 )
 _TOKEN = re.compile(
-    r'"(?:[^"\\]++|\\.)*+"?|//|[\-=]>|>=(?= )|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|[()\[\]{}<>]'
+    r'"(?:[^"\\]++|\\.)*+"?|//|[\-=]>|>=(?=[ \d])|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|[()\[\]{}<>]'
+    r'|(?<=[\w>)]) (?=return\b|% = (?:"|[a-z_]\w*+\.\w))'
 )
 _TRAILING_LOCATION = re.compile(
     rf' loc\((#[\w$]++|unknown|{STRING}(?::\d++:\d++(?: to [\d:]++)?)?|(?:fused)?\[(?:{STRING}|[^\[\]"%]++)*+\])\)'
 ).fullmatch
 _UNESCAPED_MESSAGE = re.compile(r' *+vm\.(?:cond_)?fail [^"]*+"(.*)"')
 _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_LOGGING = re.compile(
+    r"(?:WARNING|INFO|ERROR|DEBUG):|\d\d:\d\d:\d\d\.\d|^\w++\.\w++\([A-Za-z_]\w*+[,)][^%:{]*+$"
+).search
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
@@ -65,6 +69,8 @@ class Fragment:
     simple: bool = False
     """A whole operation without regions or aliases, unless the next line goes on with it."""
     generic: bool = False
+    foreign: bool = False
+    """It holds what only a log line would."""
     statement: Statement | None = None
 
 
@@ -125,6 +131,10 @@ def _fragments(template: str) -> tuple[Fragment, ...]:
             return (*fragments, Fragment("", indent, Kind.COMMENT, template.count("%", start)))
         if token[0] == '"':
             broken |= len(token) == 1 or token[-1] != '"'
+        elif token == " ":
+            # The next operation starts on the same line.
+            if not opens:
+                cut(match.start())
         elif token in ("(", "[", "{", "<"):
             opens.append(token)
             if len(opens) > MAX_NESTING:
@@ -146,7 +156,9 @@ def _fragments(template: str) -> tuple[Fragment, ...]:
 def _fragment(text: str, indent: int, closes: str, opens: str, broken: bool) -> Fragment:
     unfinished = text.endswith((",", ":", "->", "="))
     fragment = Fragment(text, indent, Kind.OTHER, text.count("%"), closes, opens, "", 0, unfinished, broken)
-    if label := _LABEL.match(text):
+    if _LOGGING(_QUOTED.sub('""', text)):
+        fragment.foreign = True
+    elif label := _LABEL.match(text):
         fragment.kind, fragment.name, fragment.unfinished = Kind.LABEL, label[1], False
     elif _DEFINITION.match(text):
         fragment.kind = Kind.DEFINITION

@@ -16,11 +16,13 @@ from irparse.readers.mlir.scanner import Scanner
 from irparse.readers.syntax import STRING
 
 _HEADER_LINE = r'( *+)(?:func[ .]|\w++\.(?:func|initializer) |"\w++\.func"\()[^\n]*+(?<=\{)'
+_ONLY_ALIASES = re.compile(r"\s*+[#!]").match
 _FIRST_HEADER = re.compile(_HEADER_LINE).match
 _HEADER = re.compile(rf"\n{_HEADER_LINE}").search
 
 # XLA printed lmhlo with MLIR's "pretty" locations, which have no `loc(...)` around them.
 _BARE = rf'{STRING}(?:\([^()\n]*+\))?|\[(?:{STRING}|[^\[\]"\n]++|\[[^\[\]\n]*+\])*+\]|[^\s:,()\[\]"]++:\d++:\d++'
+_UNKNOWN_AT_END = re.compile(r"^ *+%[^\n/]* \[unknown\]$", re.M).search
 _BARE_AT_END = re.compile(rf" ({_BARE})$", re.M)
 _BARE_AFTER_ARGUMENT = re.compile(
     rf"(%[\w$.\-]++: [\w.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?(?: \{{[^{{}}\n]*+\}})?) ({_BARE})(?=[,)])"
@@ -52,6 +54,10 @@ _ANY_FUNCTION = PieceBuilder().finish()
 def read(original: str) -> Program:
     text, marker, resources = _with_standard_locations(original).partition("\n{-#")
     program = _read_in_parts(text) or _read_in_one(text)
+    if not program.size and _ONLY_ALIASES(text):
+        program.outer.problems.append(
+            Problem(text.rstrip().count("\n"), 0, "no operation follows the aliases: the dump is cut off")
+        )
     if marker:
         _attach_resources(program, resources, text.count("\n") + 1)
     return program
@@ -150,7 +156,7 @@ def _read_function(text: str, aliases: Aliases) -> tuple[Piece, int] | None:
 
 def _with_standard_locations(text: str) -> str:
     ending = text[-4096:].rstrip().rpartition("\n")[2]
-    if not (ending.startswith(('} "', "} [")) or " [unknown]" in text[: 1 << 16]):
+    if not (ending.startswith(('} "', "} [")) or _UNKNOWN_AT_END(text, 0, 1 << 16)):
         return text
     return _BARE_AT_END.sub(r" loc(\1)", _BARE_AFTER_ARGUMENT.sub(r"\1 loc(\2)", text))
 

@@ -1,7 +1,7 @@
 """Puts lines of MLIR together into operations and regions, and adds them to the graph."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lark import UnexpectedInput
 
@@ -13,7 +13,7 @@ from irparse.limits import MAX_NESTING
 from irparse.readers.mlir.aliases import Aliases
 from irparse.readers.mlir.dialects import CONTINUING_WORDS, is_function
 from irparse.readers.mlir.lines import OPENER_OF, VALUE, Fragment, Kind, Line, classify, mask
-from irparse.readers.mlir.statements import REGION, Statement, parse_statement
+from irparse.readers.mlir.statements import REGION, Statement, TooManyResults, parse_statement
 from irparse.readers.mlir.types import mlir_type
 from irparse.readers.syntax import explain
 
@@ -83,6 +83,9 @@ class Scanner:
                 masked = mask(raw_lines[line - first])
                 values = VALUE.findall(masked)
                 fragments, loc, _ = classify(VALUE.sub("%", masked), masked=True)
+            if len(fragments) > 1 and fragments[0].kind is Kind.OTHER and self._is_stray(fragments[0]):
+                # A brace in a log line closes nothing.
+                fragments = (replace(fragments[0], text=template.strip()),)
             for fragment in fragments:
                 own, values = values[: fragment.values], values[fragment.values :]
                 if fragment.kind is Kind.COMMENT:
@@ -140,6 +143,8 @@ class Scanner:
 
     def _is_stray(self, fragment: Fragment) -> bool:
         """A log line: unindented among indented operations, and with nothing of an operation but a dotted word."""
+        if fragment.foreign:
+            return True
         if fragment.indent or not self._indent or not self._owners or fragment.kind is Kind.LABEL:
             return False
         return not fragment.values and fragment.text[0] not in '"})]' and fragment.name != "func.return"
@@ -216,9 +221,11 @@ class Scanner:
         except LimitError as error:
             raise LimitError(str(error), owner.end + 1) from None
         # What the header declared, as the loop variables of a while, is visible in its later regions too.
-        owner.arguments |= {argument.name: builder.scope[argument.name] for argument in arguments}
+        owner.arguments = owner.arguments or {argument.name: builder.scope[argument.name] for argument in arguments}
+        own = {argument.name for argument in arguments}
         for name, ref in owner.arguments.items():
-            builder.define(name, ref)
+            if name not in own:
+                builder.define(name, ref)
         self._owners.append(owner)
         self._current = None
 
@@ -334,6 +341,8 @@ class Scanner:
             statement = parse_statement(self._aliases.expand(text))
         except UnexpectedInput as error:
             message, column = explain(error, "operation")
+        except TooManyResults:
+            message, column = "this operation has more results than its text could give types to", 0
         else:
             if not current.unfinished or cut_off:
                 return statement
@@ -348,7 +357,7 @@ class Scanner:
 
 def _result_groups(text: str) -> tuple[int, ...]:
     counts = (result.partition(":")[2].strip() for result in text.partition("=")[0].split(","))
-    return tuple(int(count) if count.isdecimal() and len(count) < 5 else 1 for count in counts)
+    return tuple(min(int(count), len(text)) if count.isdecimal() and len(count) < 7 else 1 for count in counts)
 
 
 def _column_with_names(current: _Open, text: str, column: int) -> int:

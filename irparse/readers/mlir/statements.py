@@ -18,6 +18,7 @@ from irparse.readers.syntax import STRING, split_commas
 REGION = "{...}"
 _REFERENCE = re.compile(rf'@((?:[\w.$]|-(?!>))++|{STRING})|\^([\w.$\-]++)|"(?:[^"\\\n]++|\\.)*+"?')
 _SIZES = re.compile(r" ?\{[%, ]*+\}")
+_FEW_RESULTS = 64
 _VISIBILITY = ("public", "private", "nested")
 
 
@@ -29,6 +30,10 @@ class Statement(NamedTuple):
     symbol: str
     labels: tuple[str, ...]
     loc: str
+
+
+class TooManyResults(Exception):
+    """A count such as `%0:999999`, which would cost memory out of all proportion to its text."""
 
 
 class _Dictionary(str):
@@ -87,6 +92,8 @@ class _Operations(Transformer[Any, Any]):
     def start(self, parts: list[Any]) -> Statement:
         results, (name, items, generic) = parts
         groups = tuple(int(r.partition(":")[2].strip(" =") or 1) for r in results.split(",")) if results else ()
+        if sum(groups) > _FEW_RESULTS + sum(map(len, items)):
+            raise TooManyResults
         return _statement(dialects.full_name(name), groups, items, generic)
 
 
@@ -249,7 +256,7 @@ _statements: Cache[str, Statement] = Cache(8 * MIB)
 
 
 def parse_statement(text: str) -> Statement:
-    """Raises `lark.UnexpectedInput`."""
+    """Raises `lark.UnexpectedInput` or `TooManyResults`."""
     statement = _statements.get(text)
     if statement is None:
         parsed: Any = _parser().parse(text)
