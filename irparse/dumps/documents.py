@@ -30,9 +30,11 @@ _NOT_SPACE = re.compile(r"\S")
 def find_documents(text: str, line: int, format: Format | None = None, *, one_operation: bool = False) -> list[Excerpt]:
     """The IR texts in clean `text`, which starts at `line` of its file. An MLIR pass prints `one_operation`."""
     found: list[Excerpt] = []
+    previous = ""
     for chunk in _FENCE.split(text) if "`" in text or "~" in text else (text,):
+        line += previous.count("\n")
         found += _in_chunk(chunk, line, format, one_operation)
-        line += chunk.count("\n")
+        previous = chunk
     return found
 
 

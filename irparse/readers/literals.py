@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from irparse.errors import LimitError
-from irparse.limits import MAX_STATEMENT, MIB
+from irparse.limits import MAX_STATEMENT
 
 _LONG = 1 << 16
 _OPENER = re.compile(r'dense<|constant\(|\\?"')
@@ -67,6 +67,7 @@ def _escaped(text: str, quote: int) -> bool:
 
 def _hash(text: str, low: int, high: int) -> str:
     digest = hashlib.sha256()
-    for start in range(low, high, MIB):
-        digest.update(text[start : min(high, start + MIB)].encode("utf-8", "replace"))
+    # Slices this small stay in the processor's cache, and need no fresh pages.
+    for start in range(low, high, _LONG):
+        digest.update(text[start : min(high, start + _LONG)].encode("utf-8", "replace"))
     return f"sha256_{digest.hexdigest()}"
