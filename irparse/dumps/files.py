@@ -31,6 +31,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$")
 _DIGITS = re.compile(r"(\d{1,30})")
+# Lines that end in CR alone get newlines. Binary files must not: MLIR bytecode's fifth byte is a CR.
+_NEWLINE_OR_BINARY = re.compile(rb"[\0-\x08\n]")
 
 
 @dataclass
@@ -166,7 +168,7 @@ class _Unpacker:
             yield from self._tar_members(path, stream, layer)
         elif encoding := wide_encoding(head):
             yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
-        elif b"\r" in head and b"\n" not in head:
+        elif b"\r" in head and not _NEWLINE_OR_BINARY.search(head):
             yield File(path, pulled_stream(lambda: stream.read(limits.MIB).replace(b"\r", b"\n")), head, on_disk=False)
         else:
             yield File(path, stream, head, on_disk)
