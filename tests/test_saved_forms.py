@@ -59,6 +59,7 @@ FORMS = {
     "nul padding": lambda text: text.encode() + bytes(4000),
     "indented": prefixed("    "),
     "tab": prefixed("\t"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
     "invalid bytes": lambda text: text.encode().replace(b"\n", b"\xff\xfe\n", 9).replace(b"(", b"\xc3(", 3),
     "gz": lambda text: gzip.compress(text.encode()),

@@ -20,6 +20,7 @@ PREFIX = re.compile(rf"^(?:{_ONE_PREFIX})(?: ?(?:{_ONE_PREFIX})){{0,3}}+", re.M)
 _WITH_LOGGER = re.compile(rf"{PREFIX.pattern} [\w.]++:", re.M)
 _OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])", re.M)
 _SAMPLE = 4096
+NO_BREAK_SPACE = "\xa0"  # in text that was copied from a web page or a chat
 
 
 def decode(data: bytes) -> str:
@@ -58,6 +59,8 @@ def clean(text: str) -> str:
     for stray in "\0\ufeff":
         if stray in text:
             text = text.replace(stray, "")
+    if NO_BREAK_SPACE in text:
+        text = text.replace(NO_BREAK_SPACE, " ")
     sample = [line for line in text[:_SAMPLE].split("\n", 12)[:12] if line]
     if 2 * sum(PREFIX.match(line) is not None for line in sample) > len(sample):
         lines = [line for line in text.split("\n") if line]

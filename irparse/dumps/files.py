@@ -16,7 +16,7 @@ from functools import partial
 from typing import IO, Any, cast
 
 from irparse import limits
-from irparse.dumps.cleaning import wide_encoding
+from irparse.dumps.cleaning import NO_BREAK_SPACE, wide_encoding
 from irparse.dumps.entry import Skipped
 from irparse.errors import Error, LimitError
 
@@ -31,8 +31,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$")
 _DIGITS = re.compile(r"(\d{1,30})")
-# Lines that end in CR alone get newlines. Binary files must not: MLIR bytecode's fifth byte is a CR.
-_NEWLINE_OR_BINARY = re.compile(rb"[\0-\x08\n]")
+_BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
 @dataclass
@@ -168,8 +167,13 @@ class _Unpacker:
             yield from self._tar_members(path, stream, layer)
         elif encoding := wide_encoding(head):
             yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
-        elif b"\r" in head and not _NEWLINE_OR_BINARY.search(head):
+        elif _BINARY.search(head):
+            # Not to be mended as text: the fifth byte of MLIR bytecode is a CR.
+            yield File(path, stream, head, on_disk)
+        elif b"\r" in head and b"\n" not in head:
             yield File(path, pulled_stream(lambda: stream.read(limits.MIB).replace(b"\r", b"\n")), head, on_disk=False)
+        elif NO_BREAK_SPACE.encode() in head:
+            yield File(path, _transcoded(stream, "utf-8"), head, on_disk=False)
         else:
             yield File(path, stream, head, on_disk)
 
@@ -245,4 +249,4 @@ def check_size(size: int) -> None:
 
 def _transcoded(stream: IO[bytes], encoding: str) -> IO[bytes]:
     text = io.TextIOWrapper(stream, encoding, errors="ignore", newline="")
-    return pulled_stream(lambda: text.read(limits.MIB).encode("utf-8", "ignore"))
+    return pulled_stream(lambda: text.read(limits.MIB).replace(NO_BREAK_SPACE, " ").encode("utf-8", "ignore"))
