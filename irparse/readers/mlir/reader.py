@@ -156,7 +156,8 @@ def _read_function(text: str, aliases: Aliases) -> tuple[Piece, int] | None:
 
 def _with_standard_locations(text: str) -> str:
     ending = text[-4096:].rstrip().rpartition("\n")[2]
-    if not (ending.startswith(('} "', "} [")) or _UNKNOWN_AT_END(text, 0, 1 << 16)):
+    start = text[: 1 << 16]
+    if not (ending.startswith(('} "', "} [")) or (" [unknown]" in start and _UNKNOWN_AT_END(start))):
         return text
     return _BARE_AT_END.sub(r" loc(\1)", _BARE_AFTER_ARGUMENT.sub(r"\1 loc(\2)", text))
 
