@@ -91,31 +91,32 @@ def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functio
     }
     found["fusions"] = categories["fusion"] + sum(tally.fused_functions for tally in tallies)
     level = level_of(module)
-    for name in _kernel_names(program, parts, by_call=level != "TIR"):
+    names = _kernel_names(program, parts, by_call=level != "TIR")
+    on_device = [name for name in names if level == "TIR" and _DEVICE_KERNEL.search(name)]
+    # A device's kernel repeats the name of the host function that launches it.
+    for name in (Counter(names) - Counter(on_device) or Counter(names)).elements():
         for metric, word in _KERNEL_WORDS.items():
             found[metric] = (found[metric] or 0) + len(word.findall(name))
     found |= dict.fromkeys(_UNKNOWN_AT.get(level, ()))
     if level == "TIR":
         # Once device code is split off, the host functions only launch it.
-        on_device = sum(
-            bool(_DEVICE_KERNEL.search(name)) for name in _kernel_names(program, parts, by_call=False, every=True)
+        found["kernels"] = (
+            len(on_device) or functions or int(any(name.startswith("tir.") for name in module.op_counts()))
         )
-        found["kernels"] = on_device or functions or int(any(name.startswith("tir.") for name in module.op_counts()))
     if any(tally.jumps_back for tally in tallies):
         found["loops"] = found["loop_depth"] = None
     dtypes = _total([tally.dtypes for tally in tallies])
     return found | {DTYPE_PREFIX + dtype: count for dtype, count in sorted(dtypes.items())}
 
 
-def _kernel_names(program: Program, parts: Sequence[int], *, by_call: bool, every: bool = False) -> list[str]:
+def _kernel_names(program: Program, parts: Sequence[int], *, by_call: bool) -> list[str]:
     """The TIR functions: one name for each call of them, or where their callers are gone, for each function."""
     heads = (placement.piece.nodes[0] for placement in program.placements)
     kernels = {node.symbol for node in heads if node.form.attrs.get("kind") == "tir"}
     pieces = [program.pieces[number] for number in parts] if kernels else []
     if by_call:
         return [s for piece in pieces if piece.symbols for node in piece.nodes for s in node.symbols if s in kernels]
-    names = [name for piece in pieces if piece.nodes and (name := piece.nodes[0].symbol) in kernels]
-    return names if every else [name for name in names if not _DEVICE_KERNEL.search(name)] or names
+    return [name for piece in pieces if piece.nodes and (name := piece.nodes[0].symbol) in kernels]
 
 
 def _entry_points(program: Program) -> list[int]:

@@ -8,7 +8,7 @@ from irparse.errors import Error
 
 Kind = Literal["mlir-bytecode", "hlo-proto"]
 
-_BYTECODE_MAGIC = b"ML\xefR"
+BYTECODE_MAGIC = b"ML\xefR"
 _LENGTH = re.compile(rb"[\x80-\xff]{0,4}[\x00-\x7f]").match
 _NAME = re.compile(rb"[^\x00-\x1f]++").fullmatch
 _OPCODE = re.compile(rb"[a-z][a-z\d\-]*+").fullmatch
@@ -36,7 +36,7 @@ def looks_like_hlo_proto(head: bytes) -> bool:
 def _mlir_text(data: bytes) -> str:
     from irparse.bindings import isolation, tasks
 
-    if not data.startswith(_BYTECODE_MAGIC):
+    if not data.startswith(BYTECODE_MAGIC):
         raise Error("this is not MLIR bytecode")
     failures: dict[str, str] = {}
     providers = mlir_providers()

@@ -10,13 +10,13 @@ from irparse.analysis.diff import Diff, diff_modules
 from irparse.analysis.diff.result import COLUMNS
 from irparse.cli import terminal
 from irparse.cli.passes import MARKS, change_counts
-from irparse.cli.reading import named_snapshot, one_snapshot, open_run, title_of, warn_of_damage
+from irparse.cli.reading import named_snapshot, one_snapshot, open_run, warn_of_damage
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.graph.op import Op
 from irparse.output.tables import markdown_text, to_json
 from irparse.run import compare as comparing
-from irparse.run.snapshot import Snapshot
+from irparse.run.snapshot import INPUT, Snapshot
 from irparse.text import plural, shorten
 
 _LISTED = 60
@@ -54,7 +54,7 @@ def pass_diff(snapshot: Snapshot, *, previous: bool = False) -> Diff:
     earlier = snapshot.timeline.snapshots[at - 1] if at else None
     result = snapshot._diff_from(earlier) if previous else snapshot.diff()
     if result is None:
-        hint = f"; --previous compares with the IR {title_of(earlier)}" if earlier and not previous else ""
+        hint = f"; --previous compares with the IR {earlier._title}" if earlier and not previous else ""
         raise Error(f"the dump does not hold the input of {snapshot.label}{hint}")
     return result
 
@@ -151,7 +151,7 @@ def compare(options: Namespace) -> int:
         )
     else:
         rows: list[tuple[Any, ...]] = [
-            (m.a.name, f.pass_name or "(input)" if f else None, f.reason if f else "no difference", len(d))
+            (m.a.name, f.pass_name or INPUT if f else None, f.reason if f else "no difference", len(d))
             for m, d in modules
             for f in [m.first_divergence]
         ]

@@ -13,7 +13,6 @@ from irparse.cli.reading import (
     one_snapshot,
     open_run,
     short_place,
-    title_of,
     warn_of_damage,
     warn_of_snapshots,
 )
@@ -63,10 +62,6 @@ def _searched(run: Run, options: Namespace, dialects: set[str]) -> list[Snapshot
     return ends or [timeline.snapshots[-1] for timeline in timelines]
 
 
-def _function(op: Op) -> str | None:
-    return op.function.symbol if op.function else None
-
-
 def _hint(selector: str, snapshots: list[Snapshot]) -> str:
     known = {name for snapshot in snapshots for name in snapshot.module.op_counts()}
     absent = (c.name for c in compounds(parse_selector(selector)) if "*" not in c.name and c.name not in known)
@@ -80,7 +75,7 @@ def find(options: Namespace) -> int:
     found = [(snapshot, snapshot._whole.find(options.selector)) for snapshot in snapshots]
     if options.format != "table":
         rows = [
-            (s.timeline.name, s.label, op.name, _function(op), op.type.text, op.location.file, op.location.line,
+            (s.timeline.name, s.label, op.name, op._function_name, op.type.text, op.location.file, op.location.line,
              op.source and str(op.source), op._statement)
             for s, ops in found
             for op in ops
@@ -89,15 +84,16 @@ def find(options: Namespace) -> int:
     for snapshot, ops in found if options.format == "table" else ():
         for file, own in groupby(ops, lambda op: op.location.file):
             table = [
-                (str(op.location.line), op.name, _function(op), shorten(op.type.text, 40), _source(op)) for op in own
+                (str(op.location.line), op.name, op._function_name, shorten(op.type.text, 40), _source(op))
+                for op in own
             ]
             say(
                 styled(snapshot.timeline.name, "bold"),
-                f", {title_of(snapshot)}: {plural(len(table), 'match')} in {file}",
+                f", {snapshot._title}: {plural(len(table), 'match')} in {file}",
             )
             terminal.show_table(("line", "operation", "function", "type", "source"), table, right=("line",))
     if not any(ops for _, ops in found):
-        where = title_of(snapshots[0]) if len(snapshots) == 1 else "at the end of any module"
+        where = snapshots[0]._title if len(snapshots) == 1 else "at the end of any module"
         elsewhere = " `irparse blame` looks at every pass." * (len(run.snapshots) > 1)
         terminal.warn(f"no match {where}.{_hint(options.selector, snapshots) or elsewhere}")
     warn_of_damage(snapshot._whole for snapshot in snapshots)
@@ -170,13 +166,13 @@ def unlowered(options: Namespace) -> int:
         raise Error(f"{options.path}: there is no Relax to look at")
     found = [entry for snapshot in snapshots for entry in lowering.unlowered(snapshot.module)]
     if options.format != "table":
-        rows = [(op.name, _function(op), by, op.location.file, op.location.line, op._statement) for op, by in found]
+        rows = [(op.name, op._function_name, by, op.location.file, op.location.line, op._statement) for op, by in found]
         terminal.emit(options.format, _UNLOWERED_COLUMNS, rows)
     elif not found:
-        where = title_of(snapshots[-1]) if snapshots[-1].pass_name else "here"
+        where = snapshots[-1]._title if snapshots[-1].pass_name else "here"
         say(f"code generation will accept every operator {where}")
     for file, own in groupby(found if options.format == "table" else (), lambda entry: entry.op.location.file):
-        table = [(str(op.location.line), op.name, _function(op), by) for op, by in own]
+        table = [(str(op.location.line), op.name, op._function_name, by) for op, by in own]
         say(styled(f"{file}: code generation will reject {plural(len(table), 'operator')}", "bold"))
         terminal.show_table(("line", "operator", "function", "lowered by"), table, right=("line",))
     warn_of_damage(snapshot.module for snapshot in snapshots)

@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import islice
 
 from irparse.cli.terminal import warn
 from irparse.dumps.entry import When
@@ -41,7 +42,7 @@ def warn_of_damage(modules: Iterable[Module], total: int | None = None) -> None:
 
 def warn_of_snapshots(run: Run, indices: list[int]) -> None:
     damaged = (run.snapshots[index].module for index in indices)
-    some = [module for module, _ in zip((m for m in damaged if not m.complete), range(_WARNINGS), strict=False)]
+    some = list(islice((module for module in damaged if not module.complete), _WARNINGS))
     warn_of_damage(some, len(indices) if len(some) == _WARNINGS else None)
 
 
@@ -87,7 +88,3 @@ def short_place(run: Run, location: Location) -> str:
     """A file and line, without the directory that the user named."""
     file = (location.file or "").removeprefix(run.path.rstrip(os.sep) + os.sep)
     return f"{os.path.basename(file) if file == run.path else file}:{location.line}"
-
-
-def title_of(snapshot: Snapshot) -> str:
-    return " ".join(filter(None, (snapshot.when, snapshot.label)))

@@ -69,7 +69,7 @@ class _Loader:
     def _entries(self, file: File, name: xla.Name | None) -> list[Entry]:
         is_hlo = name is not None and name.stage in xla.HLO_STAGES
         head = file.head.replace(b"\0", b"")
-        if file.head.startswith(b"ML\xefR"):
+        if file.head.startswith(binary.BYTECODE_MAGIC):
             return self._binary(file, "mlir-bytecode")
         if file.name.endswith(".pb") and (is_hlo or binary.looks_like_hlo_proto(file.head)):
             return self._binary(file, "hlo-proto")

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import IO
 
 from irparse import limits
@@ -47,4 +48,4 @@ def _rank_of(line: bytes) -> bytes:
 
 
 def _batch(lines: Iterator[bytes]) -> bytes:
-    return b"".join(line for _, line in zip(range(4096), lines, strict=False))
+    return b"".join(islice(lines, 4096))

@@ -11,9 +11,8 @@ from irparse.graph.location import Location
 from irparse.graph.matching import addresses
 from irparse.graph.op import Op
 from irparse.graph.program import Address
-from irparse.run.blame import INPUT
 from irparse.run.history import Tracer
-from irparse.run.snapshot import Snapshot
+from irparse.run.snapshot import INPUT, Snapshot
 
 _SHOWN = 10
 _TRACED = 200
@@ -22,8 +21,7 @@ _CAUSES = 3
 
 def _offender(op: Op, pass_name: str | None, source: Op, note: str = "") -> Offender:
     place, origin = op.location, source.source or Location()
-    function = op.function.symbol if op.function else None
-    return Offender(op.name, function, place.file, place.line, origin.file, origin.line, pass_name, note)
+    return Offender(op.name, op._function_name, place.file, place.line, origin.file, origin.line, pass_name, note)
 
 
 class _Tracing:

@@ -11,7 +11,6 @@ from irparse.graph.module import Module
 from irparse.graph.op import Op
 from irparse.graph.piece import digest_of
 from irparse.run import frames
-from irparse.run.blame import INPUT
 from irparse.run.snapshot import Snapshot
 
 _METRIC_SELECTORS = {
@@ -88,7 +87,7 @@ def value_by_pass(point: Snapshot, rule: Rule) -> dict[str, int]:
     for snapshot in _up_to(point) if rule.subject not in frames.RUN_METRICS else ():
         value = value_of(snapshot._whole, rule)
         if value is not None and value != last:
-            credit = INPUT if snapshot._is_input else snapshot._credit
+            credit = snapshot._author
             changes[credit] = changes.get(credit, 0) + value - last
             last = value
     return {credit: change for credit, change in changes.items() if change}
@@ -101,5 +100,5 @@ def structure_by_pass(point: Snapshot, rule: Rule) -> dict[str, str]:
     for snapshot in _up_to(point):
         # Threads print single functions in any order, so only whole modules give a repeatable trail.
         if snapshot._links.whole is None and (structure := structure_of(snapshot.module, rule)[:8]) != last:
-            changes[f"{len(changes):03} {INPUT if snapshot._is_input else snapshot._credit}"] = last = structure
+            changes[f"{len(changes):03} {snapshot._author}"] = last = structure
     return changes

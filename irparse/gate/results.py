@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from irparse.run.snapshot import INPUT
 from irparse.text import plural, printable
 
 Status = Literal["passed", "improved", "failed", "error"]
@@ -25,7 +26,7 @@ class Offender:
         if self.source_file:
             parts.append(f"from {self.source_file}{f':{self.source_line}' if self.source_line else ''}")
         if self.pass_name:
-            parts.append("already in the input" if self.pass_name == "(input)" else f"brought in by {self.pass_name}")
+            parts.append("already in the input" if self.pass_name == INPUT else f"brought in by {self.pass_name}")
         return ", ".join(filter(None, (*parts, self.note)))
 
 

@@ -21,6 +21,7 @@ _DIALECTS_AT = {
     "HLO": {"hlo"}, "Relax": {"relax", "tir"}, "Relay": {"relay", "tir"}, "TIR": {"tir"}, "LLVM IR": {"llvm"},
     "graph executor": {"graph"},
 }  # fmt: skip
+_NOT_IN_MLIR = {dialect for dialects in _DIALECTS_AT.values() for dialect in dialects} - {"llvm"}
 _KERNEL_LEVELS = ("TIR", "LLVM IR")
 
 
@@ -109,8 +110,7 @@ def check_dialects(points: list[Snapshot], rule: Rule) -> None:
     wanted = _dialects(rule)
     for point in points:
         held = _DIALECTS_AT.get(point.level)
-        own_formats = {dialect for dialects in _DIALECTS_AT.values() for dialect in dialects} - {"llvm"}
-        if not wanted or (wanted & held if held and point._format != "mlir" else wanted - own_formats):
+        if not wanted or (wanted & held if held and point._format != "mlir" else wanted - _NOT_IN_MLIR):
             return
     names = " or ".join(sorted(wanted))
     raise Error(f"the IR there is {points[0].level}, which holds no {names}. If that is meant, set allow_absent = true")

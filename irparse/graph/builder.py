@@ -15,6 +15,7 @@ from irparse.graph.piece import (
     Piece,
     Problem,
     Ref,
+    type_at,
 )
 from irparse.graph.program import Placement
 from irparse.graph.types import UNKNOWN, Type
@@ -97,7 +98,7 @@ class PieceBuilder:
         node.operands = tuple(refs)
 
     def type_of(self, ref: Ref) -> Type:
-        return Piece(self.nodes, self.blocks, self.problems).type_of(ref)
+        return type_at(self.nodes, self.blocks, ref)
 
     def branch(self, index: int, labels: Sequence[str]) -> None:
         """Give a node successors, by the labels of blocks in the current region."""

@@ -73,6 +73,11 @@ class Op:
         return "\n".join(self.module._program.lines[self.line - 1 : self.end_line])
 
     @property
+    def _function_name(self) -> str | None:
+        function = self.function
+        return function.symbol if function else None
+
+    @property
     def _statement(self) -> str:
         """Its first line, for people: an operation inside a larger statement is named before it."""
         lines = self.module._program.lines

@@ -153,11 +153,7 @@ class Piece:
         return self.blocks[self.nodes[index].block].owner
 
     def type_of(self, ref: Ref) -> Type:
-        holder, slot = ref
-        if holder < 0:
-            return self.blocks[~holder].arguments[slot].type
-        types = self.nodes[holder].form.types
-        return types[slot] if slot < len(types) else UNKNOWN
+        return type_at(self.nodes, self.blocks, ref)
 
     @property
     def op_names(self) -> list[str]:
@@ -204,3 +200,11 @@ class Piece:
             elif effects[index] and (owner := self.blocks[node.block].owner) >= 0:
                 effects[owner] = max(effects[owner], effects[index])
         return effects
+
+
+def type_at(nodes: list[Node], blocks: list[Block], ref: Ref) -> Type:
+    holder, slot = ref
+    if holder < 0:
+        return blocks[~holder].arguments[slot].type
+    types = nodes[holder].form.types
+    return types[slot] if slot < len(types) else UNKNOWN

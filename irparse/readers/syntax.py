@@ -35,3 +35,7 @@ def split_commas(text: str) -> list[str]:
         elif token in ")]}>":
             depth = max(depth - 1, 0)
     return [*parts, text[start:].strip()] if text[start:].strip() else parts
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())

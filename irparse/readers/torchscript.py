@@ -16,7 +16,7 @@ from irparse.graph.piece import FUNCTION, Access, Argument, Effect, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
 from irparse.limits import MIB
-from irparse.readers.syntax import STRING, explain, split_commas
+from irparse.readers.syntax import STRING, explain, indent_of, split_commas
 
 _GRAPH_START = re.compile(r"^[ \t]*+(?:with (\S++) = )?graph\(", re.M)
 _RULE = re.compile(
@@ -263,7 +263,7 @@ class _Graph:
         builder = self._builder
         form, subgraph = statement
         defined, used = names[: len(form.types)], names[len(form.types) :]
-        while self._indents and _indent(text) <= self._indents[-1]:
+        while self._indents and indent_of(text) <= self._indents[-1]:
             builder.problem(line, "the block before this line has no `->`")
             self._close(line - 1)
         if rule in ("graph", "block"):
@@ -280,7 +280,7 @@ class _Graph:
     def _open(self, rule: str, text: str, line: int, arguments: list[Argument]) -> None:
         owner = 0
         if rule == "block":
-            self._indents.append(_indent(text))
+            self._indents.append(indent_of(text))
             owner = self._builder.opaque("", line, "this block has no node") if self._owner is None else self._owner
         self._builder.enter(owner, line, arguments)
         self._owner = None
@@ -289,10 +289,6 @@ class _Graph:
         self._owner = self._builder.blocks[self._builder.block].owner
         self._builder.leave(line)
         del self._indents[-1:]
-
-
-def _indent(text: str) -> int:
-    return len(text) - len(text.lstrip())
 
 
 class _Subgraphs:

@@ -17,7 +17,7 @@ from irparse.run import frames
 from irparse.run.compare import Comparison
 from irparse.run.passes import pass_row, with_undoing
 from irparse.run.run import Run
-from irparse.run.snapshot import Snapshot, Timeline
+from irparse.run.snapshot import INPUT, Snapshot, Timeline
 from irparse.text import plural
 
 Watcher = Callable[[Sequence[Snapshot]], Iterable[Snapshot]]
@@ -148,7 +148,7 @@ class Content:
             if place:
                 steps = self._timelines[place[0]]["steps"][: place[1] + 1]
                 guilty = [at for at, step in enumerate(steps) if step["name"] == each.pass_name and step.get("summary")]
-                place = (place[0], guilty[-1] if guilty else 0 if each.pass_name == "(input)" else place[1])
+                place = (place[0], guilty[-1] if guilty else 0 if each.pass_name == INPUT else place[1])
             self._banner.append(
                 {"kind": each.status, "title": each.title, "lines": [each.message, *each.details()], "go": place}
             )

@@ -37,7 +37,7 @@ def _facts(op: Op, **more: str) -> Facts:
     known = {
         "name": op.name,
         "result": op.symbol or ", ".join(op._node.names),
-        "function": op.function.symbol if op.function else None,
+        "function": op._function_name,
         "type": op.type.text,
         "category": op.category,
         "line": op.location.line,

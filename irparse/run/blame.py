@@ -10,9 +10,7 @@ from irparse.graph.module import Module
 from irparse.graph.op import Op
 from irparse.graph.program import Address
 from irparse.graph.selector import parse_selector
-from irparse.run.snapshot import Timeline
-
-INPUT = "(input)"
+from irparse.run.snapshot import INPUT, Timeline
 
 
 class Blame(NamedTuple):
@@ -58,7 +56,7 @@ def _blame_timeline(timeline: Timeline, selector: str) -> Iterator[Blame]:
             undoes = left_by.get(_forms(new, after)) if 2 * lowered < len(before) - kept or len(after) > kept else None
         elif old and not before:
             undoes = left_by.get(_forms(new, after))
-        credit = INPUT if snapshot._is_input else snapshot._credit
+        credit = snapshot._author
         if old and credit != INPUT:
             left_by[_forms(old, before)] = credit
         complete = new.complete and (old is None or old.complete)

@@ -103,7 +103,7 @@ def compare(a: Run, b: Run) -> Comparison:
         waiting: dict[Hashable, list[Timeline]] = {}
         for timeline in right:
             waiting.setdefault(key(timeline), []).append(timeline)
-        modules += (ModuleComparison(t, waiting[key(t)].pop(0)) for t in left if waiting.get(key(t)))
+        modules += (ModuleComparison(t, alike.pop(0)) for t in left if (alike := waiting.get(key(t))))
         paired = {timeline for module in modules for timeline in (module.a, module.b)}
         left, right = ([t for t in side if t not in paired] for side in (left, right))
     left, right = ([t for t in side if not t.nested] for side in (left, right))

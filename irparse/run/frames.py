@@ -54,7 +54,8 @@ def filled(rows: list[dict[str, Any]], *, counts_only: bool = False) -> list[dic
     """The rows with the same keys in each. A dtype or an operation that a module does not use has a count of 0."""
     keys = {key: None for row in rows for key in row}
     counts = sorted(key for key in keys if ("." in key if counts_only else key.startswith(metrics.DTYPE_PREFIX)))
-    others = [key for key in keys if key not in set(counts)]
+    counted = set(counts)
+    others = [key for key in keys if key not in counted]
     return [
         {
             **{key: row.get(key) for key in others},

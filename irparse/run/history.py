@@ -6,7 +6,6 @@ from typing import NamedTuple
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.graph.module import Module
 from irparse.graph.op import Op
-from irparse.run.blame import INPUT
 from irparse.run.snapshot import Snapshot
 
 COLUMNS = ("snapshot", "pass_name", "event", "name", "function", "path", "line", "source")
@@ -23,17 +22,16 @@ class Step(NamedTuple):
 
     @property
     def credit(self) -> str:
-        return INPUT if self.snapshot._is_input else self.snapshot._credit
+        return self.snapshot._author
 
     def row(self) -> tuple[object, ...]:
         op, place = self.op, self.op.location
-        function = op.function.symbol if op.function else None
         return (
             self.snapshot.index,
             self.credit,
             self.event,
             op.name,
-            function,
+            op._function_name,
             place.file,
             place.line,
             op.source and str(op.source),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
 from irparse.errors import Error, did_you_mean
 from irparse.run.snapshot import Snapshot, Timeline
@@ -58,8 +59,8 @@ def unknown_pass(snapshots: Sequence[Snapshot], name: str, silent: set[str]) -> 
 
 def matching_timelines(timelines: Sequence[Timeline], pattern: str) -> list[Timeline]:
     """By exact name, else by a pattern with `*` and `?`."""
-    glob = re.compile(".*".join(re.escape(part).replace(r"\?", ".") for part in re.split(r"\*+", pattern)))
-    found = [t for t in timelines if t.name == pattern] or [t for t in timelines if glob.fullmatch(t.name)]
+    glob = pattern.replace("[", "[[]")
+    found = [t for t in timelines if t.name == pattern] or [t for t in timelines if fnmatchcase(t.name, glob)]
     if not found:
         names = [timeline.name for timeline in timelines]
         hint = did_you_mean(pattern, names) or f" The run has {', '.join(names[:5])}{', ...' * (len(names) > 5)}."

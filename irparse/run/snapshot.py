@@ -22,6 +22,8 @@ from irparse.text import plural, printable
 if TYPE_CHECKING:
     import pandas
 
+INPUT = "(input)"
+
 
 @dataclass(eq=False, repr=False)
 class Timeline:
@@ -222,6 +224,15 @@ class Snapshot:
     def _credit(self) -> str:
         return self._links.credit or self.label
 
+    @property
+    def _author(self) -> str:
+        """Who answers for what is new here."""
+        return INPUT if self._is_input else self._credit
+
+    @property
+    def _title(self) -> str:
+        return " ".join(filter(None, (self.when, self.label)))
+
     def to_frame(self) -> "pandas.DataFrame":
         """The module's frame, with line numbers of the file."""
         from irparse.graph.views import to_frame
@@ -229,8 +240,7 @@ class Snapshot:
         return to_frame(self.module, file_lines=True)
 
     def __repr__(self) -> str:
-        title = " ".join(filter(None, (self.when, self.label)))
-        return printable(f"<Snapshot {self.index}: {title} in {self.path}>")
+        return printable(f"<Snapshot {self.index}: {self._title} in {self.path}>")
 
 
 def module_of(holder: Module | Snapshot) -> Module:

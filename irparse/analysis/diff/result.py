@@ -121,7 +121,7 @@ class Diff:
             assert op is not None
             lines = (side.location.line if side else None for side in (old, new))
             texts = (side._statement if side else None for side in (old, new))
-            rows.append((kind, op.name, op.function.symbol if op.function else None, *lines, detail, *texts))
+            rows.append((kind, op.name, op._function_name, *lines, detail, *texts))
         return rows
 
     def to_frame(self) -> "pandas.DataFrame":

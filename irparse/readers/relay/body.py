@@ -12,8 +12,9 @@ from irparse.graph.piece import FUNCTION, Form
 from irparse.graph.types import Type
 from irparse.readers.relay.expressions import Expressions, Value
 from irparse.readers.relay.statements import Declaration, Statement, parse_line
+from irparse.readers.syntax import indent_of
 from irparse.readers.tir_text.attributes import PLACEHOLDER
-from irparse.readers.tir_text.lines import complaint, indent_of, line_after, opens_region
+from irparse.readers.tir_text.lines import complaint, line_after, opens_region
 
 _DEFINED = re.compile(r"\s*+(?:let %((?:[^\s:]++|:(?! ))++)|%([^\s=]++) =)").match
 _SYMBOL = re.compile(r"\s*+def @([^\s(\[]*+)").match

@@ -12,8 +12,9 @@ from irparse.graph.program import Program
 from irparse.readers.relay.annotations import locate
 from irparse.readers.relay.body import Body
 from irparse.readers.relay.statements import parse_line
+from irparse.readers.syntax import indent_of
 from irparse.readers.tir_text.functions import place_primfn
-from irparse.readers.tir_text.lines import complaint, indent_of
+from irparse.readers.tir_text.lines import complaint
 from irparse.readers.tir_text.sections import Section, cut, read_annex
 
 _CONSTRUCTOR_NAME = re.compile(r"^ ++([\w.]++)", re.M)

@@ -9,10 +9,11 @@ from lark import UnexpectedInput
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Access, Argument, Effect, Form, Ref
 from irparse.graph.types import Type
+from irparse.readers.syntax import indent_of
 from irparse.readers.tir_text import dtypes
 from irparse.readers.tir_text.attributes import PLACEHOLDER, dictionary, unquoted
 from irparse.readers.tir_text.expressions import VIEW, Expressions, Value, intrinsic_name, tensor_element, with_derived
-from irparse.readers.tir_text.lines import complaint, indent_of, opens_region
+from irparse.readers.tir_text.lines import complaint, opens_region
 from irparse.readers.tir_text.nesting import Extent, Frame, Nesting
 from irparse.readers.tir_text.statements import Expr, Statement, group, parse_line, render
 

@@ -70,13 +70,7 @@ class Expressions:
         """A `realize` of TVM 0.6 was seen, so `A(i, j)` may be a load."""
 
     def type_of(self, ref: Ref | str) -> Type:
-        if isinstance(ref, str):
-            return UNKNOWN
-        holder, slot = ref
-        if holder < 0:
-            return self.builder.blocks[~holder].arguments[slot].type
-        types = self.builder.nodes[holder].form.types
-        return types[slot] if slot < len(types) else UNKNOWN
+        return UNKNOWN if isinstance(ref, str) else self.builder.type_of(ref)
 
     def declared_type(self, variable: Expr) -> Type:
         if variable.type:

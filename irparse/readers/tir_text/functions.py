@@ -7,10 +7,11 @@ from lark import UnexpectedInput
 from irparse.caching import Cache
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, Argument, Form, Piece
+from irparse.readers.syntax import indent_of
 from irparse.readers.tir_text.attributes import dictionary, function_attributes, targets
 from irparse.readers.tir_text.body import Body
 from irparse.readers.tir_text.expressions import Expressions, declared_buffer_type
-from irparse.readers.tir_text.lines import complaint, indent_of
+from irparse.readers.tir_text.lines import complaint
 from irparse.readers.tir_text.sections import Section
 from irparse.readers.tir_text.statements import Expr, Statement, parse_line, render, walk
 

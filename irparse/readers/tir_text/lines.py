@@ -8,7 +8,7 @@ from lark import UnexpectedInput
 
 from irparse.errors import LimitError
 from irparse.limits import MAX_NESTING
-from irparse.readers.syntax import explain
+from irparse.readers.syntax import explain, indent_of
 
 _BRACKET = re.compile(r"[()\[\]{}]")
 _LOOKAHEAD = 4
@@ -20,10 +20,6 @@ def check_nesting(line: str) -> None:
         steps = (1 if bracket in "([{" else -1 for bracket in _BRACKET.findall(line))
         if max(accumulate(steps, lambda depth, step: max(depth + step, 0)), default=0) > MAX_NESTING:
             raise LimitError(f"brackets nest more than {MAX_NESTING:,} deep")
-
-
-def indent_of(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def complaint(error: UnexpectedInput, line: str, what: str = "statement") -> tuple[str, int]:

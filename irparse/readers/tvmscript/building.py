@@ -38,7 +38,7 @@ class PlanBuilder(PieceBuilder):
 
     def _is_mutable(self, ref: Ref) -> bool:
         """Since TVM 0.25, `x: T.int32 = 0` declares a scalar that later lines can assign to."""
-        return ref[0] >= 0 and self._type_of(ref).kind == "scalar"
+        return ref[0] >= 0 and self.type_of(ref).kind == "scalar"
 
     def _assign(self, scalar: Ref, step: Step, values: tuple[Ref, ...], at: int, end: int) -> None:
         value = self.nodes[self.add_step(step._replace(names=()), values, at, end)]
@@ -93,12 +93,5 @@ class PlanBuilder(PieceBuilder):
     def _typed(self, form: Form, operands: tuple[Ref, ...]) -> Form:
         if not operands:
             return form
-        source = self._type_of(operands[0])
+        source = self.type_of(operands[0])
         return with_element(form, source.dtype, source.layout)
-
-    def _type_of(self, ref: Ref) -> Type:
-        holder, slot = ref
-        if holder < 0:
-            return self.blocks[~holder].arguments[slot].type
-        types = self.nodes[holder].form.types
-        return types[slot] if slot < len(types) else UNKNOWN

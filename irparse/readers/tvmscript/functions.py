@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from irparse.graph.piece import FUNCTION, Argument, Form, Piece
 from irparse.graph.types import UNKNOWN, Type
+from irparse.readers.syntax import indent_of
 from irparse.readers.tvmscript.building import PlanBuilder
-from irparse.readers.tvmscript.lines import indentation, join_wrapped
+from irparse.readers.tvmscript.lines import join_wrapped
 from irparse.readers.tvmscript.plans import Dialect, Kind, Plan, dialect_for
 from irparse.readers.tvmscript.statements import plan_for
 
@@ -68,7 +69,7 @@ class FunctionReader:
         self._lines = lines
         self._builder = PlanBuilder(constants)
         self._dialect = dialect_for(True, "R", frozenset((module, "Module")), False)
-        self._indent = indentation(lines[0])
+        self._indent = indent_of(lines[0])
         self._scopes: list[_Scope] = []
         self._decorator: tuple[Plan, int] | None = None
         self._last_line = 0
@@ -117,7 +118,7 @@ class FunctionReader:
                 plan = plan_for(code, self._dialect)
                 if plan.kind is Kind.UNREADABLE:
                     plan, end = self._read_wrapped(plan, at)
-                is_body = plan.kind is not Kind.UNREADABLE and indentation(lines[at]) > self._indent
+                is_body = plan.kind is not Kind.UNREADABLE and indent_of(lines[at]) > self._indent
                 if is_body or (at and plan.kind is Kind.DECORATOR):
                     break
                 if plan.kind is Kind.DECORATOR:
@@ -185,12 +186,12 @@ class FunctionReader:
         """The indentation of the body's next line; an `else` counts as inside its `if`."""
         following = self._next_own_line(at + 1)
         line = self._lines[following] if following < len(self._lines) else ""
-        return indentation(line) + bool(_BRANCH(line))
+        return indent_of(line) + bool(_BRANCH(line))
 
     def _stray(self, code: str, at: int, reason: str, end: int | None = None) -> None:
         """Keep a line that may be logging. Its own indentation ends no scope that the next line is still in."""
         end = end or at
-        indent = max(indentation(self._lines[at]), self._indent_after(end))
+        indent = max(indent_of(self._lines[at]), self._indent_after(end))
         scopes = self._scopes
         while len(scopes) > 1 and indent <= scopes[-1].indent:
             self._close()

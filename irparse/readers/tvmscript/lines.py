@@ -6,6 +6,8 @@ import re
 import warnings
 from contextlib import nullcontext
 
+from irparse.readers.syntax import indent_of
+
 _STRING = r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?"""
 _PUNCTUATION = re.compile(_STRING + r"|[(\[{}\])#]")
 _TOKEN = re.compile(_STRING + r"|\d++(?:\.\d*+)?(?:e[-+]?\d++)?(?![\w.])|\w++|\S")
@@ -97,17 +99,13 @@ def scan(line: str) -> tuple[str, int]:
     return line.strip(), depth
 
 
-def indentation(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def join_wrapped(lines: list[str], start: int) -> tuple[str | None, int]:
     """The statement that starts on a line and goes on below it, and its last line.
 
     If its brackets never close: None, and the line at which that became clear.
     """
     code, depth = scan(lines[start])
-    indent = indentation(lines[start])
+    indent = indent_of(lines[start])
     parts = [code]
     at = start
     while depth > 0 or parts[-1].endswith("\\"):
@@ -116,7 +114,7 @@ def join_wrapped(lines: list[str], start: int) -> tuple[str | None, int]:
         if at == len(lines):
             return None, at
         code, opened = scan(lines[at])
-        if code and indentation(lines[at]) <= indent and code[0] not in ")]}":
+        if code and indent_of(lines[at]) <= indent and code[0] not in ")]}":
             return None, at
         parts.append(code)
         depth += opened

@@ -10,8 +10,9 @@ from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import MODULE, OUTSIDE, Form
 from irparse.graph.program import Program
 from irparse.graph.types import Type
+from irparse.readers.syntax import indent_of
 from irparse.readers.tvmscript.functions import Function, FunctionReader, with_attrs
-from irparse.readers.tvmscript.lines import indentation, join_wrapped, scan
+from irparse.readers.tvmscript.lines import join_wrapped, scan
 from irparse.readers.tvmscript.metadata import read_table
 from irparse.readers.tvmscript.plans import Kind, Plan, dialect_for
 from irparse.readers.tvmscript.statements import plan_for
@@ -164,7 +165,7 @@ class _ModuleReader:
             self._as_printed |= code.startswith("# from tvm.script import ")
             self._accounts_for_metadata |= code.startswith("# Metadata omitted")
         elif table := _TABLE(code):
-            length = self._read_table(start + indentation(line) + table.end()) - start
+            length = self._read_table(start + indent_of(line) + table.end()) - start
         elif code and not _IMPORT(code):
             length = self._read_statement(line)
         self._line += text.count("\n", start, start + length) + 1
@@ -232,7 +233,7 @@ class _ModuleReader:
             outer.add_operands(self._module or 0, reversed(plan.inputs))
             self._has_members = True
         elif form.name == "core.var":
-            if indentation(line) <= self._module_indent:
+            if indent_of(line) <= self._module_indent:
                 self._close_module()
             outer.add(form, self._line, reversed(plan.inputs), names, end=end)
         elif form.name == "core.bind" and module and "ExternFunc(" in form.text:
@@ -245,7 +246,7 @@ class _ModuleReader:
     def _open_module(self, form: Form, line: str) -> None:
         self._close_module()
         self._module = self._outer.add(form, self._line)
-        self._module_indent, self._has_members = indentation(line), False
+        self._module_indent, self._has_members = indent_of(line), False
         self._outer.enter(self._module, self._line)
 
     def _close_module(self) -> None:
