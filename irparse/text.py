@@ -11,6 +11,19 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def inert(line: str) -> str:
+    """CI systems obey a line that starts with `::` or holds `##[`."""
+    indent = len(line) - len(line.lstrip())
+    line = f"{line[:indent]}: :{line[indent + 2 :]}" if line.startswith("::", indent) else line
+    return line.replace("##[", "## [").replace("##vso[", "## vso[")
+
+
+def notice(message: str) -> str:
+    """A warning or an error, as it goes to standard error."""
+    first, *rest = map(printable, message.split("\n"))
+    return inert("\n  | ".join((f"irparse: {first}", *rest)))
+
+
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
 

@@ -126,3 +126,10 @@ def test_pandas_and_networkx_are_loaded_only_for_frames_and_graphs(script):
         f"{script}; import sys; print([name for name in ('pandas', 'networkx', 'tvm', 'jax') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_fatal_error_is_no_workflow_command(tmp_path):
+    (tmp_path / "##[error]forged").write_text("not IR")
+    status, _, errors = cli("passes", tmp_path)
+    assert status == 2
+    assert "## [error]forged" in errors

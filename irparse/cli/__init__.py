@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from irparse.cli.arguments import build_parser
 from irparse.errors import Error
-from irparse.text import printable
+from irparse.text import notice
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -41,6 +41,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str) -> int:
-    first, *rest = map(printable, message.split("\n"))
-    print("\n  | ".join((f"irparse: {first}", *rest)), file=sys.stderr)
+    print(notice(message), file=sys.stderr)
     return 2

@@ -14,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from irparse.output import tables
-from irparse.text import printable
+from irparse.text import inert, notice, printable
 
 T = TypeVar("T")
 _WIDTH = 100
@@ -39,14 +39,7 @@ def _write(renderable: Any, **options: Any) -> None:
     console = _console()
     with console.capture() as captured:
         console.print(renderable, **options)
-    sys.stdout.write("".join(_inert(line.rstrip()) + "\n" for line in captured.get().removesuffix("\n").split("\n")))
-
-
-def _inert(line: str) -> str:
-    """CI systems obey a line that starts with `::` or holds `##[`."""
-    indent = len(line) - len(line.lstrip())
-    line = f"{line[:indent]}: :{line[indent + 2 :]}" if line.startswith("::", indent) else line
-    return line.replace("##[", "## [").replace("##vso[", "## vso[")
+    sys.stdout.write("".join(inert(line.rstrip()) + "\n" for line in captured.get().removesuffix("\n").split("\n")))
 
 
 def say(*parts: str | Text, wrap: bool = False) -> None:
@@ -54,8 +47,7 @@ def say(*parts: str | Text, wrap: bool = False) -> None:
 
 
 def warn(message: str) -> None:
-    first, *rest = map(printable, message.split("\n"))
-    print(_inert("\n  | ".join((f"irparse: {first}", *rest))), file=sys.stderr)
+    print(notice(message), file=sys.stderr)
 
 
 def number(value: float | None) -> str:
