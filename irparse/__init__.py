@@ -12,12 +12,10 @@ if TYPE_CHECKING:
     from irparse.api import diff, unlowered, verify
     from irparse.bindings.live import from_mlir, from_tvm
     from irparse.bindings.verify import Rejected
-    from irparse.capture.capturing import capture
+    from irparse.capture.session import capture
     from irparse.errors import Error
-    from irparse.gate.checking import check
+    from irparse.gate.check import check
     from irparse.gate.results import CheckResult
-    from irparse.graph.module import Module
-    from irparse.graph.op import Op, Value
     from irparse.graph.types import Type
     from irparse.report.exports import export
     from irparse.report.page import report
@@ -27,6 +25,8 @@ if TYPE_CHECKING:
     from irparse.run.fleet import stats
     from irparse.run.run import Run, load, parse
     from irparse.run.snapshot import Snapshot, Timeline
+    from irparse.views.module import Module
+    from irparse.views.op import Op, Value
 
 __all__ = [
     "CheckResult",
@@ -65,12 +65,12 @@ _HOMES = {
     "api": ("diff", "unlowered", "verify"),
     "bindings.live": ("from_mlir", "from_tvm"),
     "bindings.verify": ("Rejected",),
-    "capture.capturing": ("capture",),
+    "capture.session": ("capture",),
     "errors": ("Error",),
-    "gate.checking": ("check",),
+    "gate.check": ("check",),
     "gate.results": ("CheckResult",),
-    "graph.module": ("Module",),
-    "graph.op": ("Op", "Value"),
+    "views.module": ("Module",),
+    "views.op": ("Op", "Value"),
     "graph.types": ("Type",),
     "report.exports": ("export",),
     "report.page": ("report",),

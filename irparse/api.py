@@ -3,8 +3,8 @@
 from irparse.analysis import unlowered as lowering
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.bindings import verify as verifying
-from irparse.graph.module import Module
 from irparse.run.snapshot import Snapshot, module_of
+from irparse.views.module import Module
 
 
 def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:

@@ -56,7 +56,7 @@ class IRFixture:
     def check(self, rules: RulesLike | None = None, /, *, baseline: PathLike | None = None, **rule: Any) -> None:
         """Fail the test if a rule is broken or cannot be checked. One rule can be given as keywords."""
         __tracebackhide__ = True
-        from irparse.gate.checking import check_runs
+        from irparse.gate.check import check_runs
         from irparse.gate.rules import load_rules
 
         try:

@@ -15,7 +15,7 @@ from irparse.analysis.metrics import METRICS
 from irparse.cli.arguments import build_parser
 from irparse.gate.rules import _KEY_TYPES, load_rules
 from irparse.graph.categories import CATEGORIES
-from irparse.graph.matching import PROPERTIES
+from irparse.views.search import PROPERTIES
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

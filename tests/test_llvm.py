@@ -76,7 +76,7 @@ def named(module, name):
 
 
 def forms(module):
-    return [op._node.form.digest for op in module.walk()]
+    return [op.node.form.digest for op in module.walk()]
 
 
 def instruction(text):
@@ -184,7 +184,7 @@ def test_flags_and_kinds_of_type():
     ],
 )
 def test_effects(text, effect):
-    assert instruction(text)._node.form.effect is effect
+    assert instruction(text).node.form.effect is effect
 
 
 @pytest.mark.parametrize(

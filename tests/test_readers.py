@@ -11,7 +11,7 @@ every_module = pytest.mark.parametrize(("format", "path"), EVERY_MODULE, ids=sho
 
 def middle_line(module):
     """The first line of a statement in the middle of a body."""
-    statements = [op for op in module.walk() if op.parent and not op.symbol and not op._node.form.inline]
+    statements = [op for op in module.walk() if op.parent and not op.symbol and not op.node.form.inline]
     return statements[len(statements) // 2].line
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import irparse
-from irparse.graph.module import Module
 from irparse.graph.piece import Effect
+from irparse.views.module import Module
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "relay"
 CONTROL_FLOW = (SAMPLES / "control_flow.relay").read_text()
@@ -37,7 +37,7 @@ def operators(module: Module) -> dict[str, int]:
 
 
 def forms(module: Module) -> Counter[bytes]:
-    return Counter(op._node.form.digest for op in module.walk())
+    return Counter(op.node.form.digest for op in module.walk())
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.relay")), ids=lambda path: path.name)
@@ -135,7 +135,7 @@ def test_only_a_closure_without_effects_is_pure_to_call():
         "%f(%1)",
     ]
     calls = named(read(function(*lines)), "core.call")
-    assert [op._node.form.effect for op in calls] == [Effect.WRITE, Effect.NONE, Effect.WRITE]
+    assert [op.node.form.effect for op in calls] == [Effect.WRITE, Effect.NONE, Effect.WRITE]
 
 
 def test_declared_constructors_need_no_capital():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import irparse
-from irparse.graph.module import Module
+from irparse.views.module import Module
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "tir-text"
 GPU_REDUCE = (SAMPLES / "produce_gpu_reduce.txt").read_text()
@@ -38,7 +38,7 @@ def spans(module: Module, name: str) -> list[tuple[int, int]]:
 
 
 def forms(module: Module) -> Counter[bytes]:
-    return Counter(op._node.form.digest for op in module.walk())
+    return Counter(op.node.form.digest for op in module.walk())
 
 
 def memory_edges(module: Module) -> set[tuple[int, int]]:

@@ -114,7 +114,7 @@ def test_a_python_call():
     ],
 )
 def test_effects(text, effect):
-    assert node(text)._node.form.effect is effect
+    assert node(text).node.form.effect is effect
 
 
 def test_names_locations_and_mangling_are_noise():

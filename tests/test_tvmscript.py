@@ -7,9 +7,9 @@ from textwrap import dedent, indent
 
 import pytest
 
-from irparse.graph.module import Module
-from irparse.graph.op import Op
-from irparse.readers.tvmscript import read
+from irparse.compilers.tvm.tvmscript import read
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 SAMPLES = Path(__file__).parent.parent / "samples" / "tvmscript"
 TIR_HEADER = '@T.prim_func\ndef f(A: T.Buffer((16,), "float16"), B: T.Buffer((16,), "int32"), n: T.int32):\n'

@@ -50,13 +50,13 @@ def _statements(module):
     """The operations that have one line to themselves, bar the constants inside them."""
     per_line = Counter(op.line for op in module.walk() if op.name != "core.constant")
     return [op for op in module.walk() if per_line[op.line] == 1 and op.line == op.end_line and op.function
-            and not op._node.form.inline and not op.regions and op.name != "llvm.phi"]  # fmt: skip
+            and not op.node.form.inline and not op.regions and op.name != "llvm.phi"]  # fmt: skip
 
 
 def _neighbours(module):
-    by_line = {op.line: op for op in module.walk() if not op._node.form.inline and op.line == op.end_line}
+    by_line = {op.line: op for op in module.walk() if not op.node.form.inline and op.line == op.end_line}
     pairs = ((op, by_line.get(op.line + 1)) for op in by_line.values())
-    return [(a, b) for a, b in pairs if b and a._node.block == b._node.block and a._part == b._part and not a.regions]
+    return [(a, b) for a, b in pairs if b and a.node.block == b.node.block and a.part == b.part and not a.regions]
 
 
 def _swapped(module, a, b):
@@ -70,17 +70,17 @@ def reorderings(module):
         return (
             named
             and on_line
-            and all(other._node.form.effect is not Effect.WRITE and other.name != "core.return" for other in on_line)
+            and all(other.node.form.effect is not Effect.WRITE and other.name != "core.return" for other in on_line)
         )
 
     for a, b in _neighbours(module):
-        if free(a) and free(b) and not any(name in b.text for name in a._node.names) and not b._node.controls:
+        if free(a) and free(b) and not any(name in b.text for name in a.node.names) and not b.node.controls:
             yield _swapped(module, a, b)
 
 
 def effect_reorderings(module):
     for a, b in _neighbours(module):
-        writes = a._node.form.effect is b._node.form.effect is Effect.WRITE
+        writes = a.node.form.effect is b.node.form.effect is Effect.WRITE
         if (
             writes
             and not a.symbol
@@ -88,7 +88,7 @@ def effect_reorderings(module):
             and "Buffer(" not in a.text
             and a.text != b.text
             and not a.results
-            and not b._node.successors
+            and not b.node.successors
             and "ret" not in b.name
         ):
             yield _swapped(module, a, b)
@@ -98,7 +98,7 @@ def operand_swaps(module):
     for op in module.walk():
         if not re.search(r"\.f?sub(tract)?$", op.name):
             continue
-        if op._node.form.inline and (infix := re.search(r"([\w.]+\[[^\]]*\]) - ([\w.]+\[[^\]]*\])", op.text)):
+        if op.node.form.inline and (infix := re.search(r"([\w.]+\[[^\]]*\]) - ([\w.]+\[[^\]]*\])", op.text)):
             if infix[1] != infix[2] and op.text.count(" - ") == 1:
                 yield op, _with_lines(module, {op.line: op.text.replace(infix[0], f"{infix[2]} - {infix[1]}")})
         elif len(op.operands) >= 2 and op in _statements(module):
@@ -118,7 +118,7 @@ def _bumped(text):
 def detail_changes(module):
     """One shape or one attribute changed."""
     for op in module.walk():
-        if op._node.form.inline or op.line != op.end_line or op.symbol:
+        if op.node.form.inline or op.line != op.end_line or op.symbol:
             continue
         same_line = [other for other in (op.function or op).walk() if other.line == op.line]
         for part in (op.type.text, *(value for key, value in op.attributes.items() if key != "lanes")):
@@ -138,11 +138,11 @@ def insertions(module):
         if (
             op.name == "tir.axis"
             or any(source.name == "core.constant" for source in op.inputs)
-            or op._node.form.effect is Effect.WRITE
+            or op.node.form.effect is Effect.WRITE
         ):
             continue
         changes = {
-            user.line: substituted(module, module._program.lines[user.line - 1], {name: "fresh"}) for user in op.users
+            user.line: substituted(module, module.program.lines[user.line - 1], {name: "fresh"}) for user in op.users
         }
         if op.line not in changes and all("fresh" in line for line in changes.values()):
             copy = substituted(module, op.text, {name: "fresh", operand: name})

@@ -6,7 +6,7 @@ from irparse.analysis.flops import flops_of
 from irparse.analysis.tally import is_fused_function, known_sum
 from irparse.graph.categories import category_of
 from irparse.graph.fingerprint import part_digests
-from irparse.graph.memory import memory_edges
+from irparse.graph.memory_edges import memory_edges
 from irparse.graph.piece import Node, Piece
 from irparse.graph.program import Program
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from irparse.graph.module import Module
+from irparse.views.module import Module
 
 # The first of these dialects that a module uses names its level. IREE has a few `hal` and `flow` operations
 # from the start, so those two count only by the operations that come with their stage.
@@ -22,7 +22,7 @@ def dialects_of(module: Module) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name, count in module.op_counts().items():
         counts[name.partition(".")[0]] += count
-    for placement in module._program.placements:
+    for placement in module.program.placements:
         if (kind := placement.piece.nodes[0].form.attrs.get("kind")) in _FUNCTION_KINDS:
             counts[kind] += 1
     return counts

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from irparse.analysis.costs import costs_of
 from irparse.analysis.levels import level_of
 from irparse.analysis.tally import known_max, known_sum, tally_of
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.graph.program import Program
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 DTYPE_PREFIX = "ops_"
 """`ops_f32` counts the operations whose result is of that dtype."""
@@ -47,9 +47,9 @@ _UNKNOWN_AT = {
 
 
 def measure(module: Module, functions: Sequence[Op] | None = None) -> dict[str, int | None]:
-    program = module._program
+    program = module.program
     if functions is not None:
-        parts = sorted({function._part for function in functions})
+        parts = sorted({function.part for function in functions})
         return _measure(module, parts, parts, len(functions))
     found: dict[str, int | None] | None = program.memo.get("metrics")
     if found is None:
@@ -59,7 +59,7 @@ def measure(module: Module, functions: Sequence[Op] | None = None) -> dict[str, 
 
 
 def category_counts(module: Module, parts: Sequence[int] | None = None) -> Counter[str]:
-    pieces = module._program.pieces
+    pieces = module.program.pieces
     return _total([tally_of(pieces[number]).categories for number in (range(len(pieces)) if parts is None else parts)])
 
 
@@ -72,7 +72,7 @@ def _total(counters: list[Counter[str]]) -> Counter[str]:
 
 
 def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functions: int) -> dict[str, int | None]:
-    program = module._program
+    program = module.program
     tallies = [tally_of(program.pieces[number]) for number in parts]
     categories = category_counts(module, parts)
     costs = [costs_of(program)[number] for number in roots]

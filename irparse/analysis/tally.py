@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from irparse.graph.categories import category_at
-from irparse.graph.op import total_bytes
 from irparse.graph.piece import Form, Piece
+from irparse.views.op import total_bytes
 
 _GENERATED = (".iota", ".zeros", ".ones", ".full")
 _WORKSPACE_SIZE = re.compile(r", (?:T\.uint64\()?(\d{1,19})(?:u64|\))?, \d++, \d++\)?$")

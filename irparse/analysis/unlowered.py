@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from irparse.graph.module import Module
-from irparse.graph.op import Op
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 _PREFIX = "relax."
 # What the code generator emits itself, and syntax that only looks like an operator.
@@ -51,7 +51,7 @@ def unlowered(module: Module) -> list[Unlowered]:
     """
     ops = module.find(_PREFIX + "*")
     # VMShapeLower is the last of those passes, and gives each function a shape heap.
-    build_ran = any("shape_heap" in op._node.names for op in ops)
+    build_ran = any("shape_heap" in op.node.names for op in ops)
     found = []
     for op in ops:
         name = op.name.removeprefix(_PREFIX)

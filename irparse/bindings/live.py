@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from irparse.errors import Error
-from irparse.graph.module import Module
-from irparse.readers.formats import FORMATS
-from irparse.readers.reading import read_program
+from irparse.knowledge.formats import format_named
+from irparse.reading.programs import read_program
+from irparse.views.module import Module
 
 _CONSTANTS_ATTRIBUTE = "irparse_constants"
 
@@ -25,7 +25,7 @@ def from_mlir(operation: object) -> Module:
         text = live.operation.get_asm(enable_debug_info=True, use_local_scope=live.operation.parent is not None)
     except (RuntimeError, ValueError, AttributeError) as error:
         raise Error(f"MLIR cannot print this operation: {error}") from None
-    return Module(read_program(text, FORMATS["mlir"]))
+    return Module(read_program(text, format_named("mlir")))
 
 
 def from_tvm(obj: object, *, hash_constants: bool = False) -> Module:
@@ -46,7 +46,7 @@ def from_tvm(obj: object, *, hash_constants: bool = False) -> Module:
         text = marked.astext(show_meta_data=False) if is_relay else marked.script()
     except (RuntimeError, ValueError, TypeError) as error:
         raise Error(f"TVM cannot print this {type(obj).__name__}: {error}") from None
-    return Module(read_program(text, FORMATS["relay" if is_relay else "tvmscript"]))
+    return Module(read_program(text, format_named("relay" if is_relay else "tvmscript")))
 
 
 def _bases(obj: object) -> tuple[type, ...]:

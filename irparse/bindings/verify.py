@@ -9,8 +9,8 @@ from functools import partial
 from irparse.bindings import providers
 from irparse.bindings.providers import Provider
 from irparse.errors import Error
-from irparse.graph.module import Module
 from irparse.graph.piece import OPAQUE
+from irparse.views.module import Module
 
 _Check = Callable[[], None]
 

@@ -115,7 +115,7 @@ def build_parser() -> argparse.ArgumentParser:
     compare.add("run_a", metavar="RUN_A").add("run_b", metavar="RUN_B").forces_format().prints()
     compare.add("--report", metavar="FILE.html", help="write the HTML report too")
 
-    rewrite = command("rewrite", "editing:rewrite", "edit a module's text").reads().picks_snapshot()
+    rewrite = command("rewrite", "edits:rewrite", "edit a module's text").reads().picks_snapshot()
     for name, metavar, help in (
         ("--unwrap", "SELECTOR", "replace the matches by their bodies"),
         ("--remove", "SELECTOR", "delete the matches"),
@@ -128,9 +128,7 @@ def build_parser() -> argparse.ArgumentParser:
     rewrite.add("-o", "--output", metavar="FILE", help="write here, not to standard output")
 
     verify = (
-        command("verify", "editing:verify", "have the compiler's own parser check one snapshot")
-        .reads()
-        .picks_snapshot()
+        command("verify", "edits:verify", "have the compiler's own parser check one snapshot").reads().picks_snapshot()
     )
     verify.flag("--execute-tvmscript", "allow TVM's parser, which runs the Python in the dump")
 
@@ -148,14 +146,14 @@ def build_parser() -> argparse.ArgumentParser:
     init.add("--rules", default="irparse.toml", metavar="FILE")
     init.add("--baseline", metavar="FILE", help="default: irparse-baseline.json beside the rules")
 
-    report = command("report", "publishing:report", "write one HTML file that shows the whole compilation")
+    report = command("report", "report:report", "write one HTML file that shows the whole compilation")
     report.reads(by_module=False).add("-o", "--output", required=True, metavar="FILE.html")
 
-    export = command("export", "publishing:export", "write a graph or a diff as DOT, GraphML or Model Explorer's JSON")
+    export = command("export", "report:export", "write a graph or a diff as DOT, GraphML or Model Explorer's JSON")
     export.reads().picks_snapshot().add("--pass", dest="pass_name", metavar="NAME", help="export what this pass did")
     export.add("-o", "--output", required=True, metavar="FILE", help="a .dot, .graphml or .json file")
 
-    capture = command("capture", "publishing:capture", "run a TVM, JAX or TensorFlow program and dump every pass")
+    capture = command("capture", "capture:capture", "run a TVM, JAX or TensorFlow program and dump every pass")
     capture.add("-o", "--output", required=True, metavar="DIR", help="a new or empty directory")
     for when in ("before", "after"):
         capture.add(

@@ -9,15 +9,15 @@ from typing import Any
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.analysis.diff.result import COLUMNS
 from irparse.cli import terminal
+from irparse.cli.inputs import named_snapshot, one_snapshot, open_run, warn_of_damage
 from irparse.cli.passes import MARKS, change_counts
-from irparse.cli.reading import named_snapshot, one_snapshot, open_run, warn_of_damage
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
-from irparse.graph.op import Op
 from irparse.output.tables import markdown_text, to_json
 from irparse.run import compare as comparing
 from irparse.run.snapshot import INPUT, Snapshot
 from irparse.text import plural, shorten
+from irparse.views.op import Op
 
 _LISTED = 60
 # Relax prints a long type before each operator, which would push the operator off the line.
@@ -30,7 +30,7 @@ def diff(options: Namespace) -> int:
     run = open_run(options.path, options)
     if options.new is not None:
         old, new = one_snapshot(run, options), one_snapshot(open_run(options.new, options), options)
-        result, title = diff_modules(old._whole, new._whole), f"{old.path} → {new.path}"
+        result, title = diff_modules(old.whole_module, new.whole_module), f"{old.path} → {new.path}"
     elif snapshot := named_snapshot(run, options):
         result, title = pass_diff(snapshot, previous=options.previous), f"{snapshot.label} in {snapshot.timeline.name}"
     else:
@@ -43,7 +43,7 @@ def diff(options: Namespace) -> int:
     else:
         if options.format == "markdown":
             sys.stdout.write("".join(f"- {markdown_text(line)}\n" for line in _sentences(result)) + "\n")
-        terminal.emit(options.format, COLUMNS, result._rows())
+        terminal.emit(options.format, COLUMNS, result.rows())
     warn_of_damage((result.old, result.new))
     # Two damaged texts that look alike are not known to be equal.
     return 0 if options.new is None else 1 if result else 0 if result.complete else 2
@@ -52,9 +52,9 @@ def diff(options: Namespace) -> int:
 def pass_diff(snapshot: Snapshot, *, previous: bool = False) -> Diff:
     at = snapshot.timeline.snapshots.index(snapshot)
     earlier = snapshot.timeline.snapshots[at - 1] if at else None
-    result = snapshot._diff_from(earlier) if previous else snapshot.diff()
+    result = snapshot.diff_from(earlier) if previous else snapshot.diff()
     if result is None:
-        hint = f"; --previous compares with the IR {earlier._title}" if earlier and not previous else ""
+        hint = f"; --previous compares with the IR {earlier.title}" if earlier and not previous else ""
         raise Error(f"the dump does not hold the input of {snapshot.label}{hint}")
     return result
 
@@ -66,7 +66,7 @@ def _sentences(result: Diff) -> list[str]:
 
 
 def _show_summary(title: str, result: Diff) -> None:
-    counts = change_counts(tuple(result._sizes.values()))
+    counts = change_counts(tuple(result.sizes.values()))
     say(styled(title, "bold"), "  ", counts)
     for sentence in _sentences(result):
         for line in textwrap.wrap(
@@ -77,11 +77,11 @@ def _show_summary(title: str, result: Diff) -> None:
 
 def _show_details(result: Diff, everything: bool) -> None:
     """By function, with both line numbers. A function that came or went as a whole takes one line."""
-    whole = result._whole_functions
-    replacements = dict(result._replaced)
+    whole = result.whole_functions
+    replacements = dict(result.replaced)
     by_function: dict[str, list[tuple[str, Op | None, Op | None, str]]] = {}
     listed = set()
-    for kind, old, new, detail in result._entries():
+    for kind, old, new, detail in result.entries():
         op = new or old
         assert op is not None
         if op in listed or not (everything or op in whole or kind == "moved" or op.function not in whole):
@@ -90,14 +90,14 @@ def _show_details(result: Diff, everything: bool) -> None:
         entries.append(
             (kind, old, new, f"{plural(sum(1 for _ in op.walk()) - 1, 'operation')}" if op in whole else detail)
         )
-        if kind == "removed" and op in replacements and result._origin(replacements[op]) is None:
+        if kind == "removed" and op in replacements and result.origin(replacements[op]) is None:
             entries[-1] = (kind, old, new, "")
             entries.append(("added", None, replacements[op], ""))
             listed.add(replacements[op])
     if result:
         say()
-        say(styled(f"old: {result.old._origin.locate(1)[0]}", "dim"))
-        say(styled(f"new: {result.new._origin.locate(1)[0]}", "dim"))
+        say(styled(f"old: {result.old.origin.locate(1)[0]}", "dim"))
+        say(styled(f"new: {result.new.origin.locate(1)[0]}", "dim"))
     room = sys.maxsize if everything else _LISTED
     for function, entries in sorted(by_function.items(), key=lambda item: not item[0]):
         if room > 0:
@@ -115,7 +115,7 @@ def _show_entry(kind: str, old: Op | None, new: Op | None, detail: str) -> None:
     mark, colour = _STYLES[kind]
     lines = "".join(f"{side.location.line if side else '':>7} " for side in (old, new))
     room = terminal.width() - len(lines) - 3
-    text = f"{op.name} {op.symbol}" if op.symbol else _TYPE_ANNOTATION.sub(r"\1 = ", op._statement)
+    text = f"{op.name} {op.symbol}" if op.symbol else _TYPE_ANNOTATION.sub(r"\1 = ", op.statement)
     say(styled(lines, "dim"), " ", styled(f"{mark} {shorten(text, room)}", colour))
     if detail:
         say(" " * (len(lines) + 3), styled(shorten(detail, room), "dim"))

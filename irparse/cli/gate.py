@@ -5,15 +5,15 @@ import sys
 from argparse import Namespace
 
 from irparse.cli import terminal
-from irparse.cli.reading import open_run
+from irparse.cli.inputs import open_run
 from irparse.cli.terminal import say, styled
 from irparse.cli.workers import executor_for
 from irparse.errors import Error
 from irparse.gate import starter
-from irparse.gate.checking import check_runs
-from irparse.gate.reporting import WRITERS
+from irparse.gate.check import check_runs
 from irparse.gate.results import CheckResult, RuleResult
 from irparse.gate.rules import load_rules
+from irparse.gate.writers import WRITERS
 from irparse.output.files import write_atomically
 from irparse.run.run import Run, load
 from irparse.text import plural
@@ -80,7 +80,7 @@ def _publish(result: CheckResult, options: Namespace, *, quiet: bool = False) ->
             say(styled(f"{word:7}", style), styled(each.title, "bold"))
             for line in (*each.message.split("\n"), *each.details()):
                 say(" " * 7, line)
-        say(styled(result._tally, "bold"))
+        say(styled(result.tally, "bold"))
 
 
 def init(options: Namespace) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.reading import chosen_timelines, open_run, warn_of_snapshots
+from irparse.cli.inputs import chosen_timelines, open_run, warn_of_snapshots
 from irparse.cli.terminal import say, styled
 from irparse.cli.workers import for_each
 from irparse.run.passes import PassRow, diffed_row, with_undoing
@@ -32,7 +32,7 @@ def passes(options: Namespace) -> int:
             by_timeline[row.timeline].append(row)
         for name, own in by_timeline.items():
             _show_timeline(name, own, [] if options.all else _kernel_levels(run, name, own[-1].snapshot), options.all)
-        hidden = len(run._timelines_of(options.module)) - len(timelines)
+        hidden = len(run.timelines_named(options.module)) - len(timelines)
         notes = ["+ added  - removed  ~ changed  > moved"]
         notes += [f"{plural(hidden, 'nested compilation')} (--all)"] * bool(hidden)
         notes += [f"{plural(len(run.skipped), 'file')} skipped (--skipped)"] * bool(run.skipped)
@@ -47,7 +47,7 @@ def passes(options: Namespace) -> int:
 def _kernel_levels(run: Run, name: str, last: int) -> list[str]:
     """XLA goes on from a module's last HLO with a compilation for each kernel."""
     later = (t.snapshots[0] for t in run.timelines if t.nested and t.name.startswith(f"{name.partition('#')[0]}/"))
-    return ["LLVM IR"] * any(first.index > last and first._format == "llvm" for first in later)
+    return ["LLVM IR"] * any(first.index > last and first.format == "llvm" for first in later)
 
 
 def _is_notable(row: PassRow) -> bool:

@@ -6,8 +6,7 @@ from itertools import groupby
 
 from irparse.analysis import unlowered as lowering
 from irparse.cli import terminal
-from irparse.cli.passes import change_counts
-from irparse.cli.reading import (
+from irparse.cli.inputs import (
     chosen_timelines,
     named_snapshot,
     one_snapshot,
@@ -16,16 +15,17 @@ from irparse.cli.reading import (
     warn_of_damage,
     warn_of_snapshots,
 )
+from irparse.cli.passes import change_counts
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error, did_you_mean
-from irparse.graph.op import Op
-from irparse.graph.selector import compounds, parse_selector
 from irparse.run import blame as blaming
 from irparse.run import history
 from irparse.run.endings import dialects_named, end_holding
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
+from irparse.views.op import Op
+from irparse.views.selector import compounds, parse_selector
 
 _FIND_COLUMNS = ("timeline", "pass_name", "name", "function", "type", "path", "line", "source", "text")
 _UNLOWERED_COLUMNS = ("name", "function", "lowered_by", "path", "line", "text")
@@ -72,11 +72,11 @@ def find(options: Namespace) -> int:
     dialects = dialects_named(options.selector)
     run = open_run(options.path, options)
     snapshots = _searched(run, options, dialects)
-    found = [(snapshot, snapshot._whole.find(options.selector)) for snapshot in snapshots]
+    found = [(snapshot, snapshot.whole_module.find(options.selector)) for snapshot in snapshots]
     if options.format != "table":
         rows = [
-            (s.timeline.name, s.label, op.name, op._function_name, op.type.text, op.location.file, op.location.line,
-             op.source and str(op.source), op._statement)
+            (s.timeline.name, s.label, op.name, op.function_name, op.type.text, op.location.file, op.location.line,
+             op.source and str(op.source), op.statement)
             for s, ops in found
             for op in ops
         ]  # fmt: skip
@@ -84,19 +84,18 @@ def find(options: Namespace) -> int:
     for snapshot, ops in found if options.format == "table" else ():
         for file, own in groupby(ops, lambda op: op.location.file):
             table = [
-                (str(op.location.line), op.name, op._function_name, shorten(op.type.text, 40), _source(op))
-                for op in own
+                (str(op.location.line), op.name, op.function_name, shorten(op.type.text, 40), _source(op)) for op in own
             ]
             say(
                 styled(snapshot.timeline.name, "bold"),
-                f", {snapshot._title}: {plural(len(table), 'match')} in {file}",
+                f", {snapshot.title}: {plural(len(table), 'match')} in {file}",
             )
             terminal.show_table(("line", "operation", "function", "type", "source"), table, right=("line",))
     if not any(ops for _, ops in found):
-        where = snapshots[0]._title if len(snapshots) == 1 else "at the end of any module"
+        where = snapshots[0].title if len(snapshots) == 1 else "at the end of any module"
         elsewhere = " `irparse blame` looks at every pass." * (len(run.snapshots) > 1)
         terminal.warn(f"no match {where}.{_hint(options.selector, snapshots) or elsewhere}")
-    warn_of_damage(snapshot._whole for snapshot in snapshots)
+    warn_of_damage(snapshot.whole_module for snapshot in snapshots)
     return 0
 
 
@@ -136,7 +135,7 @@ def blame(options: Namespace) -> int:
 
 def _histories(run: Run, snapshots: list[Snapshot], options: Namespace) -> int:
     tracer = history.Tracer()
-    ops = [(snapshot, op) for snapshot in snapshots for op in snapshot._whole.find(options.selector)]
+    ops = [(snapshot, op) for snapshot in snapshots for op in snapshot.whole_module.find(options.selector)]
     limit = _HISTORIES if options.format == "table" and not options.all else len(ops)
     stories = [(op, [step for step in tracer.steps(snapshot, op) if step.event][::-1]) for snapshot, op in ops[:limit]]
     if options.format != "table":
@@ -156,7 +155,7 @@ def _histories(run: Run, snapshots: list[Snapshot], options: Namespace) -> int:
         terminal.warn(
             f"{len(ops) - limit:,} more matches (--all)" if ops else f"no match.{_hint(options.selector, snapshots)}"
         )
-    warn_of_damage(snapshot._whole for snapshot in snapshots)
+    warn_of_damage(snapshot.whole_module for snapshot in snapshots)
     return 0
 
 
@@ -166,13 +165,13 @@ def unlowered(options: Namespace) -> int:
         raise Error(f"{options.path}: there is no Relax to look at")
     found = [entry for snapshot in snapshots for entry in lowering.unlowered(snapshot.module)]
     if options.format != "table":
-        rows = [(op.name, op._function_name, by, op.location.file, op.location.line, op._statement) for op, by in found]
+        rows = [(op.name, op.function_name, by, op.location.file, op.location.line, op.statement) for op, by in found]
         terminal.emit(options.format, _UNLOWERED_COLUMNS, rows)
     elif not found:
-        where = snapshots[-1]._title if snapshots[-1].pass_name else "here"
+        where = snapshots[-1].title if snapshots[-1].pass_name else "here"
         say(f"code generation will accept every operator {where}")
     for file, own in groupby(found if options.format == "table" else (), lambda entry: entry.op.location.file):
-        table = [(str(op.location.line), op.name, op._function_name, by) for op, by in own]
+        table = [(str(op.location.line), op.name, op.function_name, by) for op, by in own]
         say(styled(f"{file}: code generation will reject {plural(len(table), 'operator')}", "bold"))
         terminal.show_table(("line", "operator", "function", "lowered by"), table, right=("line",))
     warn_of_damage(snapshot.module for snapshot in snapshots)

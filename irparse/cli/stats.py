@@ -10,7 +10,7 @@ from typing import Any
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.reading import open_run, warn_of_snapshots
+from irparse.cli.inputs import open_run, warn_of_snapshots
 from irparse.cli.terminal import number, say, styled
 from irparse.cli.workers import executor_for, for_each
 from irparse.errors import Error
@@ -47,11 +47,11 @@ def stats(options: Namespace) -> int:
 
 def _one_run(options: Namespace) -> list[Row]:
     run = open_run(options.paths[0], options)
-    snapshots = run._named_snapshots(options.module)
+    snapshots = run.named_snapshots(options.module)
     if options.format == "table" and not (options.all or options.module or options.output):
         # A dump from inside a pass, such as Relay's InferType, would show that pass's figures under its own name.
         outer = (snapshot for snapshot in snapshots if not snapshot.timeline.nested)
-        snapshots = [s for s in outer if s._links.since or s is s.timeline.snapshots[0] or s._links.whole]
+        snapshots = [s for s in outer if s.links.since or s is s.timeline.snapshots[0] or s.links.whole]
     task = partial(frames.stat_rows, per_function=options.per_function, ops=options.ops)
     rows = [row for found in for_each(task, run, snapshots, options.jobs, options.ir) for row in found]
     warn_of_snapshots(run, list(dict.fromkeys(row["snapshot"] for row in rows if not row["complete"])))

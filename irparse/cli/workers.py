@@ -72,7 +72,7 @@ def _work_on(task: Callable[[Snapshot], T], path: str, format: str | None, total
     run = load(path, format=format)
     if len(run.snapshots) != total:
         raise Error(f"{path} changed while it was being read")
-    snapshots = run._named_snapshots(None)
+    snapshots = run.named_snapshots(None)
     return [task(snapshots[index]) for index in indices]
 
 

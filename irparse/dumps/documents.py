@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from irparse.dumps.cleaning import PREFIX, dedent
 from irparse.dumps.entry import Excerpt
-from irparse.readers.formats import Format, Opening, detect, find_opening, opening_at
-from irparse.readers.literals import long_lines
+from irparse.dumps.noise import PREFIX, dedent
+from irparse.knowledge.formats import Format
+from irparse.reading.detection import Opening, detect, find_opening, opening_at
+from irparse.reading.literals import long_lines
 
 _FENCE = re.compile(r"^[ \t>]*+(?:```|~~~)[^\n`]*+`*+$", re.M)
 _UNINDENTED = re.compile(r"\n(?=[^ \t\n])")

@@ -16,8 +16,8 @@ from functools import partial
 from typing import IO, Any, cast
 
 from irparse import limits
-from irparse.dumps.cleaning import NO_BREAK_SPACE, wide_encoding
 from irparse.dumps.entry import Skipped
+from irparse.dumps.noise import NO_BREAK_SPACE, wide_encoding
 from irparse.errors import Error, LimitError
 
 STANDARD_INPUT = "-"

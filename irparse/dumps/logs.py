@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
-from irparse.caching import Cache
-from irparse.dumps.cleaning import clean, decode
+from irparse.cache import Cache
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
 from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, RARE_BYTE, Marker, Timing, read_marker, read_timings
+from irparse.dumps.noise import clean, decode
 from irparse.dumps.storage import Storage, Stored
 from irparse.errors import LimitError
+from irparse.knowledge.formats import Format, format_named
 from irparse.limits import MIB
-from irparse.readers.formats import FORMATS, Format
 
 _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
@@ -45,7 +45,7 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
         if marker.unsupported:
             dump.skipped.append(Skipped(f"{file.path}:{segment.line - 1}", marker.unsupported))
         elif marker.opens and marker.format:
-            entries += _entries_under_header(file, storage, segment, format or FORMATS[marker.format])
+            entries += _entries_under_header(file, storage, segment, format or format_named(marker.format))
         elif marker.opens or (segment.body and not segment.body.isspace()):
             entries += _entries_by_content(file, storage, segment, format)
             if b"us [" in segment.body:
@@ -126,7 +126,7 @@ def _entries_by_content(file: File, storage: Storage, segment: _Segment, format:
 
 def _documents(body: bytes, format: Format | None, *, marked: bool = False) -> list[Excerpt]:
     """With lines that count from 0."""
-    one_operation = marked and format is FORMATS["mlir"]
+    one_operation = marked and format is format_named("mlir")
     key = (body, f"{format and format.name} {one_operation}")
     found = _excerpts.get(key)
     if found is None:

@@ -10,7 +10,7 @@ FILE_NAME = "irparse-capture.jsonl"
 VERSION = 1
 
 
-class Step(NamedTuple):
+class ManifestRecord(NamedTuple):
     file: str
     pass_name: str | None
     when: When | None
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     label: str = ""
 
 
-def read_manifest(text: str) -> tuple[list[Step], bool]:
+def read_manifest(text: str) -> tuple[list[ManifestRecord], bool]:
     """The steps, and whether every pass was recorded. A last line without its newline was cut off."""
     lines = text.split("\n")[:-1]
     number = 1
@@ -29,13 +29,13 @@ def read_manifest(text: str) -> tuple[list[Step], bool]:
             raise Error(f"it has version {header['version']!r}, and this irparse reads version {VERSION}")
         steps = []
         for number, line in enumerate(lines[1:], 2):  # noqa: B007
-            steps.append(_checked(Step(**json.loads(line))))
+            steps.append(_checked(ManifestRecord(**json.loads(line))))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Error(f"line {number} is not a line of a capture manifest ({error})") from None
     return steps, bool(header.get("every_pass"))
 
 
-def _checked(step: Step) -> Step:
+def _checked(step: ManifestRecord) -> ManifestRecord:
     kinds = (str, str | None, str | None, int, float | int | None, str)
     if not all(map(isinstance, step, kinds)) or step.when not in ("before", "after", None):
         raise TypeError("a field has the wrong type")

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from irparse.dumps.cleaning import decode_any
+from irparse.dumps.noise import decode_any
 from irparse.errors import Error
 from irparse.output.files import write_atomically
 

@@ -86,7 +86,7 @@ class CheckResult:
         return self.ok
 
     @property
-    def _tally(self) -> str:
+    def tally(self) -> str:
         counts = {status: sum(r.status == status for r in self.results) for status in ("failed", "error", "improved")}
         parts = (f"{counts['failed']} broken", f"{counts['error']} not checked", f"{counts['improved']} improved")
         said = [part for part, count in zip(parts, counts.values(), strict=True) if count]
@@ -96,7 +96,7 @@ class CheckResult:
         return {"ok": self.ok, "exit_status": self.exit_status, "results": [asdict(result) for result in self.results]}
 
     def __str__(self) -> str:
-        return "\n".join([*(str(result) for result in self.results if result.status != "passed"), self._tally])
+        return "\n".join([*(str(result) for result in self.results if result.status != "passed"), self.tally])
 
     def __repr__(self) -> str:
-        return f"<CheckResult {self._tally}>"
+        return f"<CheckResult {self.tally}>"

@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 
 from irparse.dumps.entry import When
 from irparse.errors import Error, did_you_mean
-from irparse.gate.measuring import functions_of, rule_value
 from irparse.gate.rules import Rule
+from irparse.gate.values import functions_of, rule_value
 from irparse.run import frames, selection
 from irparse.run.compare import stable_name
 from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding
@@ -60,9 +60,9 @@ def points_of(run: Run, rule: Rule) -> list[Snapshot]:
             raise Error("the dump holds no Relax")
         points = points or [timeline.snapshots[-1] for timeline in timelines]
     if rule.function:
-        having = [point for point in points if functions_of(point._whole, rule)]
+        having = [point for point in points if functions_of(point.whole_module, rule)]
         if not having:
-            known = {name for point in points for name in point._whole.functions}
+            known = {name for point in points for name in point.whole_module.functions}
             raise Error(f"no function is named {rule.function!r}.{did_you_mean(rule.function, sorted(known))}")
         return having
     return points
@@ -74,26 +74,26 @@ def _at_pass(run: Run, timelines: list[Timeline], rule: Rule) -> list[Snapshot]:
     points: dict[Timeline, Snapshot] = {}
     for timeline in timelines:
         try:
-            found = run._candidates_in(timeline.snapshots, name, when)
+            found = run.candidates_in(timeline.snapshots, name, when)
         except Error:
             # An XLA pass that changed nothing leaves no file, so the file that names it as next is its result.
-            found = [s for s in timeline if s._entry.follows and selection.is_named(name, s._entry.next_pass or "")]
+            found = [s for s in timeline if s.entry.follows and selection.is_named(name, s.entry.next_pass or "")]
         if found:
             points[timeline] = selection.pick(found, name, occurrence or (-1 if rule.after else 1))
     if not points:
-        run._candidates_in([s for timeline in timelines for s in timeline], name, when)
+        run.candidates_in([s for timeline in timelines for s in timeline], name, when)
         raise Error(f"the dump does not hold the IR {when} {name!r}")
     known = next(iter(points.values()))
     # A device's half of a module starts later, and another compiler's module has other passes.
-    others = (t for t in timelines if t not in points and t.snapshots[0]._links.input is None)
-    alike = [t for t in others if any(s._format == known._format for s in t)]
+    others = (t for t in timelines if t not in points and t.snapshots[0].links.input is None)
+    alike = [t for t in others if any(s.format == known.format for s in t)]
     return sorted([*points.values(), *(_in_force(t, known, rule) for t in alike)], key=lambda point: point.index)
 
 
 def _in_force(timeline: Timeline, known: Snapshot, rule: Rule) -> Snapshot:
     """The IR of a module at the place where another module shows a pass that changed nothing in this one."""
-    steps = [[s for s in own if s._entry.pipeline and s._entry.follows] for own in (known.timeline, timeline)]
-    keys = [[(s._entry.pipeline, s.label) for s in own] for own in steps]
+    steps = [[s for s in own if s.entry.pipeline and s.entry.follows] for own in (known.timeline, timeline)]
+    keys = [[(s.entry.pipeline, s.label) for s in own] for own in steps]
     runs = SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_matching_blocks()
     pairs = [(steps[0][a + k], b + k) for a, b, size in runs for k in range(size)]
     first = max((at for own, at in pairs if own.index <= known.index), default=None)
@@ -110,7 +110,7 @@ def check_dialects(points: list[Snapshot], rule: Rule) -> None:
     wanted = _dialects(rule)
     for point in points:
         held = _DIALECTS_AT.get(point.level)
-        if not wanted or (wanted & held if held and point._format != "mlir" else wanted - _NOT_IN_MLIR):
+        if not wanted or (wanted & held if held and point.format != "mlir" else wanted - _NOT_IN_MLIR):
             return
     names = " or ".join(sorted(wanted))
     raise Error(f"the IR there is {points[0].level}, which holds no {names}. If that is meant, set allow_absent = true")

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from irparse.errors import Error
-from irparse.gate.evaluating import evaluate
+from irparse.gate.evaluator import evaluate
 from irparse.gate.rules import load_rules
 from irparse.run.run import Run
 

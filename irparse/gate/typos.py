@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from irparse.errors import Error
 from irparse.graph.categories import CATEGORIES, is_listed
-from irparse.graph.matching import PROPERTIES, function_names, name_matches
-from irparse.graph.selector import Condition, compounds, parse_selector
 from irparse.graph.types import Type, normal_dtype
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
+from irparse.views.search import PROPERTIES, function_names, name_matches
+from irparse.views.selector import Condition, compounds, parse_selector
 
 
 def _distance(a: str, b: str) -> int:
@@ -86,7 +86,11 @@ def _check_condition(condition: Condition, points: list[Snapshot]) -> None:
         and Type("", normal_dtype(value), ()).bytes is None
     ):
         raise Error(f"{value!r} is not a dtype: a likely typo. If not, set allow_absent = true")
-    ops = [op for point in points for op in point._whole.walk()] if key == "function" or key not in PROPERTIES else []
+    ops = (
+        [op for point in points for op in point.whole_module.walk()]
+        if key == "function" or key not in PROPERTIES
+        else []
+    )
     keys = {key for op in ops for key in op.attributes}
     if key not in PROPERTIES and key not in keys and (meant := near_miss(key, (*PROPERTIES, *keys))):
         raise Error(f"no operation has {key}, but there is {meant}: a likely typo. If not, set allow_absent = true")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from irparse.graph.memory import memory_edges
+from irparse.graph.memory_edges import memory_edges
 from irparse.graph.piece import OUTSIDE, Piece
 from irparse.graph.program import Program
 

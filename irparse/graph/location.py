@@ -36,7 +36,7 @@ class Diagnostic:
         return f"{head}\n{with_caret(self.text, self.column)}" if self.text.strip() else head
 
 
-class Stretch(NamedTuple):
+class LineSource(NamedTuple):
     """From line `start` of a module's text on, the lines are those of `file` from `line` on."""
 
     start: int
@@ -47,11 +47,11 @@ class Stretch(NamedTuple):
 class Origin(NamedTuple):
     """Where a module's text came from. A module pieced together from several dumps has several stretches."""
 
-    stretches: tuple[Stretch, ...] = (Stretch(1, None, 1),)
+    stretches: tuple[LineSource, ...] = (LineSource(1, None, 1),)
 
     @staticmethod
     def at(file: str | None, line: int) -> "Origin":
-        return Origin((Stretch(1, file, line),))
+        return Origin((LineSource(1, file, line),))
 
     def locate(self, line: int) -> tuple[str | None, int]:
         stretch = self.stretches[max(bisect_right(self.stretches, line, key=lambda s: s.start) - 1, 0)]

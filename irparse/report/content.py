@@ -9,7 +9,6 @@ from irparse.analysis import metrics
 from irparse.analysis.diff import Diff
 from irparse.gate.results import CheckResult
 from irparse.graph.categories import CATEGORIES
-from irparse.graph.module import Module
 from irparse.limits import MIB
 from irparse.report.detail import detail_of
 from irparse.report.store import LONGEST_LINE, Store
@@ -19,6 +18,7 @@ from irparse.run.passes import pass_row, with_undoing
 from irparse.run.run import Run
 from irparse.run.snapshot import INPUT, Snapshot, Timeline
 from irparse.text import plural
+from irparse.views.module import Module
 
 Watcher = Callable[[Sequence[Snapshot]], Iterable[Snapshot]]
 
@@ -54,7 +54,7 @@ class Content:
         steps: dict[Timeline, list[dict[str, Any]]] = {timeline: [] for timeline in ordered}
         rows = []
         for snapshot in watch([snapshot for timeline in ordered for snapshot in timeline]):
-            diff = snapshot._step()
+            diff = snapshot.step_diff()
             rows.append(pass_row(snapshot, diff))
             steps[snapshot.timeline].append(self._step(snapshot, diff))
         flat = (step for own in steps.values() for step in own)
@@ -75,8 +75,8 @@ class Content:
             self._timelines.append({"name": prefix + timeline.name, "nested": timeline.nested, "steps": own})
 
     def _step(self, snapshot: Snapshot, diff: Diff | None) -> dict[str, Any]:
-        step = self._figures(snapshot._whole, frames.measure(snapshot)) | self._change(snapshot.module, diff)
-        if snapshot._links.group and (whole := snapshot.diff()):
+        step = self._figures(snapshot.whole_module, frames.measure(snapshot)) | self._change(snapshot.module, diff)
+        if snapshot.links.group and (whole := snapshot.diff()):
             step["group"] = whole.summary()
         return step
 
@@ -90,7 +90,7 @@ class Content:
     def _change(self, module: Module, diff: Diff | None) -> dict[str, Any]:
         step: dict[str, Any] = {"diagnostics": [str(found) for found in module.diagnostics[:_DIAGNOSTICS]]}
         if diff is not None:
-            step["sizes"] = list(diff._sizes.values())
+            step["sizes"] = list(diff.sizes.values())
         if diff:
             step["summary"] = diff.summary()
             step["added"], step["removed"] = (Counter(op.name for op in ops) for ops in (diff.added, diff.removed))
@@ -117,7 +117,7 @@ class Content:
                 }
             )
             steps = [
-                self._figures(snapshot._whole, frames.measure(snapshot))
+                self._figures(snapshot.whole_module, frames.measure(snapshot))
                 | self._change(diff.new, diff)
                 | {
                     "name": name,
@@ -154,7 +154,7 @@ class Content:
             )
             self._start = self._start or place
         if result.ok:
-            self._banner.append({"kind": "passed", "title": result._tally, "lines": []})
+            self._banner.append({"kind": "passed", "title": result.tally, "lines": []})
 
     def index(self) -> dict[str, Any]:
         self.store.close()

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from irparse.analysis.diff import Diff
-from irparse.analysis.diff.judging import longest_rising
 from irparse.analysis.diff.neighbourhood import Neighbourhood
-from irparse.graph.module import Module
-from irparse.graph.op import Op
+from irparse.analysis.diff.verdicts import longest_rising
 from irparse.report.store import Store
 from irparse.text import shorten
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 _DRAWN = 45
 _NOTES = 300
@@ -23,12 +23,12 @@ def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
         return None
     marks: tuple[dict[int, str], dict[int, str]] = ({}, {})
     notes: dict[int, str] = {}
-    for kind, before, after, detail in diff._entries():
+    for kind, before, after, detail in diff.entries():
         for side, op in zip(marks, (before, after), strict=True):
             if op:
                 # One line can hold several operations: it is added or removed only if its statement is.
-                mark = "~" if op._node.form.inline and kind != "moved" else _MARKS[kind]
-                if op.line not in side or not op._node.form.inline:
+                mark = "~" if op.node.form.inline and kind != "moved" else _MARKS[kind]
+                if op.line not in side or not op.node.form.inline:
                     side[op.line] = mark
         if after and before and len(notes) < _NOTES:
             notes.setdefault(after.line, shorten(f"{after.name}: {detail}", 200))
@@ -57,8 +57,8 @@ def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
 
 def _caption(op: Op) -> str:
     """What best tells it from others of its name: what it defines or calls, or else its type."""
-    if op.symbol or op._node.symbols:
-        return shorten(op.symbol or op._node.symbols[-1], 60)
+    if op.symbol or op.node.symbols:
+        return shorten(op.symbol or op.node.symbols[-1], 60)
     shaped = op.dtype and op.shape is not None
     return shorten(f"{op.dtype}[{','.join(map(str, op.shape or ()))}]" if shaped else op.type.text, 60)
 
@@ -76,11 +76,11 @@ def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:
 def _sections(diff: Diff) -> Iterator[dict[str, Any]]:
     """One for each function with a change, then one for what lies outside functions."""
     touched: tuple[set[int], set[int]] = (set(), set())
-    for _, *ops, _ in diff._entries():
+    for _, *ops, _ in diff.entries():
         for parts, op in zip(touched, ops, strict=True):
             if isinstance(op, Op):
-                parts.add(op._part)
-    matches = [*diff._origins.items(), *(((b._part, b._index), (a._part, a._index)) for a, b in diff._replaced)]
+                parts.add(op.part)
+    matches = [*diff.origins.items(), *(((b.part, b.index), (a.part, a.index)) for a, b in diff.replaced)]
     twins = {new[0]: old[0] for new, old in matches if new[1] == old[1] == 0 and new[0] and old[0]} | {0: 0}
     anchors: dict[int, list[tuple[int, int]]] = {}
     for new, old in matches:

@@ -8,12 +8,12 @@ from irparse.analysis.diff import Diff
 from irparse.analysis.diff.neighbourhood import Neighbourhood
 from irparse.errors import Error
 from irparse.graph.edges import edges
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.output.files import write_atomically
 from irparse.output.tables import to_json
 from irparse.run.snapshot import Snapshot, module_of
 from irparse.text import printable, shorten
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 Facts = dict[str, str]
 
@@ -36,8 +36,8 @@ class _Graph(NamedTuple):
 def _facts(op: Op, **more: str) -> Facts:
     known = {
         "name": op.name,
-        "result": op.symbol or ", ".join(op._node.names),
-        "function": op._function_name,
+        "result": op.symbol or ", ".join(op.node.names),
+        "function": op.function_name,
         "type": op.type.text,
         "category": op.category,
         "line": op.location.line,
@@ -53,7 +53,7 @@ def _graph_of(subject: Module | Snapshot | Diff) -> _Graph:
         nodes = [_facts(vertex.op, change=vertex.change, detail=vertex.detail) for vertex in around.vertices]
         return _Graph(nodes, [(a, b, {"kind": kind, "change": change}) for a, b, kind, change in around.links()])
     module = module_of(subject)
-    links = dict.fromkeys(edges(module._program))
+    links = dict.fromkeys(edges(module.program))
     return _Graph([_facts(op) for op in module.walk()], [(a, b, {"kind": kind}) for a, b, kind in links])
 
 

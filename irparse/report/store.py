@@ -4,10 +4,10 @@ import json
 import zlib
 from typing import Any
 
-from irparse.graph.module import Module
-from irparse.graph.op import users_of
 from irparse.graph.piece import OUTSIDE, Piece, digest_of
 from irparse.text import shorten
+from irparse.views.module import Module
+from irparse.views.op import users_of
 
 Ref = tuple[int, int]
 """A blob, and a place in it."""
@@ -58,11 +58,11 @@ class Store:
             if segments is None:
                 return None
             self._documents[key] = self.add(segments)
-        return {"text": self._documents[key], "origin": module._origin.stretches}
+        return {"text": self._documents[key], "origin": module.origin.stretches}
 
     def _segments(self, module: Module) -> list[tuple[int, int, int]] | None:
         """For each stretch of lines, its place in the store and its length."""
-        program = module._program
+        program = module.program
         lines = module.text.split("\n")
         spans: list[tuple[int, int, Piece | None]] = []
         done = 0

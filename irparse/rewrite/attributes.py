@@ -2,10 +2,10 @@
 
 import re
 
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.rewrite.draft import Draft, refusal
 from irparse.rewrite.operations import unwrap
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
 _LEFT_EMPTY = {
@@ -24,7 +24,7 @@ def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
     draft = Draft(module)
     unlisted = name in _UNLISTED.get(module.format, ())
     matches = module.find(selector)
-    holders = [op for op in matches if name in op.attributes or (unlisted and op._node.loc)]
+    holders = [op for op in matches if name in op.attributes or (unlisted and op.node.loc)]
     for op in holders:
         _cut(draft, op, name)
     edited = draft.finish()

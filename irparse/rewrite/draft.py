@@ -1,11 +1,11 @@
 """A module's lines while they are being edited, and the checks that every edit must pass."""
 
 from irparse.errors import Error
-from irparse.graph.module import Module
-from irparse.graph.op import Block, Op, Value
 from irparse.graph.piece import OUTSIDE
-from irparse.readers.formats import FORMATS
-from irparse.readers.reading import read_program
+from irparse.knowledge.formats import format_named
+from irparse.reading.programs import read_program
+from irparse.views.module import Module
+from irparse.views.op import Block, Op, Value
 
 
 def refusal(op: Op, why: str) -> Error:
@@ -23,11 +23,11 @@ class Draft:
             place = f"{first.file or '<text>'}:{first.line}"
             raise Error(f"{place}: cannot edit a module that was not read completely: {first.message}")
         self.module = module
-        self.lines: dict[int, str] = dict(enumerate(module._program.lines, 1))
+        self.lines: dict[int, str] = dict(enumerate(module.program.lines, 1))
         """By their first number. One entry may come to hold several lines."""
 
     def original(self, number: int) -> str:
-        return self.module._program.lines[number - 1]
+        return self.module.program.lines[number - 1]
 
     def delete(self, first: int, last: int) -> None:
         for number in range(first, last + 1):
@@ -45,16 +45,16 @@ class Draft:
                     raise refusal(
                         definer, f"{op.name} at line {op.location.line} would lose the definition of {value.name}"
                     )
-            program = self.module._program
-            needed = [Op(self.module, op._part, holder) for holder, _ in op._node.controls if holder >= 0]
-            needed += (Op(self.module, *at) for symbol in op._node.symbols if (at := program.resolve(symbol, op._part)))
+            program = self.module.program
+            needed = [Op(self.module, op.part, holder) for holder, _ in op.node.controls if holder >= 0]
+            needed += (Op(self.module, *at) for symbol in op.node.symbols if (at := program.resolve(symbol, op.part)))
             if gone := next((other for other in needed if other.line not in self.lines), None):
                 raise refusal(gone, f"{op.name} at line {op.location.line} refers to it")
 
     def _definer(self, value: Value) -> Op | None:
-        holder = value._ref[0]
+        holder = value.ref[0]
         return value.op or (
-            None if holder == ~OUTSIDE else Op(self.module, value._part, value._piece.blocks[~holder].owner)
+            None if holder == ~OUTSIDE else Op(self.module, value.part, value.piece.blocks[~holder].owner)
         )
 
     def fill_empty_bodies(self, parents: list[Op]) -> None:
@@ -78,7 +78,7 @@ class Draft:
 
     def finish(self) -> Module:
         text = "\n".join(self.lines[number] for number in sorted(self.lines))
-        edited = Module(read_program(text, FORMATS[self.module.format]))
+        edited = Module(read_program(text, format_named(self.module.format)))
         if not edited.complete:
             raise Error(f"the edit would leave text that is not valid: {edited.diagnostics[0].message}")
         if lost := _undefined(edited) - _undefined(self.module):
@@ -87,4 +87,4 @@ class Draft:
 
 
 def _undefined(module: Module) -> set[str]:
-    return {argument.name for piece in module._program.pieces for argument in piece.blocks[OUTSIDE].arguments}
+    return {argument.name for piece in module.program.pieces for argument in piece.blocks[OUTSIDE].arguments}

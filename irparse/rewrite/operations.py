@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from irparse.graph.module import Module
-from irparse.graph.op import Op
-from irparse.readers.syntax import STRING
+from irparse.reading.syntax import STRING
 from irparse.rewrite.draft import Draft, indent_of, refusal
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 _ENDINGS = (".return", ".yield", ".terminator", ".condition", ".br", ".cond_br", ".ret", ".unreachable", ".switch")
 # What only describes the operation around it, and goes with that.
@@ -37,7 +37,7 @@ def unwrap(module: Module, selector: str) -> Module:
     draft = Draft(module)
     matches = module.find(selector)
     selected = set(matches)
-    taken = {name for op in module.walk() for name in op._node.names} if module.format in ("mlir", "hlo") else set()
+    taken = {name for op in module.walk() for name in op.node.names} if module.format in ("mlir", "hlo") else set()
     for op in matches:
         if module.format == "hlo":
             _inline(draft, op, taken)
@@ -52,7 +52,7 @@ def unwrap(module: Module, selector: str) -> Module:
 
 
 def _check_own_lines(op: Op, together: set[Op]) -> None:
-    if op._node.form.inline:
+    if op.node.form.inline:
         raise refusal(op, "it is part of a larger statement")
     parent = op.parent
     if parent and parent.line == op.line and parent not in together and op.name != "core.function":
@@ -61,7 +61,7 @@ def _check_own_lines(op: Op, together: set[Op]) -> None:
 
 def _lift_body(draft: Draft, op: Op, selected: set[Op]) -> None:
     blocks = [block for region in op.regions for block in region if block.ops]
-    if op._is_function or op.name == "core.module":
+    if op.is_function or op.name == "core.module":
         raise refusal(op, "its body cannot stand alone")
     if not op.regions and op.name != "tir.attr":
         raise refusal(op, "it has no body here")
@@ -111,8 +111,8 @@ def _rename_clashes(draft: Draft, matches: list[Op], taken: set[str]) -> None:
         if op.function not in definitions:
             everything = list(op.function.walk() if op.function else op.module.walk())
             arguments = (a.name or "" for o in everything for region in o.regions for b in region for a in b.arguments)
-            definitions[op.function] = Counter([*(name for o in everything for name in o._node.names), *arguments])
-        own = (name for child in op.children for name in child._node.names if "#" not in name)
+            definitions[op.function] = Counter([*(name for o in everything for name in o.node.names), *arguments])
+        own = (name for child in op.children for name in child.node.names if "#" not in name)
         clashes = [name for name in own if definitions[op.function][name] > 1]
         renamed = {name: _fresh(f"v{name}" if name.isdigit() else name, taken, counts, "{}_{}") for name in clashes}
         for number in range(op.line, op.end_line + 1) if renamed else ():
@@ -128,7 +128,7 @@ def _inline(draft: Draft, call: Op, taken: set[str]) -> None:
     """In HLO the body of a call or fusion is its computation, which stays in the module for its other callers."""
     if call.name not in ("hlo.call", "hlo.fusion") or len(call.callees) != 1:
         raise refusal(call, "it has no body that could stand in its place")
-    if call._node.controls:
+    if call.node.controls:
         raise refusal(call, "its control predecessors would be lost")
     body = call.callees[0].children
     root = next((op for op in body if "root" in op.attributes), body[-1] if body else None)
@@ -138,19 +138,19 @@ def _inline(draft: Draft, call: Op, taken: set[str]) -> None:
     counts: Counter[str] = Counter()
     names = {}
     for op in body:
-        own = op._node.names[0]
+        own = op.node.names[0]
         if op.name == "hlo.parameter":
             names[own] = operands.get(op.attributes["number"], own)
         else:
-            names[own] = call._node.names[0] if op == root else _fresh(own, taken, counts, "{}.inlined.{}")
+            names[own] = call.node.names[0] if op == root else _fresh(own, taken, counts, "{}.inlined.{}")
     indent = indent_of(draft.original(call.line))
     lines = []
     for op in (op for op in body if op.name != "hlo.parameter"):
         head, _, rest = op.text.strip().removeprefix("ROOT ").partition(" = ")
-        used = {value.name for value in op.operands} | {op._piece.nodes[h].names[0] for h, _ in op._node.controls}
+        used = {value.name for value in op.operands} | {op.piece.nodes[h].names[0] for h, _ in op.node.controls}
         rest = _rename_operands(rest, {name: new for name, new in names.items() if name in used})
         marker = "ROOT " if op == root and "root" in call.attributes else ""
-        lines.append(f"{indent}{marker}{'%' * head.startswith('%')}{names[op._node.names[0]]} = {rest}")
+        lines.append(f"{indent}{marker}{'%' * head.startswith('%')}{names[op.node.names[0]]} = {rest}")
     draft.lines[call.line] = "\n".join(lines)
 
 

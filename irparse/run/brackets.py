@@ -20,7 +20,7 @@ class Brackets:
         if not waiting:
             return None
         before = waiting.pop()
-        before._links.output = after
+        before.links.output = after
         return before
 
 
@@ -28,12 +28,12 @@ def set_nesting(snapshots: list[Snapshot]) -> None:
     """Give each snapshot its depth, and credit what changed just before a pass began to the pass around it."""
     around: list[Snapshot] = []
     for snapshot in snapshots:
-        links = snapshot._links
-        around = [before for before in around if before._links.output is not snapshot]
-        links.depth = len(around) or snapshot._entry.depth
+        links = snapshot.links
+        around = [before for before in around if before.links.output is not snapshot]
+        links.depth = len(around) or snapshot.entry.depth
         if snapshot.when == "before":
             outer = next((b for b in reversed(around) if b.timeline is links.timeline), None)
-            inside = outer is not None and snapshot._entry.follows
+            inside = outer is not None and snapshot.entry.follows
             links.credit = outer.label if outer and inside else BETWEEN_PASSES
             if links.output:
                 around.append(snapshot)

@@ -55,7 +55,7 @@ class ModuleComparison:
 
     def final_diff(self) -> Diff:
         """The difference between the last snapshots."""
-        return diff_modules(self.a.snapshots[-1]._whole, self.b.snapshots[-1]._whole)
+        return diff_modules(self.a.snapshots[-1].whole_module, self.b.snapshots[-1].whole_module)
 
     def __repr__(self) -> str:
         return f"<ModuleComparison {self.first_divergence or printable(self.a.name) + ': no difference'}>"
@@ -114,14 +114,14 @@ def compare(a: Run, b: Run) -> Comparison:
 
 
 def _key(snapshot: Snapshot) -> Hashable:
-    partial = printed_unit(snapshot) if snapshot._links.whole else None
+    partial = printed_unit(snapshot) if snapshot.links.whole else None
     label = snapshot.label if snapshot.pass_name or len(snapshot.timeline) > 1 else ""
-    return label.rpartition(".")[2], snapshot.when, snapshot._entry.pipeline, snapshot._entry.scope, partial
+    return label.rpartition(".")[2], snapshot.when, snapshot.entry.pipeline, snapshot.entry.scope, partial
 
 
 def _align(a: Timeline, b: Timeline) -> Iterator[Pair]:
     left, right = list(a), list(b)
-    if any(snapshot._links.whole for snapshot in left):
+    if any(snapshot.links.whole for snapshot in left):
         yield from _align_by_occurrence(left, right)
         return
     keys = [_key(s) for s in left], [_key(s) for s in right]
@@ -140,7 +140,7 @@ def _align_by_occurrence(left: list[Snapshot], right: list[Snapshot]) -> Iterato
     """Threads print functions in any order, so the k-th run of a pass on a function pairs with the k-th."""
     partner: dict[Snapshot, Snapshot] = {}
     # Nameless functions share a key, so equal ones are paired first.
-    keys: list[Callable[[Snapshot], Hashable]] = [lambda s: (_key(s), s._links.whole and s.module.fingerprint), _key]
+    keys: list[Callable[[Snapshot], Hashable]] = [lambda s: (_key(s), s.links.whole and s.module.fingerprint), _key]
     for key in keys:
         waiting: defaultdict[Hashable, deque[Snapshot]] = defaultdict(deque)
         taken = set(partner.values())
@@ -158,7 +158,7 @@ def _align_by_occurrence(left: list[Snapshot], right: list[Snapshot]) -> Iterato
 
 
 def _diff(a: Snapshot, b: Snapshot) -> Diff:
-    return diff_modules(a.module, b.module) if _key(a) == _key(b) else diff_modules(a._whole, b._whole)
+    return diff_modules(a.module, b.module) if _key(a) == _key(b) else diff_modules(a.whole_module, b.whole_module)
 
 
 def _first_divergence(a: Timeline, b: Timeline, alignment: list[Pair]) -> Divergence | None:
@@ -175,7 +175,7 @@ def _first_divergence(a: Timeline, b: Timeline, alignment: list[Pair]) -> Diverg
     ends = a.snapshots[-1], b.snapshots[-1]
     return (
         _blame(a, b, agreed, one_sided, ends)
-        if one_sided and ends[0]._whole.fingerprint != ends[1]._whole.fingerprint
+        if one_sided and ends[0].whole_module.fingerprint != ends[1].whole_module.fingerprint
         else None
     )
 
@@ -189,18 +189,18 @@ def _blame(
 ) -> Divergence:
     if agreed is None:
         agreed = a.snapshots[0], b.snapshots[0]
-        if agreed[0]._whole.fingerprint != agreed[1]._whole.fingerprint:
+        if agreed[0].whole_module.fingerprint != agreed[1].whole_module.fingerprint:
             return Divergence(None, a.name, "the first snapshots differ", *agreed)
     # Where one run has no dumps of single passes, the other's cannot be held against it.
     both_detailed = all(any(snapshot.pass_name for snapshot in timeline) for timeline in (a, b))
     for x, y in one_sided if both_detailed else ():
         snapshot = x or y
-        if snapshot and snapshot._step():
+        if snapshot and snapshot.step_diff():
             reason = f"it changed the IR in the {'first' if x else 'second'} run only"
             return Divergence(_named(snapshot), a.name, reason, x or agreed[0], y or agreed[1])
     last = ends[0]
-    return Divergence(None if last._is_input else _named(last), a.name, "the same input gave different results", *ends)
+    return Divergence(None if last.is_input else _named(last), a.name, "the same input gave different results", *ends)
 
 
 def _named(snapshot: Snapshot) -> str:
-    return snapshot._credit if snapshot.when == "before" or snapshot.label == "pipeline-start" else snapshot.label
+    return snapshot.credited_pass if snapshot.when == "before" or snapshot.label == "pipeline-start" else snapshot.label

@@ -5,8 +5,8 @@ that would always find nothing.
 """
 
 from irparse.analysis.levels import dialects_of
-from irparse.graph.selector import parse_selector
 from irparse.run.snapshot import Snapshot, Timeline
+from irparse.views.selector import parse_selector
 
 
 def dialects_named(selector: str) -> set[str]:
@@ -18,7 +18,7 @@ def dialects_named(selector: str) -> set[str]:
 def _stretches(timeline: Timeline) -> list[list[Snapshot]]:
     stretches: list[list[Snapshot]] = []
     for snapshot in timeline:
-        if not stretches or snapshot._links.cut or snapshot._format != stretches[-1][-1]._format:
+        if not stretches or snapshot.links.cut or snapshot.format != stretches[-1][-1].format:
             stretches.append([])
         stretches[-1].append(snapshot)
     return stretches
@@ -31,7 +31,7 @@ def _holds(stretch: list[Snapshot], dialects: set[str]) -> bool:
 def ends_of(timeline: Timeline) -> list[Snapshot]:
     """The last snapshot of each text, the latest first. Generated LLVM IR counts only if there is nothing else."""
     ends = [stretch[-1] for stretch in reversed(_stretches(timeline))]
-    return [end for end in ends if end._format != "llvm"] or ends
+    return [end for end in ends if end.format != "llvm"] or ends
 
 
 def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:

@@ -47,9 +47,7 @@ def stat_rows(
     path: str, *, format: str | None, module: str | None, per_function: bool, ops: bool = False
 ) -> list[dict[str, Any]]:
     run = load(path, format=format)
-    rows = [
-        row for s in run._named_snapshots(module) for row in frames.stat_rows(s, per_function=per_function, ops=ops)
-    ]
+    rows = [row for s in run.named_snapshots(module) for row in frames.stat_rows(s, per_function=per_function, ops=ops)]
     unread = [f"{skipped.path}: {skipped.reason}" for skipped in run.skipped if skipped.failed]
     return [{"run": path, **row, "error": unread[0] if unread else None} for row in rows]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from irparse.analysis import metrics
-from irparse.caching import collector_paused
+from irparse.cache import collector_paused
 from irparse.run.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
 
 def measure(snapshot: Snapshot) -> dict[str, float | None]:
     """The metrics of the whole module at this snapshot, even if it prints only one function."""
-    buffers = snapshot._entry.buffer_bytes
+    buffers = snapshot.entry.buffer_bytes
     return {
-        **metrics.measure(snapshot._whole),
+        **metrics.measure(snapshot.whole_module),
         "buffer_bytes": buffers() if buffers else None,
         "seconds": snapshot.seconds,
     }
@@ -35,7 +35,7 @@ def measure(snapshot: Snapshot) -> dict[str, float | None]:
 def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> list[dict[str, Any]]:
     """With `ops`, the count of each operation name that the snapshot prints, in place of the metrics."""
     keys = dict(zip(KEYS, keys_of(snapshot), strict=True))
-    module = snapshot.module if ops else snapshot._whole
+    module = snapshot.module if ops else snapshot.whole_module
     marks = {"nested": snapshot.timeline.nested, "complete": module.complete and snapshot.module.complete}
     if not per_function:
         return [{**keys, **(module.op_counts() if ops else measure(snapshot)), **marks}]

@@ -6,12 +6,12 @@ _START = "pipeline-start"
 
 
 def link_ordered(snapshots: list[Snapshot]) -> None:
-    first = snapshots[0]._entry
+    first = snapshots[0].entry
     timeline = Timeline(first.chain_name or "main", first.nested, snapshots)
     latest: dict[str | None, int] = {}
     for at, snapshot in enumerate(snapshots):
-        entry, previous = snapshot._entry, snapshots[at - 1] if at else None
-        links = snapshot._linked = Links(timeline, previous if entry.follows else None, since=previous)
+        entry, previous = snapshot.entry, snapshots[at - 1] if at else None
+        links = snapshot.linked = Links(timeline, previous if entry.follows else None, since=previous)
         if previous and not entry.follows:
             links.credit = f"{snapshot.label} or an earlier pass"
         elif entry.pass_name == _START:
@@ -25,12 +25,12 @@ def link_ordered(snapshots: list[Snapshot]) -> None:
 
 def _close(snapshot: Snapshot, earlier: list[Snapshot]) -> None:
     """Its input is the last dump of its own pipeline. Any dumps since then are from inside it, or changed nothing."""
-    label, links = snapshot.label, snapshot._links
+    label, links = snapshot.label, snapshot.links
     given, *inside = earlier
-    if given._entry.next_pass != label:
-        while inside and inside[0].label == _START and inside[0]._entry.pipeline != label:
+    if given.entry.next_pass != label:
+        while inside and inside[0].label == _START and inside[0].entry.pipeline != label:
             given = inside.pop(0)
     links.input, links.group = given, bool(inside)
     # A pass can do its own work and then run a pipeline, whose first dump shows that work.
-    if inside and inside[0].label == _START and inside[0]._entry.pipeline != label:
-        inside[0]._links.credit = label
+    if inside and inside[0].label == _START and inside[0].entry.pipeline != label:
+        inside[0].links.credit = label

@@ -37,25 +37,25 @@ class PassRow(NamedTuple):
 
 
 def diffed_row(snapshot: Snapshot) -> tuple[PassRow, str]:
-    return pass_row(snapshot, snapshot._step())
+    return pass_row(snapshot, snapshot.step_diff())
 
 
 def pass_row(snapshot: Snapshot, diff: Diff | None) -> tuple[PassRow, str]:
     """The row for the snapshot's step, and its module's fingerprint. Along a timeline each change is in one row."""
     module = snapshot.module
     if diff is not None:
-        counts: tuple[int | None, ...] = tuple(diff._sizes.values())
+        counts: tuple[int | None, ...] = tuple(diff.sizes.values())
     else:
         counts = (None,) * 4
-    whole = snapshot._whole
+    whole = snapshot.whole_module
     summary = headline(diff) if diff else ""
-    if diff is None and (snapshot._links.since or snapshot is snapshot.timeline.snapshots[0]):
-        summary = "nothing to compare with" if snapshot._links.since else "the first snapshot"
+    if diff is None and (snapshot.links.since or snapshot is snapshot.timeline.snapshots[0]):
+        summary = "nothing to compare with" if snapshot.links.since else "the first snapshot"
     added, removed, changed, moved = counts
     row = PassRow(
-        snapshot.timeline.name, snapshot.index, snapshot.label, snapshot.when, snapshot._links.depth,
-        snapshot._scope, snapshot.level, whole._program.size, added, removed, changed, moved,
-        summary, snapshot._credit, None, snapshot.seconds,
+        snapshot.timeline.name, snapshot.index, snapshot.label, snapshot.when, snapshot.links.depth,
+        snapshot.printed_scope, snapshot.level, whole.program.size, added, removed, changed, moved,
+        summary, snapshot.credited_pass, None, snapshot.seconds,
         module.complete and (diff is None or diff.complete), snapshot.path, snapshot.line,
     )  # fmt: skip
     return row, whole.fingerprint

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irparse.dumps.cleaning import clean
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Skipped, When
-from irparse.dumps.loading import load_dump
+from irparse.dumps.loader import load_dump
+from irparse.dumps.noise import clean
 from irparse.errors import Error, LimitError
-from irparse.graph.module import Module
-from irparse.readers.formats import FORMATS
-from irparse.readers.reading import empty_program, format_named, read_program, with_problem
+from irparse.knowledge.formats import format_named, formats_by_name
+from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.run import blame, frames, selection
-from irparse.run.linking import make_snapshots, timelines_of
 from irparse.run.snapshot import Snapshot, Timeline
+from irparse.run.timelines import make_snapshots, timelines_of
 from irparse.text import plural, printable
+from irparse.views.module import Module
 
 if TYPE_CHECKING:
     import pandas
@@ -32,7 +32,7 @@ class Run:
         """In pipeline order."""
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
         """The files that gave no snapshot, each with its `path` and `reason`."""
-        self._silent_passes = dump.silent_passes
+        self.silent_passes = dump.silent_passes
 
     @cached_property
     def timelines(self) -> tuple[Timeline, ...]:
@@ -49,32 +49,32 @@ class Run:
 
     def _select(self, name: str, when: When, occurrence: int | None, module: str | None) -> Snapshot:
         name, suffix = selection.split_occurrence(name)
-        return selection.pick(self._candidates(name, when, module), name, occurrence or suffix)
+        return selection.pick(self.candidates(name, when, module), name, occurrence or suffix)
 
-    def _candidates(self, name: str, when: When, module: str | None) -> list[Snapshot]:
-        return self._candidates_in(self._snapshots_of(module), name, when)
+    def candidates(self, name: str, when: When, module: str | None) -> list[Snapshot]:
+        return self.candidates_in(self._snapshots_of(module), name, when)
 
-    def _candidates_in(self, pool: Sequence[Snapshot], name: str, when: When) -> list[Snapshot]:
+    def candidates_in(self, pool: Sequence[Snapshot], name: str, when: When) -> list[Snapshot]:
         runs = selection.named(pool, name)
         found = [s for s in runs if s.when in (when, None) and (when == "after" or s.when or not s.pass_name)]
         if when == "before" and not found:
-            found = [given for s in selection.prefer_outer(runs) if (given := s._links.input)]
-            found = found or [s for s in pool if selection.is_named(name, s._entry.next_pass or "")]
+            found = [given for s in selection.prefer_outer(runs) if (given := s.links.input)]
+            found = found or [s for s in pool if selection.is_named(name, s.entry.next_pass or "")]
         if not found and runs:
             raise Error(f"the dump does not hold the IR {when} {name!r}")
         if not found:
-            raise selection.unknown_pass(pool, name, self._silent_passes)
+            raise selection.unknown_pass(pool, name, self.silent_passes)
         return selection.prefer_outer(found)
 
-    def _timelines_of(self, module: str | None) -> Sequence[Timeline]:
+    def timelines_named(self, module: str | None) -> Sequence[Timeline]:
         return self.timelines if module is None else selection.matching_timelines(self.timelines, module)
 
     def _snapshots_of(self, module: str | None) -> Sequence[Snapshot]:
-        return self.snapshots if module is None else self._named_snapshots(module)
+        return self.snapshots if module is None else self.named_snapshots(module)
 
-    def _named_snapshots(self, module: str | None) -> Sequence[Snapshot]:
+    def named_snapshots(self, module: str | None) -> Sequence[Snapshot]:
         """As `_snapshots_of`, once every timeline has its unique name."""
-        return sorted((s for timeline in self._timelines_of(module) for s in timeline), key=lambda s: s.index)
+        return sorted((s for timeline in self.timelines_named(module) for s in timeline), key=lambda s: s.index)
 
     def op_counts(self, *, module: str | None = None) -> "pandas.DataFrame":
         """A row per snapshot, a column per operation name: what each snapshot prints."""
@@ -82,11 +82,11 @@ class Run:
 
     def stats(self, *, module: str | None = None, per_function: bool = False) -> "pandas.DataFrame":
         """A row per snapshot, or per snapshot and function, and a column per metric. Unknown is missing."""
-        return frames.stats(self._named_snapshots(module), per_function=per_function)
+        return frames.stats(self.named_snapshots(module), per_function=per_function)
 
     def blame(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
         """A row for each pass that added or removed operations that match."""
-        return frames.frame(blame.COLUMNS, blame.blame(self._timelines_of(module), selector))
+        return frames.frame(blame.COLUMNS, blame.blame(self.timelines_named(module), selector))
 
     def __repr__(self) -> str:
         skipped = f", {plural(len(self.skipped), 'file')} skipped" if self.skipped else ""
@@ -126,12 +126,12 @@ def parse(text: str, format: str | None = None) -> Module:
         return Module(empty_program(forced.name))
     excerpt = excerpt or whole_text(text, 1, forced)
     if excerpt is None:
-        raise Error(f"the text is not IR in a known format ({', '.join(FORMATS)})")
+        raise Error(f"the text is not IR in a known format ({', '.join(formats_by_name())})")
     # Blank lines stand in for what came before, so that lines count as in the given text.
     body = "\n" * (excerpt.line - 1) + excerpt.text
     if body is not text and text.startswith(body) and not text[len(body) :].strip():
         body = text
     try:
-        return Module(with_problem(read_program(body, FORMATS[excerpt.format]), excerpt.problem))
+        return Module(with_problem(read_program(body, format_named(excerpt.format)), excerpt.problem))
     except LimitError as error:
         raise LimitError(f"line {error.line}: {error}", error.line) from None

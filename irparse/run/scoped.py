@@ -9,10 +9,10 @@ from functools import partial
 from typing import NamedTuple
 
 from irparse.graph.location import Origin
-from irparse.graph.module import Module
 from irparse.run.brackets import Brackets, set_nesting
 from irparse.run.snapshot import Links, Snapshot, Timeline
-from irparse.run.splicing import Sheet, joined
+from irparse.run.spliced_text import SplicedText, joined
+from irparse.views.module import Module
 
 _NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
 _MLIR_UNIT = re.compile(rf' *+"?(?:builtin\.)?([\w.]++)(?:(?: \w++)*+ {_NAME}|"[^\n]*?sym_name = ("[^"\n]*+"))?').match
@@ -39,7 +39,7 @@ def _unit(line: str, format: str | None) -> Unit:
 
 
 def printed_unit(snapshot: Snapshot) -> Unit:
-    entry = snapshot._entry
+    entry = snapshot.entry
     if entry.format != "llvm":
         return _unit(entry.head, entry.format)
     if entry.head.startswith(("; ModuleID", "source_filename")):
@@ -49,21 +49,21 @@ def printed_unit(snapshot: Snapshot) -> Unit:
     return _LOOP if entry.head else _NOTHING
 
 
-def _sheet(snapshot: Snapshot) -> Sheet:
-    excerpt = snapshot._excerpt()
-    return Sheet(excerpt.text, Origin.at(snapshot.path, excerpt.line))
+def _sheet(snapshot: Snapshot) -> SplicedText:
+    excerpt = snapshot.excerpt()
+    return SplicedText(excerpt.text, Origin.at(snapshot.path, excerpt.line))
 
 
-def _units(snapshot: Snapshot) -> list[Sheet]:
+def _units(snapshot: Snapshot) -> list[SplicedText]:
     """The functions, or the one operation, that a partial dump prints."""
     sheet = _sheet(snapshot)
-    if snapshot._entry.format == "llvm":
+    if snapshot.entry.format == "llvm":
         return [sheet.part(*function.span()) for function in _LLVM_FUNCTION.finditer(sheet.text)]
     aliases = _ALIASES(sheet.text)
     return [sheet.part(aliases.end() if aliases else 0, len(sheet.text.rstrip("\n")))]
 
 
-def _functions_only(sheet: Sheet) -> Sheet:
+def _functions_only(sheet: SplicedText) -> SplicedText:
     """LLVM numbers attribute groups and metadata afresh in each dump, so an older module's tables do not fit."""
     return joined(*(sheet.part(*function.span()) for function in _LLVM_FUNCTION.finditer(sheet.text)))
 
@@ -84,7 +84,7 @@ def _candidates(text: str, unit: Unit, format: str | None) -> Iterator[tuple[int
         at = text.find(unit.kind, start + len(line) + 1)
 
 
-def _find(text: str, printed: Sheet, format: str | None) -> tuple[int, int, str] | None:
+def _find(text: str, printed: SplicedText, format: str | None) -> tuple[int, int, str] | None:
     unit = _unit(printed.text.partition("\n")[0], format)
     found = list(_candidates(text, unit, format)) if unit.kind else []
     if len(found) < 2 and (unit.symbol or unit.kind != "module"):
@@ -112,7 +112,7 @@ class _History:
         self.root: Snapshot | None = None
         self._units: list[Unit | None] = []
         self._position: dict[Snapshot, int] = {}
-        self._known: dict[int, Sheet] = {}
+        self._known: dict[int, SplicedText] = {}
 
     def add(self, snapshot: Snapshot, unit: Unit | None) -> None:
         """`unit` is None for a whole module."""
@@ -121,12 +121,12 @@ class _History:
         self._units.append(unit)
         self.root = self.root if unit else snapshot
 
-    def sheet(self, snapshot: Snapshot) -> Sheet:
+    def sheet(self, snapshot: Snapshot) -> SplicedText:
         end = start = self._position[snapshot]
         while start >= 0 and start not in self._known and self._units[start]:
             start -= 1
-        sheet = Sheet() if start < 0 else self._known.get(start) or _sheet(self.snapshots[start])
-        if 0 <= start < end and snapshot._entry.format == "llvm":
+        sheet = SplicedText() if start < 0 else self._known.get(start) or _sheet(self.snapshots[start])
+        if 0 <= start < end and snapshot.entry.format == "llvm":
             sheet = _functions_only(sheet)
         for at in range(start + 1, end + 1):
             if self._units[at] not in (_LOOP, _NOTHING):
@@ -135,10 +135,10 @@ class _History:
         return sheet
 
     @staticmethod
-    def _updated(sheet: Sheet, snapshot: Snapshot) -> Sheet:
+    def _updated(sheet: SplicedText, snapshot: Snapshot) -> SplicedText:
         for printed in _units(snapshot):
             size = len(sheet.text)
-            start, end, indent = _find(sheet.text, printed, snapshot._entry.format) or (size, size, "")
+            start, end, indent = _find(sheet.text, printed, snapshot.entry.format) or (size, size, "")
             sheet = joined(sheet.part(0, start), printed.reindented("", indent), sheet.part(end, size))
         return sheet
 
@@ -148,9 +148,9 @@ class _History:
     def view(self, snapshot: Snapshot, earlier: Snapshot) -> tuple[Module, Module] | None:
         """The part of the module after `earlier` that `snapshot` prints, and what it prints."""
         unit = self._units[self._position[snapshot]]
-        if earlier._links.output is snapshot or (unit == _LOOP and earlier._scope == snapshot._scope):
+        if earlier.links.output is snapshot or (unit == _LOOP and earlier.printed_scope == snapshot.printed_scope):
             return earlier.module, snapshot.module
-        sheet, format = self.sheet(earlier), snapshot._entry.format
+        sheet, format = self.sheet(earlier), snapshot.entry.format
         if unit is None:
             return _functions_only(sheet).to_module("llvm"), _functions_only(_sheet(snapshot)).to_module("llvm")
         spans = [_find(sheet.text, printed, format) for printed in _units(snapshot)]
@@ -163,14 +163,14 @@ class _History:
 
 
 def _is_nested_module(snapshot: Snapshot, unit: Unit, root: Snapshot | None) -> bool:
-    if root is None or snapshot._entry.format == "llvm":
+    if root is None or snapshot.entry.format == "llvm":
         return False
     root_symbol = printed_unit(root).symbol
     if unit.symbol or root_symbol:
-        return unit.symbol != root_symbol and (not unit.symbol or any(_candidates(root._excerpt().text, unit, "mlir")))
+        return unit.symbol != root_symbol and (not unit.symbol or any(_candidates(root.excerpt().text, unit, "mlir")))
     # Of two nameless modules, the inner one holds its functions less deep than the whole one did.
-    text = root._excerpt().text
-    first = _FUNCTION_LINE.search(snapshot._excerpt().text) if "builtin.module" in text[20:] else None
+    text = root.excerpt().text
+    first = _FUNCTION_LINE.search(snapshot.excerpt().text) if "builtin.module" in text[20:] else None
     if first is None:
         return False
     symbol = _unit(first[0][1:], "mlir").symbol
@@ -193,14 +193,14 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
         if whole and unit.symbol:
             history.timeline.name = unit.symbol
         previous = history.snapshots[-1] if history.snapshots and unit != _NOTHING else None
-        links = snapshot._linked = Links(history.timeline, previous, since=previous)
+        links = snapshot.linked = Links(history.timeline, previous, since=previous)
         history.add(snapshot, None if whole else unit)
         if not whole:
             links.whole, links.view = partial(history.whole, snapshot), partial(history.view, snapshot)
-            links.scope = unit.symbol or snapshot._entry.scope or unit.kind or None
-        elif previous and previous._links.whole and not _has_whole_module(history, snapshot):
+            links.scope = unit.symbol or snapshot.entry.scope or unit.kind or None
+        elif previous and previous.links.whole and not _has_whole_module(history, snapshot):
             links.input = links.since = None
-        elif previous and previous._links.whole and snapshot._entry.format == "llvm":
+        elif previous and previous.links.whole and snapshot.entry.format == "llvm":
             links.view = partial(history.view, snapshot)
         # A loop's blocks cannot be put back into their function, so the next dump of it shows their changes too.
         if unit == _LOOP:
@@ -209,7 +209,7 @@ def link_scoped(snapshots: list[Snapshot]) -> None:
             links.input, links.credit = None, f"{snapshot.label} or a loop pass"
             looped -= {unit} if not whole else looped
         function = unit if _is_function(unit) else function
-        scope = (unit, snapshot._entry.scope if unit != _LOOP else None)
+        scope = (unit, snapshot.entry.scope if unit != _LOOP else None)
         if snapshot.when == "before":
             brackets.open(snapshot, scope)
         elif before := brackets.close(snapshot, scope):
@@ -226,9 +226,9 @@ def _share_with_inliner(snapshots: list[Snapshot]) -> None:
     """MLIR's inliner canonicalizes each function it has changed, so those dumps show its work before its own."""
     for at in range(len(snapshots) - 2, -1, -1):
         inner = snapshots[at]
-        if not (inner._links.whole and inner.label.startswith("Canonicalizer")):
+        if not (inner.links.whole and inner.label.startswith("Canonicalizer")):
             return
-        inner._links.credit = f"{snapshots[-1].label} or {inner.label}"
+        inner.links.credit = f"{snapshots[-1].label} or {inner.label}"
 
 
 def _is_function(unit: Unit) -> bool:
@@ -237,4 +237,4 @@ def _is_function(unit: Unit) -> bool:
 
 def _has_whole_module(history: _History, before: Snapshot) -> bool:
     """Whether a whole module was printed earlier; else only some functions of it are known."""
-    return any(s._links.whole is None for s in history.snapshots if s is not before)
+    return any(s.links.whole is None for s in history.snapshots if s is not before)

@@ -23,7 +23,7 @@ def _unqualified(name: str) -> str:
 
 
 def names_of(snapshot: Snapshot) -> tuple[str, ...]:
-    return (snapshot.label, *snapshot._entry.other_names)
+    return (snapshot.label, *snapshot.entry.other_names)
 
 
 def is_named(wanted: str, name: str) -> bool:

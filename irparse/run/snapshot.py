@@ -12,12 +12,12 @@ from irparse.analysis.levels import level_of
 from irparse.dumps.entry import Entry, Excerpt, When
 from irparse.errors import Error, LimitError
 from irparse.graph.location import Origin
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.graph.program import Program
-from irparse.readers.formats import FORMATS
-from irparse.readers.reading import empty_program, read_program, with_problem
+from irparse.knowledge.formats import format_named
+from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.text import plural, printable
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 if TYPE_CHECKING:
     import pandas
@@ -69,7 +69,7 @@ class Links:
     """The whole module at this point, where only a part of it is printed."""
 
 
-class Shelf:
+class RecentReads:
     """What the snapshots of one run share: the few texts and modules that were used last."""
 
     def __init__(self, *, strict: bool) -> None:
@@ -81,12 +81,12 @@ class Shelf:
 class Snapshot:
     """The IR at one point of a run. Its text is read and parsed when `module` is first asked for."""
 
-    def __init__(self, entry: Entry, index: int, shelf: Shelf, link: Callable[[], None]) -> None:
-        self._entry = entry
+    def __init__(self, entry: Entry, index: int, recent: RecentReads, link: Callable[[], None]) -> None:
+        self.entry = entry
         self._index = index
-        self._shelf = shelf
+        self._recent = recent
         self._link = link
-        self._linked: Links | None = None
+        self.linked: Links | None = None
         self._module: Callable[[], Module | None] = lambda: None
 
     @property
@@ -96,123 +96,121 @@ class Snapshot:
 
     @property
     def path(self) -> str:
-        return self._entry.path
+        return self.entry.path
 
     @cached_property
     def line(self) -> int:
         """The line of the file where its IR starts."""
-        return self._excerpt().line
+        return self.excerpt().line
 
     @property
     def pass_name(self) -> str | None:
-        return self._entry.pass_name
+        return self.entry.pass_name
 
     @property
     def when(self) -> When | None:
-        return self._entry.when
+        return self.entry.when
 
     @property
     def label(self) -> str:
         """Its pass, or else a name such as `before_optimizations`."""
-        return self.pass_name or self._entry.label or "(unnamed)"
+        return self.pass_name or self.entry.label or "(unnamed)"
 
     @property
     def seconds(self) -> float | None:
         """How long the pass took, if the dump records that."""
-        return self._entry.seconds
+        return self.entry.seconds
 
     @property
     def timeline(self) -> Timeline:
-        return self._links.timeline
+        return self.links.timeline
 
     @cached_property
     def level(self) -> str:
         """The level of IR that the module is at: `Relax`, `TIR`, `stablehlo`, `HLO`, ..."""
-        return level_of(self._whole)
+        return level_of(self.whole_module)
 
     @property
-    def _links(self) -> Links:
-        if self._linked is None:
+    def links(self) -> Links:
+        if self.linked is None:
             self._link()
-        assert self._linked is not None
-        return self._linked
+        assert self.linked is not None
+        return self.linked
 
     @cached_property
-    def _format(self) -> str:
-        return self._entry.format or self._excerpt().format
+    def format(self) -> str:
+        return self.entry.format or self.excerpt().format
 
     @property
-    def _scope(self) -> str | None:
-        return self._links.scope or self._entry.scope
+    def printed_scope(self) -> str | None:
+        return self.links.scope or self.entry.scope
 
-    def _excerpt(self) -> Excerpt:
-        if self._shelf.last and self._shelf.last[0] is self._entry:
-            return self._shelf.last[1]
+    def excerpt(self) -> Excerpt:
+        if self._recent.last and self._recent.last[0] is self.entry:
+            return self._recent.last[1]
         try:
-            excerpt = self._entry.read()
+            excerpt = self.entry.read()
         except Error as error:
-            if self._shelf.strict:
+            if self._recent.strict:
                 raise Error(f"{self.path}: {error}") from None
-            excerpt = Excerpt("", 1, self._entry.format or "mlir", str(error))
-        self._shelf.last = (self._entry, excerpt)
+            excerpt = Excerpt("", 1, self.entry.format or "mlir", str(error))
+        self._recent.last = (self.entry, excerpt)
         return excerpt
 
     @property
     def module(self) -> Module:
         module = self._module()
         if module is None:
-            excerpt = self._excerpt()
+            excerpt = self.excerpt()
             module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
             self._module = weakref.ref(module)
-            self._shelf.modules.append(module)
+            self._recent.modules.append(module)
         return module
 
     def _parse(self, excerpt: Excerpt) -> Program:
         if not excerpt.text or excerpt.text.isspace():
             return empty_program(excerpt.format, excerpt.problem)
         try:
-            program = read_program(excerpt.text, FORMATS[excerpt.format])
+            program = read_program(excerpt.text, format_named(excerpt.format))
         except LimitError as error:
-            if self._shelf.strict:
+            if self._recent.strict:
                 raise LimitError(f"{self.path}:{excerpt.line + error.line - 1}: {error}") from None
             return empty_program(excerpt.format, str(error), error.line - 1)
         return with_problem(program, excerpt.problem)
 
     @property
-    def _whole(self) -> Module:
-        return self._links.whole() if self._links.whole else self.module
+    def whole_module(self) -> Module:
+        return self.links.whole() if self.links.whole else self.module
 
-    def _beside(self, earlier: "Snapshot") -> tuple[Module, Module] | None:
-        return self._links.view(earlier) if self._links.view else (earlier._whole, self.module)
+    def comparable_with(self, earlier: "Snapshot") -> tuple[Module, Module] | None:
+        return self.links.view(earlier) if self.links.view else (earlier.whole_module, self.module)
 
     def diff(self) -> Diff | None:
         """What this pass did. None if the dump does not hold its input, or for a before-snapshot its output."""
         if self.when == "before":
-            return self._links.output.diff() if self._links.output else None
-        return self._diff_from(self._links.input)
+            return self.links.output.diff() if self.links.output else None
+        return self.diff_from(self.links.input)
 
-    def _step(self) -> Diff | None:
-        return self._diff_from(self._links.since)
+    def step_diff(self) -> Diff | None:
+        return self.diff_from(self.links.since)
 
-    def _diff_from(self, earlier: "Snapshot | None") -> Diff | None:
-        pair = self._beside(earlier) if earlier else None
+    def diff_from(self, earlier: "Snapshot | None") -> Diff | None:
+        pair = self.comparable_with(earlier) if earlier else None
         return diff_modules(*pair) if pair and pair[0].format == pair[1].format else None
 
-    def _whole_step(self) -> tuple[Module, Module] | None:
+    def step_modules(self) -> tuple[Module, Module] | None:
         """The whole module before and after the changes that are credited here."""
-        since = self._links.since
+        since = self.links.since
         if since is None:
             return None
-        if self._links.whole and (since._links.whole or self.module.format != "llvm"):
-            return since._whole, self._whole
-        return self._beside(since)
+        if self.links.whole and (since.links.whole or self.module.format != "llvm"):
+            return since.whole_module, self.whole_module
+        return self.comparable_with(since)
 
     @property
-    def _is_input(self) -> bool:
+    def is_input(self) -> bool:
         """It shows what the compiler was given, perhaps translated, as far as the dump can tell."""
-        return (
-            self is self.timeline.snapshots[0] and self._links.input is None
-        ) or self.label == "before_optimizations"
+        return (self is self.timeline.snapshots[0] and self.links.input is None) or self.label == "before_optimizations"
 
     def history(self, op: Op) -> "pandas.DataFrame":
         """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""
@@ -221,26 +219,26 @@ class Snapshot:
         return frames.frame(history.COLUMNS, history.history_rows(self, op))
 
     @property
-    def _credit(self) -> str:
-        return self._links.credit or self.label
+    def credited_pass(self) -> str:
+        return self.links.credit or self.label
 
     @property
-    def _author(self) -> str:
+    def credited_pass_or_input(self) -> str:
         """Who answers for what is new here."""
-        return INPUT if self._is_input else self._credit
+        return INPUT if self.is_input else self.credited_pass
 
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
         return " ".join(filter(None, (self.when, self.label)))
 
     def to_frame(self) -> "pandas.DataFrame":
         """The module's frame, with line numbers of the file."""
-        from irparse.graph.views import to_frame
+        from irparse.views.tables import to_frame
 
         return to_frame(self.module, file_lines=True)
 
     def __repr__(self) -> str:
-        return printable(f"<Snapshot {self.index}: {self._title} in {self.path}>")
+        return printable(f"<Snapshot {self.index}: {self.title} in {self.path}>")
 
 
 def module_of(holder: Module | Snapshot) -> Module:

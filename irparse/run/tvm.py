@@ -10,10 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 from irparse.dumps.entry import Excerpt
-from irparse.graph.module import Module
 from irparse.run.brackets import Brackets, set_nesting
 from irparse.run.snapshot import Links, Snapshot, Timeline
-from irparse.run.splicing import without_lines
+from irparse.run.spliced_text import without_lines
+from irparse.views.module import Module
 
 _SCRIPT_FUNCTION = re.compile(r"@(\w++)\.(?:prim_func|function)\b[^\n]*+\n( {0,4}+)def ([^\s(]++)\(([^\s:,)]*+)")
 _TEXT_FUNCTION = re.compile(r"^(?:def @([^\s(\[]++)[^(\n]*+\(([^\s:,)]*+)|@(\S++) = primfn)", re.M)
@@ -129,12 +129,12 @@ class _Linker:
             first = following if following and self._starts_with(snapshot, following) else snapshot
             track, source = self._place(first, outline)
         since = track.snapshots[-1] if track.snapshots else None
-        links = snapshot._linked = Links(track.timeline, source, since=since)
+        links = snapshot.linked = Links(track.timeline, source, since=since)
         if before:
             self._close_pair(track, before, snapshot)
         elif snapshot.when == "before":
             self._brackets.open(snapshot)
-        elif since and not outline.final and (not snapshot._entry.follows or _skips_a_number(previous, snapshot)):
+        elif since and not outline.final and (not snapshot.entry.follows or _skips_a_number(previous, snapshot)):
             links.input, links.credit = None, f"{snapshot.label} or an earlier pass"
         elif since and snapshot.when == "after" and track.head.text_hash == outline.text_hash:
             self._close_unpaired(track, snapshot)
@@ -191,28 +191,28 @@ class _Linker:
                 break
             inside.append(snapshot)
         if all(_short(snapshot.pass_name) in _CALLED_BY for snapshot in inside):
-            after._links.since = before
+            after.links.since = before
             for snapshot in inside:
-                snapshot._links.since = None
+                snapshot.links.since = None
         else:
-            after._links.group = True
+            after.links.group = True
 
     def _close_unpaired(self, track: _Track, snapshot: Snapshot) -> None:
         """A snapshot that repeats the one before may close a Sequential, or a pass that called another."""
-        name, links, last = _short(snapshot.pass_name), snapshot._links, track.snapshots[-1]
+        name, links, last = _short(snapshot.pass_name), snapshot.links, track.snapshots[-1]
         called = _short(last.pass_name)
         if name == "sequential" or name.endswith("pipeline") or name in _FIRST_CHILD:
             children = (s for s in reversed(track.snapshots[-_LONGEST_SEQUENTIAL:]))
             first = next((s for s in children if _short(s.pass_name) == _FIRST_CHILD.get(name)), None)
             if first or name not in _FIRST_CHILD:
-                links.group, links.input = True, first._links.input if first else None
-        elif called in _CALLED_BY and called != name and _CALLED_BY[called] in (None, name) and last._links.since:
-            links.input, links.since = last._links.input, last._links.since
-            last._links.input = last._links.since = None
+                links.group, links.input = True, first.links.input if first else None
+        elif called in _CALLED_BY and called != name and _CALLED_BY[called] in (None, name) and last.links.since:
+            links.input, links.since = last.links.input, last.links.since
+            last.links.input = last.links.since = None
 
 
 def _skips_a_number(previous: Snapshot | None, snapshot: Snapshot) -> bool:
-    earlier, number = previous._entry.number if previous else None, snapshot._entry.number
+    earlier, number = previous.entry.number if previous else None, snapshot.entry.number
     return earlier is not None and number is not None and number > earlier + 1
 
 
@@ -224,7 +224,7 @@ def _without_graph_functions(snapshot: Snapshot, earlier: Snapshot) -> tuple[Mod
 
 
 def link_tvm(snapshots: list[Snapshot]) -> None:
-    linker = _Linker({snapshot: outline_of(snapshot._excerpt()) for snapshot in snapshots})
+    linker = _Linker({snapshot: outline_of(snapshot.excerpt()) for snapshot in snapshots})
     for previous, snapshot, following in zip([None, *snapshots], snapshots, [*snapshots[1:], None], strict=False):
         linker.add(snapshot, previous, following)
     set_nesting(snapshots)
@@ -245,5 +245,5 @@ def _name_tracks(tracks: list[_Track]) -> None:
             functions = sorted(track.head.tir) or sorted(name for name, _ in track.head.graph)
             timeline.nested, timeline.name = True, f"{main}/{functions[0] if functions else 'empty'}"
         else:
-            timeline.name = main = track.snapshots[0]._entry.chain_name or "main"
+            timeline.name = main = track.snapshots[0].entry.chain_name or "main"
             reach = last

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from irparse.analysis.diff.result import Diff
-from irparse.graph.memory import memory_edges
-from irparse.graph.op import Op
+from irparse.graph.memory_edges import memory_edges
+from irparse.views.op import Op
 
 _NEIGHBOURS = 6
 """Of one operation, where the size is limited."""
@@ -39,9 +39,9 @@ class Neighbourhood:
         self._diff = diff
         self._limit = limit
         self._at: dict[Op, int] = {}
-        self._successor = {old: new for new, old in diff._origins.items()}
+        self._successor = {old: new for new, old in diff.origins.items()}
         self._writers: dict[tuple[int, int], dict[int, list[int]]] = {}
-        touched = [Vertex(*entry) for entry in diff._entries()]
+        touched = [Vertex(*entry) for entry in diff.entries()]
         if limit:
             touched = self._most_telling(touched, limit * 2 // 3)
         for vertex in touched:
@@ -56,14 +56,14 @@ class Neighbourhood:
 
     def _most_telling(self, touched: list[Vertex], room: int) -> list[Vertex]:
         """Changes to functions that stay say more than the bodies of new ones; keep those that lie together."""
-        whole = self._diff._whole_functions
+        whole = self._diff.whole_functions
 
         def rank(vertex: Vertex) -> tuple[bool, int, float]:
             op = vertex.old or vertex.op
             function = op.function
-            inside = op.name.endswith(".module") or op._is_function or (function in whole and vertex.change != "moved")
-            twin = self._diff._origins.get((op._part, 0), (op._part,))[0] if vertex.old is None else op._part
-            return inside, twin, op._index / len(op._piece.nodes)
+            inside = op.name.endswith(".module") or op.is_function or (function in whole and vertex.change != "moved")
+            twin = self._diff.origins.get((op.part, 0), (op.part,))[0] if vertex.old is None else op.part
+            return inside, twin, op.index / len(op.piece.nodes)
 
         return sorted(touched, key=rank)[:room]
 
@@ -73,22 +73,22 @@ class Neighbourhood:
         self.vertices.append(vertex)
 
     def _unchanged(self, op: Op) -> Vertex:
-        diff, address = self._diff, (op._part, op._index)
+        diff, address = self._diff, (op.part, op.index)
         if op.module is diff.new:
-            earlier = diff._origins.get(address)
+            earlier = diff.origins.get(address)
             return Vertex("unchanged" if earlier else "added", Op(diff.old, *earlier) if earlier else None, op)
         later = self._successor.get(address)
         return Vertex("unchanged" if later else "removed", op, Op(diff.new, *later) if later else None)
 
     def _sources(self, op: Op) -> Iterator[tuple[Op, str]]:
         yield from ((source, "data") for source in op.inputs)
-        key = (id(op.module), op._part)
-        if op._node.form.access:
+        key = (id(op.module), op.part)
+        if op.node.form.access:
             if key not in self._writers:
                 self._writers[key] = {}
-                for writer, reader in memory_edges(op.module._program, op._part):
+                for writer, reader in memory_edges(op.module.program, op.part):
                     self._writers[key].setdefault(reader, []).append(writer)
-            yield from ((Op(op.module, op._part, w), "memory") for w in self._writers[key].get(op._index, ()))
+            yield from ((Op(op.module, op.part, w), "memory") for w in self._writers[key].get(op.index, ()))
 
     def links(self) -> list[Link]:
         sides: list[dict[tuple[int, int, str], None]] = [{}, {}]

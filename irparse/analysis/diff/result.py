@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from irparse.analysis.diff import judging
+from irparse.analysis.diff import verdicts
 from irparse.analysis.diff.items import Item, Side, unequal_parts
-from irparse.analysis.diff.matching import Matcher
-from irparse.caching import collector_paused
+from irparse.analysis.diff.matcher import Matcher
+from irparse.cache import collector_paused
 from irparse.graph.fingerprint import fingerprint
-from irparse.graph.module import Module
-from irparse.graph.op import Op
 from irparse.graph.program import Address
 from irparse.text import printable
+from irparse.views.module import Module
+from irparse.views.op import Op
 
 if TYPE_CHECKING:
     import pandas
@@ -49,10 +49,10 @@ class Diff:
     removed: list[Op] = field(default_factory=list)
     changed: list[Change] = field(default_factory=list)
     moved: list[Change] = field(default_factory=list)
-    _replaced: list[tuple[Op, Op]] = field(default_factory=list)
+    replaced: list[tuple[Op, Op]] = field(default_factory=list)
     """An operation that is gone or moved, and the one that has its place."""
-    _origins: dict[Address, Address] = field(default_factory=dict)
-    _equal_parts: dict[int, int] | None = None
+    origins: dict[Address, Address] = field(default_factory=dict)
+    equal_parts: dict[int, int] | None = None
 
     @property
     def complete(self) -> bool:
@@ -63,14 +63,14 @@ class Diff:
         return len(self.added) + len(self.removed) + len(self.changed) + len(self.moved)
 
     @property
-    def _sizes(self) -> dict[str, int]:
+    def sizes(self) -> dict[str, int]:
         return {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")}
 
     @property
-    def _whole_functions(self) -> set[Op]:
+    def whole_functions(self) -> set[Op]:
         """The functions that came or went with their bodies."""
-        return {op for op in (*self.added, *self.removed) if op._is_function} - {
-            op for pair in self._replaced for op in pair
+        return {op for op in (*self.added, *self.removed) if op.is_function} - {
+            op for pair in self.replaced for op in pair
         }
 
     def summary(self) -> list[str]:
@@ -79,32 +79,32 @@ class Diff:
 
         return summarize(self)
 
-    def _origin(self, op: Op) -> Op | None:
+    def origin(self, op: Op) -> Op | None:
         """The old operation that a new one is the same as."""
-        address = self._origins.get((op._part, op._index))
+        address = self.origins.get((op.part, op.index))
         if address:
             return Op(self.old, *address)
-        part = self._equal_functions.get(op._part)
+        part = self.equal_functions.get(op.part)
         if part is None:
             return None
-        if self.old._program.pieces[part] is op._piece:
-            return Op(self.old, part, op._index)
+        if self.old.program.pieces[part] is op.piece:
+            return Op(self.old, part, op.index)
         # Equal functions are not matched operation by operation until someone asks.
-        old, new = Side(self.old._program, [part] if part else []), Side(self.new._program, [op._part] if part else [])
+        old, new = Side(self.old.program, [part] if part else []), Side(self.new.program, [op.part] if part else [])
         Matcher(old, new).match()
-        self._origins |= {item.address: item.partner.address for item in new.at[op._part] if item.partner}
-        del self._equal_functions[op._part]
-        return self._origin(op)
+        self.origins |= {item.address: item.partner.address for item in new.at[op.part] if item.partner}
+        del self.equal_functions[op.part]
+        return self.origin(op)
 
     @cached_property
-    def _equal_functions(self) -> dict[int, int]:
-        if self._equal_parts is not None:
-            return dict(self._equal_parts)
-        return {0: 0, **unequal_parts(self.old._program, self.new._program)[2]}
+    def equal_functions(self) -> dict[int, int]:
+        if self.equal_parts is not None:
+            return dict(self.equal_parts)
+        return {0: 0, **unequal_parts(self.old.program, self.new.program)[2]}
 
-    def _entries(self) -> Iterator[tuple[Literal["added", "removed", "changed", "moved"], Op | None, Op | None, str]]:
-        became = dict(self._replaced)
-        replaces = {new: old for old, new in self._replaced}
+    def entries(self) -> Iterator[tuple[Literal["added", "removed", "changed", "moved"], Op | None, Op | None, str]]:
+        became = dict(self.replaced)
+        replaces = {new: old for old, new in self.replaced}
         for op in self.removed:
             yield "removed", op, None, f"became {became[op].name}" if op in became else ""
         for op in self.added:
@@ -114,21 +114,21 @@ class Diff:
         for change in self.moved:
             yield "moved", change.old, change.new, "; ".join(change.details)
 
-    def _rows(self) -> list[tuple[Any, ...]]:
+    def rows(self) -> list[tuple[Any, ...]]:
         rows = []
-        for kind, old, new, detail in self._entries():
+        for kind, old, new, detail in self.entries():
             op = new or old
             assert op is not None
             lines = (side.location.line if side else None for side in (old, new))
-            texts = (side._statement if side else None for side in (old, new))
-            rows.append((kind, op.name, op._function_name, *lines, detail, *texts))
+            texts = (side.statement if side else None for side in (old, new))
+            rows.append((kind, op.name, op.function_name, *lines, detail, *texts))
         return rows
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per operation that differs, with its lines in both files."""
         import pandas
 
-        frame = pandas.DataFrame(self._rows(), columns=list(COLUMNS))
+        frame = pandas.DataFrame(self.rows(), columns=list(COLUMNS))
         return frame.astype({"old_line": "Int64", "new_line": "Int64"})
 
     def to_dict(self) -> dict[str, Any]:
@@ -136,12 +136,12 @@ class Diff:
         return {
             "complete": self.complete,
             "summary": self.summary(),
-            "counts": self._sizes,
-            "changes": [dict(zip(COLUMNS, row, strict=True)) for row in self._rows()],
+            "counts": self.sizes,
+            "changes": [dict(zip(COLUMNS, row, strict=True)) for row in self.rows()],
         }
 
     def __repr__(self) -> str:
-        sizes = ", ".join(f"{count} {kind}" for kind, count in self._sizes.items())
+        sizes = ", ".join(f"{count} {kind}" for kind, count in self.sizes.items())
         return f"<Diff: {sizes}{'' if self.complete else ', incomplete'}>"
 
     def __str__(self) -> str:
@@ -155,18 +155,18 @@ class Diff:
 def diff_modules(old: Module, new: Module) -> Diff:
     result = Diff(old, new)
     with collector_paused():
-        if old._program is not new._program and fingerprint(old._program) != fingerprint(new._program):
+        if old.program is not new.program and fingerprint(old.program) != fingerprint(new.program):
             _fill(result)
     return result
 
 
 def _fill(result: Diff) -> None:
-    old_parts, new_parts, result._equal_parts = unequal_parts(result.old._program, result.new._program)
-    old, new = Side(result.old._program, old_parts), Side(result.new._program, new_parts)
+    old_parts, new_parts, result.equal_parts = unequal_parts(result.old.program, result.new.program)
+    old, new = Side(result.old.program, old_parts), Side(result.new.program, new_parts)
     Matcher(old, new).match()
-    judging.pair_scopes(old, new)
-    judging.find_stand_ins(old)
-    reordered = judging.reordered(old)
+    verdicts.pair_scopes(old, new)
+    verdicts.find_stand_ins(old)
+    reordered = verdicts.reordered(old)
 
     def before(item: Item) -> Op:
         return Op(result.old, *item.address)
@@ -176,18 +176,18 @@ def _fill(result: Diff) -> None:
 
     for item in old.items:
         if item.stand_in:
-            result._replaced.append((before(item), after(item.stand_in)))
+            result.replaced.append((before(item), after(item.stand_in)))
         if item.partner is None:
             result.removed.append(before(item))
             continue
         if item.node.form.name != item.partner.node.form.name:
             result.removed.append(before(item))
             result.added.append(after(item.partner))
-            result._replaced.append((before(item), after(item.partner)))
+            result.replaced.append((before(item), after(item.partner)))
             continue
-        result._origins[item.partner.address] = item.address
-        moved = judging.changed_place(item)
-        details = judging.differences(item, old, moved=moved)
+        result.origins[item.partner.address] = item.address
+        moved = verdicts.changed_place(item)
+        details = verdicts.differences(item, old, moved=moved)
         if moved or (item in reordered and not details):
             place = _describe_move(item, item.partner) if moved else "reordered"
             result.moved.append(Change(before(item), after(item.partner), (place, *details)))

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from irparse.graph.op import Op
 from irparse.text import plural
+from irparse.views.op import Op
 
 if TYPE_CHECKING:
     from irparse.analysis.diff.result import Change, Diff
@@ -15,10 +15,10 @@ _SENTENCES_PER_KIND = 8
 
 
 def summarize(diff: "Diff") -> list[str]:
-    whole = diff._whole_functions
+    whole = diff.whole_functions
     new_functions, gone_functions = whole.intersection(diff.added), whole.intersection(diff.removed)
     moves, destinations, sources = _moves(diff, new_functions, gone_functions)
-    replaced = [(old, new) for old, new in diff._replaced if old.name != new.name]
+    replaced = [(old, new) for old, new in diff.replaced if old.name != new.name]
     removed = set(diff.removed)
     replaced = [(old, new) for old, new in replaced if old in removed and destinations.isdisjoint(new.callees)]
     told = {op for pair in replaced for op in pair} | destinations | sources
@@ -38,10 +38,10 @@ def summarize(diff: "Diff") -> list[str]:
 
 def headline(diff: "Diff") -> str:
     """The two largest things that happened, in a few words each."""
-    whole = diff._whole_functions
+    whole = diff.whole_functions
     added, removed = ([op for op in ops if op.function not in whole] for ops in (diff.added, diff.removed))
     gone = set(removed)
-    replaced = [(old, new) for old, new in diff._replaced if old in gone and old.name != new.name]
+    replaced = [(old, new) for old, new in diff.replaced if old in gone and old.name != new.name]
     told = {op for pair in replaced for op in pair}
     parts: list[tuple[float, str]] = []
     for verb, count in Counter(_move_verb(move, whole) for move in diff.moved).items():
@@ -104,9 +104,7 @@ def _moves(diff: "Diff", new_functions: set[Op], gone_functions: set[Op]) -> tup
         parent, function, earlier = move.new.parent, move.new.function, move.old.function
         if function in new_functions and function:
             into[function].append(move.new)
-        elif (
-            parent in added and parent and (parent.category == "fusion" or parent._node.form.name.endswith("function"))
-        ):
+        elif parent in added and parent and (parent.category == "fusion" or parent.node.form.name.endswith("function")):
             into[parent].append(move.new)
         elif earlier in gone_functions and earlier:
             out_of[earlier].append(move.new)

@@ -1,0 +1,90 @@
+"""What the commands share: loading a run, picking a snapshot, and warning of damage."""
+
+import os
+from argparse import Namespace
+from collections.abc import Iterable
+from itertools import islice
+
+from irparse.cli.terminal import warn
+from irparse.dumps.entry import When
+from irparse.errors import Error
+from irparse.graph.location import Location
+from irparse.run import selection
+from irparse.run.run import Run, load
+from irparse.run.snapshot import Snapshot, Timeline
+from irparse.text import plural
+from irparse.views.module import Module
+
+_WARNINGS = 5
+
+
+def open_run(path: str, options: Namespace) -> Run:
+    run = load(path, format=options.ir)
+    failed = [skipped for skipped in run.skipped if skipped.failed]
+    for skipped in failed[:_WARNINGS]:
+        warn(f"warning: {skipped.path}: {skipped.reason}")
+    if len(failed) > _WARNINGS:
+        warn(f"warning: {plural(len(failed) - _WARNINGS, 'more file')} could not be read; see `passes --skipped`")
+    return run
+
+
+def warn_of_damage(modules: Iterable[Module], total: int | None = None) -> None:
+    """`total` is how many snapshots are damaged, if only some are given."""
+    damaged = [module for module in modules if not module.complete]
+    shown = [
+        diagnostic for module in damaged for diagnostic in module.diagnostics[: _WARNINGS if len(damaged) == 1 else 1]
+    ]
+    for diagnostic in shown[:_WARNINGS]:
+        warn(f"warning: {diagnostic}")
+    if damaged:
+        warn(f"warning: {plural(total or len(damaged), 'snapshot')} not read completely: counts may be too low")
+
+
+def warn_of_snapshots(run: Run, indices: list[int]) -> None:
+    damaged = (run.snapshots[index].module for index in indices)
+    some = list(islice((module for module in damaged if not module.complete), _WARNINGS))
+    warn_of_damage(some, len(indices) if len(some) == _WARNINGS else None)
+
+
+def chosen_timelines(run: Run, options: Namespace, *, nested: bool = False) -> list[Timeline]:
+    timelines = list(run.timelines_named(options.module))
+    return timelines if nested or options.module else [t for t in timelines if not t.nested] or timelines
+
+
+def by_name(run: Run, name: str, when: When, module: str | None) -> Snapshot:
+    plain, occurrence = selection.split_occurrence(name)
+    found = run.candidates(plain, when, module)
+    chosen = selection.pick(found, plain, occurrence)
+    if len(found) > 1 and occurrence is None:
+        warn(
+            f"{plain} ran {len(found)} times; this is the first. Pick another with {plain}#2, {plain}#last or --module"
+        )
+    return chosen
+
+
+def named_snapshot(run: Run, options: Namespace) -> Snapshot | None:
+    """The snapshot that the options name, if they name one."""
+    if options.snapshot is not None:
+        if not 0 <= options.snapshot < len(run.snapshots):
+            raise Error(f"there is no snapshot {options.snapshot}: pick from 0 to {len(run.snapshots) - 1}")
+        return run.snapshots[int(options.snapshot)]
+    if (before := getattr(options, "before", None)) is not None:
+        return by_name(run, before, "before", options.module)
+    after = getattr(options, "after", None) or getattr(options, "pass_name", None)
+    return by_name(run, after, "after", options.module) if after else None
+
+
+def one_snapshot(run: Run, options: Namespace) -> Snapshot:
+    """The named snapshot, or else the last of the last module."""
+    if snapshot := named_snapshot(run, options):
+        return snapshot
+    timelines = chosen_timelines(run, options)
+    if len(timelines) > 1:
+        warn(f"{run.path} holds {len(timelines)} modules; this is the end of {timelines[-1].name}. Pick with --module")
+    return timelines[-1].snapshots[-1]
+
+
+def short_place(run: Run, location: Location) -> str:
+    """A file and line, without the directory that the user named."""
+    file = (location.file or "").removeprefix(run.path.rstrip(os.sep) + os.sep)
+    return f"{os.path.basename(file) if file == run.path else file}:{location.line}"

@@ -1,0 +1,23 @@
+"""`irparse report` and `irparse export`."""
+
+from argparse import Namespace
+
+from irparse.cli import terminal
+from irparse.cli.differences import pass_diff
+from irparse.cli.inputs import one_snapshot, open_run, warn_of_damage, warn_of_snapshots
+from irparse.report import exports, page
+
+
+def report(options: Namespace) -> int:
+    run = open_run(options.path, options)
+    content = page.write_report(run, options.output, None, lambda s: terminal.progress(s, len(s), "Reading passes"))
+    warn_of_snapshots(run, content.incomplete)
+    terminal.warn(f"wrote {options.output}")
+    return 0
+
+
+def export(options: Namespace) -> int:
+    snapshot = one_snapshot(open_run(options.path, options), options)
+    exports.export(pass_diff(snapshot) if options.pass_name else snapshot, options.output)
+    warn_of_damage([snapshot.module])
+    return 0

@@ -1,0 +1,1 @@
+"""LLVM: its IR and its pass logs."""

@@ -1,0 +1,1 @@
+"""MLIR: its text, its pass logs, and the dialects of upstream, IREE and onnx-mlir."""

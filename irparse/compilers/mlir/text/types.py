@@ -1,0 +1,67 @@
+"""MLIR types."""
+
+import re
+from functools import lru_cache
+
+from irparse.graph.types import Kind, Type, dimension, normal_dtype
+from irparse.reading.syntax import split_commas
+
+_SCALAR = re.compile(r"(?:[su]?i|b?f|tf)\d++(?:E\w++)?|index|complex<f\d++>")
+_SHAPED = re.compile(r"(tensor|memref|vector)< *+((?:(?:\d++|\?|\*|\[\d++\]) *+x *+)*+)(.*)>", re.S)
+_LEAF = re.compile(r"tensor<(?:[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
+_KINDS: dict[str, Kind] = {"tensor": "tensor", "memref": "buffer", "vector": "vector"}
+_TYPED_POINTER = re.compile(r"!llvm\.ptr<(\D.*)>")
+_TORCH = re.compile(r"!torch\.v?tensor<\[([\d?,]*+)\],(\w++)>")
+
+
+def looks_like_type(text: str) -> bool:
+    return text.startswith(("!", "tensor<", "memref<", "vector<", "tuple<", "none")) or bool(_SCALAR.fullmatch(text))
+
+
+@lru_cache(maxsize=1 << 14)
+def mlir_type(text: str) -> Type:
+    if _SCALAR.fullmatch(text):
+        return Type(text, normal_dtype(text), (), kind="scalar")
+    if shaped := _SHAPED.fullmatch(text):
+        sizes = [size.strip() for size in shaped[2].split("x")[:-1]]
+        element, *layout = split_commas(shaped[3]) or [""]
+        dtype = normal_dtype(element) if _SCALAR.fullmatch(element) else None
+        shape = None if "*" in sizes else tuple(map(dimension, sizes))
+        return Type(text, dtype, shape, ", ".join(layout) or None, _KINDS[shaped[1]])
+    if text.startswith("tuple<"):
+        return Type(text, kind="tuple", elements=tuple(map(mlir_type, _LEAF.findall(text))))
+    if torch := _TORCH.fullmatch(text):
+        return Type(text, normal_dtype(torch[2]), tuple(dimension(s) for s in torch[1].split(",") if s), kind="tensor")
+    return Type(text, "token", ()) if text.endswith(".token") else Type(text)
+
+
+def element_type(shaped: Type) -> Type:
+    match = _SHAPED.fullmatch(shaped.text)
+    return mlir_type((split_commas(match[3]) or [""])[0]) if match else Type("")
+
+
+def real_type(complex: Type) -> Type:
+    return mlir_type(complex.text[len("complex<") : -1] if complex.text.startswith("complex<") else "")
+
+
+def pointee_type(printed: Type) -> Type:
+    """What a typed pointer, of before LLVM 17, points to. Any other type is returned as it is."""
+    match = _TYPED_POINTER.fullmatch(printed.text)
+    if match is None:
+        return printed
+    pointee = (split_commas(match[1]) or [""])[0]
+    return mlir_type(pointee if looks_like_type(pointee) else f"!llvm.{pointee}")
+
+
+def with_length(vector: Type, length: int) -> Type:
+    """The same vector with another first dimension."""
+    match = _SHAPED.fullmatch(vector.text)
+    return mlir_type(f"{match[1]}<{length}x{match[2].partition('x')[2]}{match[3]}>" if match else "")
+
+
+def respelled(shaped: Type, *, container: str | None = None, element: str | None = None) -> Type:
+    """The same shape in another container or with another element type."""
+    match = _SHAPED.fullmatch(shaped.text)
+    if match is None:
+        return mlir_type(element or "")
+    return mlir_type(f"{container or match[1]}<{match[2]}{element or element_type(shaped).text}>")

@@ -1,0 +1,1 @@
+"""PyTorch: TorchScript, FX graphs, the lazy IR and torch-mlir."""

@@ -1,0 +1,1 @@
+"""Triton: its MLIR dialects and its cache directory."""

@@ -1,0 +1,1 @@
+"""TVM and TileLang: Relax, Relay and TIR."""

@@ -1,0 +1,5 @@
+"""TVM's Relay text."""
+
+from irparse.compilers.tvm.relay.reader import read
+
+__all__ = ["read"]

@@ -1,0 +1,55 @@
+"""Lets lines that differ only in the names of values share one plan. Few lines are then parsed."""
+
+import keyword
+import re
+
+from irparse.compilers.tvm.tvmscript.plans import Dialect, Kind, Plan
+
+_MARK = "_value_number_"
+_RESERVED = "|".join((*keyword.kwlist, "metadata"))
+_VALUE = rf"(?!(?:{_RESERVED})\b)[A-Za-z_]\w*+(?=[\[\]), :]|\.data\b|\.view\(|$)(?! \()"
+_OTHER = rf'"(?:[^"\\]++|\\.)*+"?|\.\w++|[^\w".]++|\.|(?!{_VALUE})\w++'
+_TEXT_AND_VALUE = re.compile(rf"((?:{_OTHER})*+)(\w*+)")
+_UNSUITED = ("def ", "@")
+_RENAMED_KINDS = (Kind.PLAIN, Kind.SCOPE, Kind.IF)
+
+
+def template_of(code: str, dialect: Dialect) -> tuple[str, dict[str, str]] | None:
+    """The line with its values numbered, and the name that each number stands for."""
+    if code.startswith(_UNSUITED) or "lambda " in code or "'" in code or _MARK in code:
+        return None
+    numbers = {"": ""}
+    parts: list[str] = []
+    for text, name in _TEXT_AND_VALUE.findall(code):
+        if name not in numbers:
+            numbers[name] = f"{_MARK}{len(numbers)}"
+        parts += (text, numbers[name])
+    if not dialect.modules.isdisjoint(numbers) or (dialect.relax and dialect.prefix in numbers):
+        return None
+    return "".join(parts), dict(zip(numbers.values(), numbers, strict=True))
+
+
+def is_reusable(plan: Plan) -> bool:
+    """Whether a template's plan has names only where `renamed` finds them, and none in a type."""
+    if plan.kind not in _RENAMED_KINDS:
+        return False
+    for step in (*plan.inline, *plan.steps):
+        form = step.form
+        texts = (form.text, form.type_key or "", *form.attrs, *form.attrs.values(), *(t.text for t in form.types))
+        if _MARK in "".join(texts):
+            return False
+    return True
+
+
+def renamed(plan: Plan, names: dict[str, str]) -> Plan:
+    steps = plan.steps
+    if steps[0].names or steps[0].arguments or len(steps) > 1:
+        steps = tuple(
+            step._replace(
+                names=tuple(map(names.get, step.names, step.names)),
+                arguments=tuple(given._replace(name=names.get(given.name, given.name)) for given in step.arguments),
+            )
+            for step in steps
+        )
+    inputs = tuple(map(names.get, plan.inputs, plan.inputs))
+    return Plan(plan.kind, steps, plan.inline, inputs, plan.constants, plan.note, plan.may_assign)

@@ -1,0 +1,1 @@
+"""XLA and JAX: HLO, StableHLO and their relatives."""

@@ -1,0 +1,222 @@
+"""Cuts HLO text into computations, and builds a piece from each distinct one."""
+
+import re
+from dataclasses import replace
+
+from lark import UnexpectedInput
+
+from irparse.cache import Cache
+from irparse.compilers.xla.hlo.instructions import parse_instruction
+from irparse.compilers.xla.hlo.sources import SourceTables
+from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement
+from irparse.graph.builder import PieceBuilder
+from irparse.graph.piece import FUNCTION, MODULE, Form, Node, Piece
+from irparse.graph.program import Program
+from irparse.limits import MIB
+from irparse.reading.syntax import explain
+
+_USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\((?>[^\n]*?\) -> )[^\n]* )?\{").fullmatch
+_HEADER_START = re.compile(r" *+(?:ENTRY +)?%?([\w.\-]++) *+(?:\(|\{ *$)").match
+_TABLES = re.compile(r'(?:(?:FileNames|FunctionNames|FileLocations|StackFrames|\d++ [{"][^\n]*+)?+ *+\n)*+').match
+_DEFINED = re.compile(r"\s*+(?:ROOT )?%?([\w.\-]++) = ").match
+_MOST_WRAPPED = 64
+_HEADER_FORMS = {
+    None: Form(FUNCTION, function=True),
+    "ENTRY ": Form(FUNCTION, {"entry": "true"}, function=True),
+}
+
+_pieces: Cache[str, tuple[Piece, int]] = Cache()
+_instructions: Cache[str, Statement] = Cache(16 * MIB)
+_headers: Cache[str, Statement] = Cache(4 * MIB)
+
+
+def read(text: str) -> Program:
+    outer = PieceBuilder(closed=False)
+    preamble: list[str] = []
+    line = 0
+    # Printed computations end in "}" and a blank line, so most chunks are one computation seen before.
+    chunks = text.split("\n}\n\n")
+    last = chunks.pop()
+    for chunk in chunks:
+        known = _pieces.get(chunk)
+        if known:
+            outer.place(known[0], line)
+            line += known[1]
+        else:
+            line = _read_chunk(outer, chunk, line, preamble, closed=True)
+    _read_chunk(outer, last, line, preamble, closed=False)
+    if outer.depth:
+        ending = text.rstrip()
+        last_line = line + last.count("\n") - text.count("\n", len(ending))
+        outer.leave(last_line)
+        # XLA prints the entry computation last, so a dump cut between two computations lacks it.
+        if not any("entry" in p.piece.nodes[0].form.attrs for p in reversed(outer.placements)):
+            outer.problem(last_line, "the module has no ENTRY computation: the dump is cut off")
+    _check_callees(outer)
+    return Program("hlo", text, outer.finish(), outer.placements, SourceTables(preamble).locate)
+
+
+def _check_callees(outer: PieceBuilder) -> None:
+    defined = {placement.piece.nodes[0].symbol for placement in outer.placements}
+    for piece, line, _, _ in outer.placements:
+        for node in () if defined.issuperset(piece.symbols) else piece.nodes:
+            for name in (name for name in node.symbols if name not in defined):
+                outer.problem(line + node.line, f"the computation {name} is not defined")
+
+
+def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str], *, closed: bool) -> int:
+    """Read lines from the text's line `first` on; `closed` if a "}" and a blank line follow."""
+    if chunk.startswith("HloModule") and not outer.nodes:
+        header, _, chunk = chunk.partition("\n")
+        _read_module_header(outer, header, first)
+        tables = _TABLES(chunk)
+        assert tables is not None
+        preamble.append(tables[0])
+        chunk = chunk[tables.end() :]
+        first += 1 + tables[0].count("\n")
+        if closed and (known := _pieces.get(chunk)):
+            outer.place(known[0], first)
+            return first + known[1]
+    whole = chunk.rstrip("\n")
+    if not closed and whole.endswith("\n}"):
+        chunk, closed = whole[:-2], True
+        if known := _pieces.get(chunk):
+            outer.place(known[0], first)
+            return first + known[1]
+    lines = chunk.split("\n")
+    if closed:
+        lines.append("}")
+    at = 0
+    while at < len(lines):
+        text = lines[at]
+        if _HEADER_START(text):
+            piece, end = _read_computation(lines, at)
+            outer.place(piece, first + at)
+            if closed and at == 0 and end == len(lines):
+                _pieces.put(chunk, (piece, len(lines) + 1), len(chunk))
+            at = end
+            continue
+        if text.lstrip().startswith("HloModule") and not outer.nodes:
+            _read_module_header(outer, text, first + at)
+        elif (table := _TABLES(text + "\n")) and table.end():
+            preamble.append(text + "\n")
+        elif text.strip() and not text.lstrip().startswith("//"):
+            _read_instruction(outer, text, first + at)
+        at += 1
+    return first + len(lines) + 1
+
+
+def _read_module_header(outer: PieceBuilder, text: str, line: int) -> None:
+    try:
+        header = _headers.get(text) or _headers.put(text, parse_statement(text, "module"), len(text))
+    except UnexpectedInput as error:
+        outer.problem(line, *explain(error, "module header"))
+        header = Statement(Form(MODULE, text=text), "")
+    outer.enter(outer.add(header.form, line, symbol=header.name), line)
+
+
+def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
+    """Return the piece, and the index of the line after it."""
+    builder = PieceBuilder(forward=True)
+    _read_computation_header(builder, lines[start])
+    nodes, scope, block = builder.nodes, builder.scope, builder.block
+    lookup, known = scope.__getitem__, _instructions.get
+    last = 0
+    for line in range(1, len(lines) - start):
+        text = lines[start + line]
+        statement = known(text)
+        if line <= last:
+            continue
+        if statement is None:
+            stripped = text.strip()
+            if stripped.startswith("}"):
+                _read_computation_end(builder, text, line)
+                return builder.finish(), start + line + 1
+            if not stripped or stripped.startswith("//"):
+                continue
+            if stripped.endswith("{") and _USUAL_HEADER(text):
+                return builder.finish(line - 1), start + line
+            if stripped.endswith((",", "(")) and (wrapped := _wrapped(lines, start + line)):
+                last = line + wrapped[1]
+                nodes[_add(builder, wrapped[0], line)].end = last
+                continue
+            statement = _statement(builder, text, line)
+            if statement is None:
+                continue
+        form, name, operands, callees, metadata, predecessors = statement
+        if predecessors or name in scope:
+            _add(builder, statement, line)
+            continue
+        try:
+            refs = tuple(map(lookup, operands))
+        except KeyError:
+            _add(builder, statement, line)
+            continue
+        scope[name] = (len(nodes), 0)
+        nodes.append(Node(form, block, line, line, refs, (name,), metadata, callees))
+    return builder.finish(len(lines) - start - 1), len(lines)
+
+
+def _wrapped(lines: list[str], at: int) -> tuple[Statement, int] | None:
+    """An instruction that a person broke after commas, and how many more lines it takes."""
+    end = at
+    while end + 1 < min(len(lines), at + _MOST_WRAPPED) and lines[end].rstrip().endswith((",", "(")):
+        end += 1
+    try:
+        return parse_statement(" ".join(line.strip() for line in lines[at : end + 1]), "instruction"), end - at
+    except (UnexpectedInput, Malformed):
+        return None
+
+
+def _read_computation_header(builder: PieceBuilder, text: str) -> None:
+    if usual := _USUAL_HEADER(text):
+        header = Statement(_HEADER_FORMS[usual[1]], usual[2])
+    else:
+        try:
+            header = parse_statement(text, "computation")
+        except UnexpectedInput as error:
+            builder.problem(0, *explain(error, "computation header"))
+            name = _HEADER_START(text)
+            header = Statement(_HEADER_FORMS[None], name[1] if name else "")
+    builder.enter(builder.add(header.form, 0, symbol=header.name), 0)
+
+
+def _read_computation_end(builder: PieceBuilder, text: str, line: int) -> None:
+    if text != "}":
+        function = builder.nodes[0]
+        try:
+            attrs = parse_statement(text, "computation_end").form.attrs
+            function.form = replace(function.form, attrs={**function.form.attrs, **attrs}, _digest=b"")
+        except UnexpectedInput as error:
+            builder.problem(line, *explain(error, "end of a computation"))
+    builder.leave(line)
+
+
+def _statement(builder: PieceBuilder, text: str, line: int) -> Statement | None:
+    try:
+        return _instructions.put(text, parse_instruction(text), len(text))
+    except UnexpectedInput as error:
+        message, column = explain(error, "instruction")
+    except Malformed as error:
+        message, column = f"cannot read this instruction: {error}", 0
+    defined = _DEFINED(text)
+    builder.opaque(text, line, message, column, (defined[1],) if defined else ())
+    return None
+
+
+def _read_instruction(builder: PieceBuilder, text: str, line: int) -> None:
+    if statement := _statement(builder, text, line):
+        if builder.depth:
+            builder.problem(line, "this instruction is in no computation")
+        _add(builder, statement, line)
+
+
+def _add(builder: PieceBuilder, statement: Statement, line: int) -> int:
+    form, name, operands, callees, metadata, predecessors = statement
+    if name in builder.scope:
+        builder.problem(line, f"{name} is defined twice")
+    index = builder.add(form, line, operands, (name,), loc=metadata, symbols=callees)
+    builder.nodes[index].controls = tuple(builder.scope[p] for p in predecessors if p in builder.scope)
+    for missing in (p for p in predecessors if p not in builder.scope):
+        builder.problem(line, f"the control predecessor {missing} is not defined before it")
+    return index

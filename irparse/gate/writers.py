@@ -1,0 +1,79 @@
+"""A check's result in the forms that CI systems show."""
+
+import os
+from collections.abc import Callable, Iterator
+from xml.etree import ElementTree
+
+from irparse.gate.results import CheckResult, RuleResult
+from irparse.output.tables import markdown_text, to_csv, to_json, to_markdown
+from irparse.text import printable
+
+_COLUMNS = ("status", "rule", "module", "expected", "found", "pass_name")
+
+
+def _rows(result: CheckResult) -> list[tuple[object, ...]]:
+    return [tuple(getattr(each, column) for column in _COLUMNS) for each in result.results]
+
+
+def to_junit(result: CheckResult) -> str:
+    counts = {
+        name: str(sum(r.status == status for r in result.results))
+        for name, status in (("failures", "failed"), ("errors", "error"))
+    }
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", {"name": "irparse", "tests": str(len(result.results)), **counts})
+    for each in result.results:
+        case = ElementTree.SubElement(
+            suite, "testcase", classname=printable(each.module or "irparse"), name=printable(each.rule)
+        )
+        if each.status in ("failed", "error"):
+            tag = "failure" if each.status == "failed" else "error"
+            ElementTree.SubElement(case, tag, message=printable(each.message)).text = str(each)
+        elif each.status == "improved":
+            ElementTree.SubElement(case, "system-out").text = str(each)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"
+
+
+def _workflow_text(text: str, *, in_property: bool = False) -> str:
+    text = text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A").replace("##[", "##%5B")
+    return text.replace(":", "%3A").replace(",", "%2C") if in_property else text
+
+
+def _annotation(each: RuleResult) -> str:
+    properties: dict[str, object] = {"title": f"irparse: {each.title}"}
+    if each.offenders:
+        # The model's source is in the repository, where GitHub can show the annotation; the dump rarely is.
+        first = next((o for o in each.offenders if o.source_file), each.offenders[0])
+        file, line = (first.source_file, first.source_line) if first.source_file else (first.file, first.line)
+        properties |= {"file": (file or "").removeprefix(os.getcwd() + os.sep), "line": line or 1}
+    listed = ",".join(
+        f"{key}={_workflow_text(printable(str(value)), in_property=True)}" for key, value in properties.items()
+    )
+    body = "\n".join(map(printable, (each.message, *each.details())))
+    return f"::{'notice' if each.status == 'improved' else 'error'} {listed}::{_workflow_text(body)}\n"
+
+
+def to_annotations(result: CheckResult) -> str:
+    return "".join(_annotation(each) for each in result.results if each.status != "passed") + result.tally + "\n"
+
+
+def _summary_parts(result: CheckResult) -> Iterator[str]:
+    yield f"### irparse: {result.tally}\n"
+    notable = [each for each in result.results if each.status != "passed"]
+    for each in notable:
+        points = "".join(f"- {markdown_text(line)}\n" for line in each.details())
+        yield (
+            f"**{each.status.capitalize()}: {markdown_text(each.title)}**\n\n{markdown_text(each.message)}\n"
+            + f"\n{points}" * bool(points)
+        )
+    yield f"<details><summary>All checks</summary>\n\n{to_markdown(_COLUMNS, _rows(result))}\n</details>\n"
+
+
+WRITERS: dict[str, Callable[[CheckResult], str]] = {
+    "json": lambda result: to_json(result.to_dict()),
+    "csv": lambda result: to_csv(_COLUMNS, _rows(result)),
+    "markdown": lambda result: "\n".join(_summary_parts(result)),
+    "junit": to_junit,
+    "github": to_annotations,
+}

@@ -1,1 +1,0 @@
-"""Text to graph: one reader per format, and the table that names them."""

@@ -1,5 +1,0 @@
-"""XLA's HLO text."""
-
-from irparse.readers.hlo.reader import read
-
-__all__ = ["read"]

@@ -1,5 +1,0 @@
-"""LLVM IR: whole modules, and the single functions and loops that pass logs print."""
-
-from irparse.readers.llvm.reader import read
-
-__all__ = ["read"]

@@ -1,5 +1,0 @@
-"""TIR as TVM printed it before TVMScript. Relay modules embed it, so the Relay reader builds on this package."""
-
-from irparse.readers.tir_text.reader import read
-
-__all__ = ["read"]

@@ -1,5 +1,0 @@
-"""TVMScript: Relax and TIR as TVM prints them. The text is parsed, never executed."""
-
-from irparse.readers.tvmscript.reader import read
-
-__all__ = ["read"]

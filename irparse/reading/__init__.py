@@ -1,0 +1,1 @@
+"""What all readers share: telling formats apart, parsing each distinct text once, and the caches for that."""

@@ -1,0 +1,43 @@
+"""Reads one text with the reader of its format."""
+
+import importlib
+from dataclasses import replace
+
+from irparse.cache import Cache, collector_paused
+from irparse.graph.builder import PieceBuilder
+from irparse.graph.piece import Problem
+from irparse.graph.program import Program
+from irparse.knowledge.formats import Format
+from irparse.limits import MIB
+from irparse.reading.literals import abridge
+
+_programs: Cache[tuple[str, str], Program] = Cache(8 * MIB)
+
+
+def read_program(text: str, format: Format) -> Program:
+    """Read clean text: `\\n` line ends, no common indentation, no logging around it."""
+    short = abridge(text, keep_long_lines=format.long_lines)
+    program = _programs.get((format.name, short)) if short is text else None
+    if program is None:
+        reader = importlib.import_module(format.reader)
+        with collector_paused():
+            program = reader.read(short)
+        program.text = text
+        if short is text:
+            _programs.put((format.name, text), program, len(text))
+    return program
+
+
+def empty_program(format: str, problem: str | None = None, line: int = 0) -> Program:
+    builder = PieceBuilder()
+    if problem:
+        builder.problem(line, problem)
+    return Program(format, "", builder.finish())
+
+
+def with_problem(program: Program, problem: str | None) -> Program:
+    """The program, with damage that its own text does not show noted at its last line."""
+    if problem is None:
+        return program
+    problems = [*program.outer.problems, Problem(program.text.rstrip().count("\n"), 0, problem)]
+    return replace(program, outer=replace(program.outer, problems=problems), memo={})

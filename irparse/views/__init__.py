@@ -1,0 +1,1 @@
+"""`Module`, `Op` and `Value`, which users hold, and the selectors and frames over them."""

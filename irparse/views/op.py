@@ -1,0 +1,292 @@
+"""Operations, values, regions and blocks: light views of a module's shared pieces."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from irparse.graph.categories import category_at
+from irparse.graph.location import Location
+from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
+from irparse.graph.types import UNKNOWN, Shape, Type
+from irparse.text import printable, shorten
+
+if TYPE_CHECKING:
+    from irparse.views.module import Module
+
+_LONGEST_SHOWN = 2000
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Op:
+    """One operation. Functions and modules are operations too."""
+
+    module: "Module"
+    part: int
+    index: int
+
+    @property
+    def piece(self) -> Piece:
+        return self.module.program.pieces[self.part]
+
+    @property
+    def node(self) -> Node:
+        return self.module.program.pieces[self.part].nodes[self.index]
+
+    @property
+    def id(self) -> int:
+        """Its place in `module.walk()`."""
+        return self.module.program.parts[self.part].ids[self.index]
+
+    @property
+    def name(self) -> str:
+        return self.node.form.name
+
+    @property
+    def category(self) -> str:
+        """What kind of work it does, in words that all formats share."""
+        return category_at(self.piece, self.index)
+
+    @property
+    def symbol(self) -> str | None:
+        """The name of the function, global or module that it defines."""
+        return self.node.symbol or None
+
+    @property
+    def attributes(self) -> Mapping[str, str]:
+        """Attribute values as printed."""
+        return MappingProxyType(self.node.form.attrs)
+
+    @property
+    def line(self) -> int:
+        """The line of `module.text` where it starts, from 1."""
+        return self.module.program.parts[self.part].line + self.node.line + 1
+
+    @property
+    def end_line(self) -> int:
+        return self.line + self.node.end - self.node.line
+
+    @property
+    def text(self) -> str:
+        """Its lines as printed, body included."""
+        return "\n".join(self.module.program.lines[self.line - 1 : self.end_line])
+
+    @property
+    def function_name(self) -> str | None:
+        function = self.function
+        return function.symbol if function else None
+
+    @property
+    def statement(self) -> str:
+        """Its first line, for people: an operation inside a larger statement is named before it."""
+        lines = self.module.program.lines
+        text = lines[self.line - 1][:_LONGEST_SHOWN].strip() if self.line <= len(lines) else ""
+        return f"{self.name} in {text}" if self.node.form.inline else text
+
+    @property
+    def location(self) -> Location:
+        """Its file and line in the dump."""
+        return Location(*self.module.origin.locate(self.line))
+
+    @property
+    def source(self) -> Location | None:
+        """Where it came from in the model, if the dump records that."""
+        loc = self.node.loc
+        return self.module.program.locate(loc) if loc else None
+
+    @property
+    def operands(self) -> tuple["Value", ...]:
+        return tuple(_value(self.module, self.part, ref) for ref in self.node.operands)
+
+    @property
+    def results(self) -> tuple["Value", ...]:
+        count = max(len(self.node.form.types), len(self.node.names))
+        return tuple(Value(self.module, self.part, (self.index, slot)) for slot in range(count))
+
+    @property
+    def type(self) -> Type:
+        """The type of its first result."""
+        types = self.node.form.types
+        return types[0] if types else UNKNOWN
+
+    @property
+    def dtype(self) -> str | None:
+        return self.type.dtype
+
+    @property
+    def shape(self) -> Shape | None:
+        return self.type.shape
+
+    @property
+    def bytes(self) -> int | None:
+        """The size of all its results; None if it has none or one is unknown."""
+        return total_bytes(self.node.form.types)
+
+    @property
+    def inputs(self) -> tuple["Op", ...]:
+        """The operations whose results are its operands."""
+        return tuple(op for value in self.operands if (op := value.op))
+
+    @property
+    def users(self) -> tuple["Op", ...]:
+        return tuple({user: None for value in self.results for user in value.users})
+
+    @property
+    def callees(self) -> tuple["Op", ...]:
+        """The functions of this module that it calls."""
+        targets = (self.module.program.resolve(symbol, self.part) for symbol in self.node.symbols)
+        ops = (Op(self.module, *target) for target in targets if target)
+        return tuple(op for op in ops if op.is_function)
+
+    @property
+    def is_function(self) -> bool:
+        return self.node.form.function and self.index in self.piece.owned_blocks
+
+    @property
+    def parent(self) -> "Op | None":
+        address = self.module.program.parent(self.part, self.index)
+        return Op(self.module, *address) if address else None
+
+    @property
+    def function(self) -> "Op | None":
+        """The module's function that holds it, or that it is."""
+        index = function_indices(self.piece)[self.index]
+        return Op(self.module, self.part, index) if index >= 0 else None
+
+    @property
+    def target(self) -> str | None:
+        """The target of its function, without the host."""
+        return (self.function or self).attributes.get("target")
+
+    @property
+    def host_target(self) -> str | None:
+        """The host of its function's target. It equals `target` when both name the same machine."""
+        return (self.function or self).attributes.get("host_target")
+
+    @property
+    def regions(self) -> tuple[tuple["Block", ...], ...]:
+        """Each region as its blocks."""
+        piece = self.piece
+        by_region = groupby(piece.owned_blocks.get(self.index, ()), lambda b: piece.blocks[b].region)
+        return tuple(tuple(Block(self.module, self.part, b) for b in blocks) for _, blocks in by_region)
+
+    @property
+    def children(self) -> tuple["Op", ...]:
+        """The operations directly in its regions."""
+        return tuple(op for region in self.regions for block in region for op in block.ops)
+
+    def walk(self) -> Iterator["Op"]:
+        """This operation and all inside it, in the order of the text."""
+        stack = [self]
+        while stack:
+            op = stack.pop()
+            yield op
+            stack.extend(reversed(op.children))
+
+    def __repr__(self) -> str:
+        label = self.symbol or ", ".join(self.node.names)
+        words = (self.name, label, shorten(self.type.text, 60), f"at {self.location}")
+        return printable(f"<Op {' '.join(word for word in words if word)}>")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Value:
+    """A result of an operation, or an argument of a block."""
+
+    module: "Module"
+    part: int
+    ref: Ref
+
+    @property
+    def piece(self) -> Piece:
+        return self.module.program.pieces[self.part]
+
+    @property
+    def name(self) -> str | None:
+        holder, slot = self.ref
+        if holder < 0:
+            return self.piece.blocks[~holder].arguments[slot].name
+        names = self.piece.nodes[holder].names
+        return names[slot] if slot < len(names) else None
+
+    @property
+    def type(self) -> Type:
+        return self.piece.type_of(self.ref)
+
+    @property
+    def op(self) -> Op | None:
+        """The operation whose result it is; None for an argument."""
+        return Op(self.module, self.part, self.ref[0]) if self.ref[0] >= 0 else None
+
+    @property
+    def users(self) -> tuple[Op, ...]:
+        return tuple(Op(self.module, self.part, user) for user in users_of(self.piece).get(self.ref, ()))
+
+    def __repr__(self) -> str:
+        return printable(f"<Value {self.name or '_'}: {shorten(self.type.text, 60) or '?'}>")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Block:
+    """A list of operations, with the arguments they can use."""
+
+    module: "Module"
+    part: int
+    index: int
+
+    @property
+    def label(self) -> str | None:
+        return self.module.program.pieces[self.part].blocks[self.index].label or None
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        count = len(self.module.program.pieces[self.part].blocks[self.index].arguments)
+        return tuple(Value(self.module, self.part, (~self.index, slot)) for slot in range(count))
+
+    @property
+    def ops(self) -> tuple[Op, ...]:
+        program = self.module.program
+        ops = [Op(self.module, self.part, index) for index in program.pieces[self.part].members[self.index]]
+        if not self.part and (hosted := program.hosted.get(self.index)):
+            ops = sorted([*ops, *(Op(self.module, number, 0) for number in hosted)], key=lambda op: op.id)
+        return tuple(ops)
+
+    def __repr__(self) -> str:
+        return printable(f"<Block {self.label or ''}({len(self.arguments)} arguments), {len(self.ops)} ops>")
+
+
+def _value(module: "Module", part: int, ref: Ref) -> Value:
+    piece = module.program.pieces[part]
+    if piece.borrows and ref[0] == ~OUTSIDE:
+        lender = module.program.lent.get(piece.blocks[OUTSIDE].arguments[ref[1]].name)
+        if lender:
+            return Value(module, lender[0], lender[1:])
+    return Value(module, part, ref)
+
+
+def total_bytes(types: tuple[Type, ...]) -> int | None:
+    sizes = [type.bytes for type in types]
+    return sum(size or 0 for size in sizes) if sizes and None not in sizes else None
+
+
+def users_of(piece: Piece) -> dict[Ref, list[int]]:
+    users: dict[Ref, list[int]] | None = piece.memo.get("users")
+    if users is None:
+        users = piece.memo["users"] = {}
+        for index, node in enumerate(piece.nodes):
+            for ref in dict.fromkeys(node.operands):
+                users.setdefault(ref, []).append(index)
+    return users
+
+
+def function_indices(piece: Piece) -> list[int]:
+    """For each node, the outermost function around it, or -1."""
+    functions: list[int] | None = piece.memo.get("functions")
+    if functions is None:
+        functions = piece.memo["functions"] = []
+        for index, node in enumerate(piece.nodes):
+            owner = piece.blocks[node.block].owner
+            outer = functions[owner] if owner >= 0 else -1
+            functions.append(index if outer < 0 and node.form.function else outer)
+    return functions

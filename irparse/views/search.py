@@ -1,0 +1,140 @@
+"""Finds the operations that a selector matches."""
+
+import operator
+import re
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from irparse.graph.program import Address
+from irparse.graph.types import normal_dtype
+from irparse.views.op import Op
+from irparse.views.selector import Compound, Condition, Selector, parse_selector, quantity
+
+if TYPE_CHECKING:
+    from irparse.views.module import Module
+
+
+def _callees(op: Op) -> list[str]:
+    return [*op.node.symbols, *filter(None, map(op.attributes.get, ("callee", "custom_call_target", "func_name")))]
+
+
+def function_names(symbol: str) -> list[str]:
+    """XLA's `main.15` is named by `main` too, since the number changes from one compile to the next."""
+    return [symbol, re.sub(r"\.\d++$", "", symbol)]
+
+
+PROPERTIES: dict[str, Callable[[Op], object]] = {
+    "dtype": lambda op: op.dtype,
+    "shape": lambda op: None if op.shape is None else "x".join(map(str, op.shape)),
+    "rank": lambda op: None if op.shape is None else len(op.shape),
+    "size": lambda op: op.type.size,
+    "bytes": lambda op: op.bytes,
+    "layout": lambda op: op.type.layout,
+    "type": lambda op: op.type.text or None,
+    "category": lambda op: op.category,
+    "function": lambda op: function_names(op.function.symbol) if op.function and op.function.symbol else [],
+    "symbol": lambda op: op.symbol,
+    "result": lambda op: list(op.node.names),
+    "callee": _callees,
+    "operand_dtype": lambda op: [value.type.dtype for value in op.operands if value.type.dtype],
+    "line": lambda op: op.location.line,
+    "source": lambda op: str(op.source) if op.source else None,
+    "target": lambda op: op.target,
+    "host_target": lambda op: op.host_target,
+}
+"""What a condition can ask for, besides attributes. An attribute of the same name is tried too."""
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SUBSTRINGS: dict[str, Callable[[str, str], bool]] = {"^=": str.startswith, "$=": str.endswith, "*=": str.__contains__}
+_TYPED_NUMBER = re.compile(r"(?:T\.\w++\()?([\d.eE+-]++)(?:\)| : \w++)?")
+
+
+def select(module: "Module", selector: str) -> list[Op]:
+    return sorted((Op(module, *address) for address in addresses(module, selector)), key=lambda op: op.id)
+
+
+def addresses(module: "Module", selector: str) -> set[Address]:
+    return _matches(module, parse_selector(selector))
+
+
+def _matches(module: "Module", selector: Selector) -> set[Address]:
+    found: set[Address] = set()
+    for chain in selector:
+        matched = _compound(module, chain[0])
+        for compound in chain[1:]:
+            matched = _inside(module, matched, _compound(module, compound), compound.direct) if matched else matched
+        found |= matched
+    return found
+
+
+def name_matches(name: str, pattern: str) -> bool:
+    return fnmatchcase(name, pattern) if "*" in pattern or "?" in pattern else name == pattern
+
+
+def _compound(module: "Module", compound: Compound) -> set[Address]:
+    names = {name for name in module.op_counts() if name_matches(name, compound.name)}
+    found = {
+        (number, index)
+        for number, piece in enumerate(module.program.pieces if names else ())
+        if not names.isdisjoint(piece.op_names)
+        for index, name in enumerate(piece.op_names)
+        if name in names
+    }
+    for condition in compound.conditions:
+        found = {address for address in found if _holds(Op(module, *address), condition)}
+    for negation in compound.negations:
+        found -= _matches(module, negation)
+    return found
+
+
+def _holds(op: Op, condition: Condition) -> bool:
+    key, sign, wanted = condition
+    known = PROPERTIES[key](op) if key in PROPERTIES else None
+    values = [str(v) for v in (known if isinstance(known, list) else [known, op.attributes.get(key)]) if v is not None]
+    values = [value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value for value in values]
+    if not sign:
+        return bool(values)
+    if sign in _COMPARISONS:
+        limit = quantity(wanted) or 0
+        return any((number := _number(value)) is not None and _COMPARISONS[sign](number, limit) for value in values)
+    if sign in _SUBSTRINGS:
+        return any(_SUBSTRINGS[sign](value, wanted) for value in values)
+    equal = any(_equal(key, value, wanted) for value in values)
+    return equal if sign == "=" else bool(values) and not equal
+
+
+def _number(text: str) -> float | None:
+    match = _TYPED_NUMBER.fullmatch(text)
+    return quantity(match[1]) if match else None
+
+
+def _equal(key: str, value: str, wanted: str) -> bool:
+    if key.endswith("dtype"):
+        return normal_dtype(value) == normal_dtype(wanted)
+    if key == "shape":
+        wanted = wanted.strip("[](), ").replace(",", "x")
+    number = _number(value)
+    return value.replace(" ", "") == wanted.replace(" ", "") or (number is not None and number == quantity(wanted))
+
+
+def _inside(module: "Module", outer: set[Address], inner: set[Address], direct: bool) -> set[Address]:
+    """Those of `inner` that lie in the regions of `outer`, or in the functions that those call."""
+    program = module.program
+
+    def callees(address: Address) -> list[Address]:
+        return [(callee.part, callee.index) for callee in Op(module, *address).callees]
+
+    if direct:
+        holders = outer | {callee for address in outer for callee in callees(address)}
+        return {address for address in inner if program.parent(*address) in holders}
+    reached: set[Address] = set()
+    waiting = list(outer)
+    while waiting:
+        address = waiting.pop()
+        children = ((child.part, child.index) for child in Op(module, *address).children)
+        for below in (*children, *callees(address)):
+            if below not in reached:
+                reached.add(below)
+                waiting.append(below)
+    return inner & reached
