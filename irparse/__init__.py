@@ -9,7 +9,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from irparse.analysis.diff import Diff
-    from irparse.api import diff, unlowered, verify
+    from irparse.api import diff, parse, unlowered, verify
     from irparse.bindings.live import from_mlir, from_tvm
     from irparse.bindings.verify import Rejected
     from irparse.capture.session import capture
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from irparse.rewrite.operations import remove, unwrap
     from irparse.run.compare import Comparison, compare
     from irparse.run.fleet import stats
-    from irparse.run.run import Run, load, parse
+    from irparse.run.run import Run, load
     from irparse.run.snapshot import Snapshot, Timeline
     from irparse.views.module import Module
     from irparse.views.op import Op, Value
@@ -62,7 +62,7 @@ __all__ = [
 # Each name is imported on first use, so that `irparse --help` and the pytest plugin start at once.
 _HOMES = {
     "analysis.diff": ("Diff",),
-    "api": ("diff", "unlowered", "verify"),
+    "api": ("diff", "parse", "unlowered", "verify"),
     "bindings.live": ("from_mlir", "from_tvm"),
     "bindings.verify": ("Rejected",),
     "capture.session": ("capture",),
@@ -78,7 +78,7 @@ _HOMES = {
     "rewrite.operations": ("remove", "unwrap"),
     "run.compare": ("Comparison", "compare"),
     "run.fleet": ("stats",),
-    "run.run": ("Run", "load", "parse"),
+    "run.run": ("Run", "load"),
     "run.snapshot": ("Snapshot", "Timeline"),
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

@@ -3,8 +3,14 @@
 from irparse.analysis import unlowered as lowering
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.bindings import verify as verifying
+from irparse.run.parse import parse_text
 from irparse.run.snapshot import Snapshot, module_of
 from irparse.views.module import Module
+
+
+def parse(text: str, format: str | None = None) -> Module:
+    """Read one IR text. Its format is detected unless given."""
+    return parse_text(text, format)
 
 
 def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from irparse.analysis.costs import costs_of
-from irparse.analysis.levels import level_of
 from irparse.analysis.tally import known_max, known_sum, tally_of
 from irparse.graph.program import Program
+from irparse.knowledge.levels import level_of
 from irparse.views.module import Module
 from irparse.views.op import Op
 
@@ -90,7 +90,7 @@ def _measure(module: Module, parts: Sequence[int], roots: Sequence[int], functio
         "largest_value_bytes": known_max(tally.largest_value_bytes for tally in tallies),
     }
     found["fusions"] = categories["fusion"] + sum(tally.fused_functions for tally in tallies)
-    level = level_of(module)
+    level = level_of(program).name
     names = _kernel_names(program, parts, by_call=level != "TIR")
     on_device = [name for name in names if level == "TIR" and _DEVICE_KERNEL.search(name)]
     # A device's kernel repeats the name of the host function that launches it.

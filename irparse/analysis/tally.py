@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from irparse.graph.categories import category_at
 from irparse.graph.piece import Form, Piece
-from irparse.views.op import total_bytes
+from irparse.graph.types import total_bytes
 
 _GENERATED = (".iota", ".zeros", ".ones", ".full")
 _WORKSPACE_SIZE = re.compile(r", (?:T\.uint64\()?(\d{1,19})(?:u64|\))?, \d++, \d++\)?$")

@@ -21,6 +21,26 @@ class Location:
         return f"{place} ({self.name})" if place and self.name else place or self.name or ""
 
 
+class Provenance(NamedTuple):
+    """All that a dump says of where in the model an operation came from."""
+
+    frames: tuple[Location, ...] = ()
+    """Innermost first, each with the name of its function."""
+    name: str | None = None
+    """The framework's name for the operation."""
+    scope: str | None = None
+    """Its layer, with `/` between the parts, where the dump gives that apart from the name."""
+
+    @staticmethod
+    def at(file: str | None = None, line: int | None = None, name: str | None = None) -> "Provenance":
+        return Provenance((Location(file, line),) if file or line else (), name)
+
+    @property
+    def innermost(self) -> Location:
+        frame = self.frames[0] if self.frames else Location()
+        return Location(frame.file, frame.line, self.name)
+
+
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
     """Something in a dump that was not understood. `line` is the line of the user's file."""

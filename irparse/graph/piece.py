@@ -7,6 +7,7 @@ function. Nothing here changes once its reader returns it. `Module` and `Op` are
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -137,7 +138,7 @@ class Problem(NamedTuple):
     message: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Piece:
     """A function, or all that lies outside functions. An owner comes before the nodes in its regions."""
 
@@ -155,40 +156,59 @@ class Piece:
     def type_of(self, ref: Ref) -> Type:
         return type_at(self.nodes, self.blocks, ref)
 
-    @property
+    @cached_property
     def op_names(self) -> list[str]:
-        names: list[str] | None = self.memo.get("op_names")
-        if names is None:
-            names = self.memo["op_names"] = [node.form.name for node in self.nodes]
-        return names
+        return [node.form.name for node in self.nodes]
 
-    @property
+    @cached_property
     def symbols(self) -> tuple[str, ...]:
         """The symbols its nodes refer to, each once."""
-        found: tuple[str, ...] | None = self.memo.get("symbols")
-        if found is None:
-            found = self.memo["symbols"] = tuple({s: None for node in self.nodes for s in node.symbols})
-        return found
+        return tuple({symbol: None for node in self.nodes for symbol in node.symbols})
 
-    @property
+    @cached_property
     def owned_blocks(self) -> dict[int, list[int]]:
         """For each node with regions, its blocks in order."""
-        owned: dict[int, list[int]] | None = self.memo.get("owned_blocks")
-        if owned is None:
-            owned = self.memo["owned_blocks"] = {}
-            for index, block in enumerate(self.blocks):
-                owned.setdefault(block.owner, []).append(index)
+        owned: dict[int, list[int]] = {}
+        for index, block in enumerate(self.blocks):
+            owned.setdefault(block.owner, []).append(index)
         return owned
 
-    @property
+    @cached_property
     def members(self) -> list[list[int]]:
         """For each block, its nodes in order."""
-        members: list[list[int]] | None = self.memo.get("members")
-        if members is None:
-            members = self.memo["members"] = [[] for _ in self.blocks]
-            for index, node in enumerate(self.nodes):
-                members[node.block].append(index)
+        members: list[list[int]] = [[] for _ in self.blocks]
+        for index, node in enumerate(self.nodes):
+            members[node.block].append(index)
         return members
+
+    @cached_property
+    def ends(self) -> list[int]:
+        """For each node, the index after the last node inside it."""
+        ends = list(range(1, len(self.nodes) + 1))
+        for index in reversed(range(len(ends))):
+            owner = self.blocks[self.nodes[index].block].owner
+            if owner >= 0 and ends[index] > ends[owner]:
+                ends[owner] = ends[index]
+        return ends
+
+    @cached_property
+    def users(self) -> dict[Ref, list[int]]:
+        """For each value that is used, the nodes that use it."""
+        users: dict[Ref, list[int]] = {}
+        for index, node in enumerate(self.nodes):
+            for ref in dict.fromkeys(node.operands):
+                users.setdefault(ref, []).append(index)
+        return users
+
+    @cached_property
+    def functions(self) -> list[int]:
+        """For each node, the outermost function around it, or -1."""
+        functions: list[int] = []
+        for index, node in enumerate(self.nodes):
+            owner = self.blocks[node.block].owner
+            outer = functions[owner] if owner >= 0 else -1
+            functions.append(index if outer < 0 and node.form.function else outer)
+        return functions
 
     def effects(self) -> list[Effect]:
         """Each node's effect, its body's included. Defining a function or a symbol has none."""

@@ -1,12 +1,14 @@
 """One IR text as placed pieces. Snapshots that print the same text share a `Program`."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
-from irparse.graph.location import Location
+from irparse.graph.location import Provenance
 from irparse.graph.piece import Piece, Problem
 
 
@@ -34,7 +36,7 @@ Address = tuple[int, int]
 """A part, and a node in it."""
 
 
-def _no_location(_: str) -> Location | None:
+def _no_location(_: str) -> Provenance | None:
     return None
 
 
@@ -44,7 +46,7 @@ class Program:
     text: str
     outer: Piece
     placements: list[Placement] = field(default_factory=list)
-    locate: Callable[[str], Location | None] = _no_location
+    locate: Callable[[str], Provenance | None] = _no_location
     """Reads a `Node.loc`."""
     memo: dict[Any, Any] = field(default_factory=dict)
 
@@ -55,6 +57,10 @@ class Program:
     @cached_property
     def size(self) -> int:
         return sum(len(piece.nodes) for piece in self.pieces)
+
+    @cached_property
+    def op_counts(self) -> Counter[str]:
+        return Counter(chain.from_iterable([piece.op_names for piece in self.pieces]))
 
     @cached_property
     def parts(self) -> list[Part]:

@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 Kind = Literal["tensor", "buffer", "vector", "scalar", "tuple", "other"]
@@ -46,7 +47,7 @@ def dimension(text: str) -> int | str:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 20 else text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Type:
     """The type of a value. What the dump does not say is None."""
 
@@ -57,8 +58,10 @@ class Type:
     kind: Kind = "other"
     elements: tuple["Type", ...] = field(default=(), compare=False)
     """The leaves of a tuple, flattened."""
+    stored_bytes: int | None = field(default=None, compare=False)
+    """Set by a reader where the layout pads or packs the elements."""
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         """The number of elements, or None if a dimension is symbolic."""
         if self.shape is None:
@@ -66,8 +69,11 @@ class Type:
         sizes = [size for size in self.shape if isinstance(size, int)]
         return math.prod(sizes) if len(sizes) == len(self.shape) <= 64 else None
 
-    @property
+    @cached_property
     def bytes(self) -> int | None:
+        """Its size in memory, or None if that is unknown."""
+        if self.stored_bytes is not None:
+            return self.stored_bytes
         if self.kind == "tuple":
             parts = [element.bytes for element in self.elements]
             return None if None in parts else sum(part or 0 for part in parts)
@@ -86,3 +92,13 @@ class Type:
 
 
 UNKNOWN = Type("")
+
+
+def total_bytes(types: Sequence[Type]) -> int | None:
+    """None if there are none, or the size of one is unknown."""
+    total = 0
+    for type in types:
+        if type.bytes is None:
+            return None
+        total += type.bytes
+    return total if types else None

@@ -7,7 +7,6 @@ from typing import Any
 from irparse.graph.piece import OUTSIDE, Piece, digest_of
 from irparse.text import shorten
 from irparse.views.module import Module
-from irparse.views.op import users_of
 
 Ref = tuple[int, int]
 """A blob, and a place in it."""
@@ -108,7 +107,7 @@ def _values(piece: Piece | None) -> list[Any]:
     for name, _, _ in defined:
         counts[name.partition("#")[0]] = counts.get(name.partition("#")[0], 0) + ("#" not in name)
     repeated = [entry for entry in defined if counts[entry[0].partition("#")[0]] > 1]
-    users = users_of(piece) if repeated else {}
+    users = piece.users if repeated else {}
     return [
         [name.partition("#")[0], line, *{piece.nodes[u].line for u in users.get(ref, ())}]
         for name, ref, line in repeated

@@ -4,7 +4,7 @@ A timeline can go on in another text: HLO as lmhlo, or Relax as only its kernels
 that would always find nothing.
 """
 
-from irparse.analysis.levels import dialects_of
+from irparse.knowledge.levels import dialects_of
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.selector import parse_selector
 
@@ -25,7 +25,7 @@ def _stretches(timeline: Timeline) -> list[list[Snapshot]]:
 
 
 def _holds(stretch: list[Snapshot], dialects: set[str]) -> bool:
-    return any(not dialects.isdisjoint(dialects_of(snapshot.module)) for snapshot in (stretch[-1], *stretch))
+    return any(not dialects.isdisjoint(dialects_of(snapshot.module.program)) for snapshot in (stretch[-1], *stretch))
 
 
 def ends_of(timeline: Timeline) -> list[Snapshot]:

@@ -6,18 +6,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Skipped, When
 from irparse.dumps.loader import load_dump
-from irparse.dumps.noise import clean
-from irparse.errors import Error, LimitError
-from irparse.knowledge.formats import format_named, formats_by_name
-from irparse.reading.programs import empty_program, read_program, with_problem
+from irparse.errors import Error
+from irparse.knowledge.formats import format_named
 from irparse.run import blame, frames, selection
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import make_snapshots, timelines_of
 from irparse.text import plural, printable
-from irparse.views.module import Module
 
 if TYPE_CHECKING:
     import pandas
@@ -112,26 +108,3 @@ def load(path: str | os.PathLike[str], *, format: str | None = None) -> Run:
     if len(dump.skipped) == 1:
         raise Error(f"{first.path}: {first.reason}")
     raise Error(f"{path}: no IR in {plural(len(dump.skipped), 'file')}, such as {first.path}: {first.reason}")
-
-
-def parse(text: str, format: str | None = None) -> Module:
-    """Read one IR text. Its format is detected unless given."""
-    forced = format_named(format) if format else None
-    text = clean(text)
-    found = find_documents(text, 1, forced)
-    excerpt = found[0] if len(found) == 1 else None
-    if len(found) > 1 and any(other.format != "mlir" for other in found):
-        raise Error(f"the text holds {len(found)} modules, the second at line {found[1].line}: use irparse.load")
-    if forced and (not text or text.isspace()):
-        return Module(empty_program(forced.name))
-    excerpt = excerpt or whole_text(text, 1, forced)
-    if excerpt is None:
-        raise Error(f"the text is not IR in a known format ({', '.join(formats_by_name())})")
-    # Blank lines stand in for what came before, so that lines count as in the given text.
-    body = "\n" * (excerpt.line - 1) + excerpt.text
-    if body is not text and text.startswith(body) and not text[len(body) :].strip():
-        body = text
-    try:
-        return Module(with_problem(read_program(body, format_named(excerpt.format)), excerpt.problem))
-    except LimitError as error:
-        raise LimitError(f"line {error.line}: {error}", error.line) from None

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from irparse.analysis.diff import Diff, diff_modules
-from irparse.analysis.levels import level_of
 from irparse.dumps.entry import Entry, Excerpt, When
 from irparse.errors import Error, LimitError
 from irparse.graph.location import Origin
 from irparse.graph.program import Program
 from irparse.knowledge.formats import format_named
+from irparse.knowledge.levels import level_of
 from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.text import plural, printable
 from irparse.views.module import Module
@@ -128,7 +128,7 @@ class Snapshot:
     @cached_property
     def level(self) -> str:
         """The level of IR that the module is at: `Relax`, `TIR`, `stablehlo`, `HLO`, ..."""
-        return level_of(self.whole_module)
+        return level_of(self.whole_module.program).name
 
     @property
     def links(self) -> Links:

@@ -4,7 +4,6 @@ import html
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -83,11 +82,7 @@ class Module:
 
     def op_counts(self) -> Counter[str]:
         """How often each operation name occurs."""
-        counts: Counter[str] | None = self.program.memo.get("op_counts")
-        if counts is None:
-            names = chain.from_iterable([piece.op_names for piece in self.program.pieces])
-            counts = self.program.memo["op_counts"] = Counter(names)
-        return counts.copy()
+        return self.program.op_counts.copy()
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per operation."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from irparse.graph.categories import category_at
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
-from irparse.graph.types import UNKNOWN, Shape, Type
+from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
 from irparse.text import printable, shorten
 
 if TYPE_CHECKING:
@@ -93,7 +93,8 @@ class Op:
     def source(self) -> Location | None:
         """Where it came from in the model, if the dump records that."""
         loc = self.node.loc
-        return self.module.program.locate(loc) if loc else None
+        provenance = self.module.program.locate(loc) if loc else None
+        return provenance and provenance.innermost
 
     @property
     def operands(self) -> tuple["Value", ...]:
@@ -151,7 +152,7 @@ class Op:
     @property
     def function(self) -> "Op | None":
         """The module's function that holds it, or that it is."""
-        index = function_indices(self.piece)[self.index]
+        index = self.piece.functions[self.index]
         return Op(self.module, self.part, index) if index >= 0 else None
 
     @property
@@ -221,7 +222,7 @@ class Value:
 
     @property
     def users(self) -> tuple[Op, ...]:
-        return tuple(Op(self.module, self.part, user) for user in users_of(self.piece).get(self.ref, ()))
+        return tuple(Op(self.module, self.part, user) for user in self.piece.users.get(self.ref, ()))
 
     def __repr__(self) -> str:
         return printable(f"<Value {self.name or '_'}: {shorten(self.type.text, 60) or '?'}>")
@@ -263,30 +264,3 @@ def _value(module: "Module", part: int, ref: Ref) -> Value:
         if lender:
             return Value(module, lender[0], lender[1:])
     return Value(module, part, ref)
-
-
-def total_bytes(types: tuple[Type, ...]) -> int | None:
-    sizes = [type.bytes for type in types]
-    return sum(size or 0 for size in sizes) if sizes and None not in sizes else None
-
-
-def users_of(piece: Piece) -> dict[Ref, list[int]]:
-    users: dict[Ref, list[int]] | None = piece.memo.get("users")
-    if users is None:
-        users = piece.memo["users"] = {}
-        for index, node in enumerate(piece.nodes):
-            for ref in dict.fromkeys(node.operands):
-                users.setdefault(ref, []).append(index)
-    return users
-
-
-def function_indices(piece: Piece) -> list[int]:
-    """For each node, the outermost function around it, or -1."""
-    functions: list[int] | None = piece.memo.get("functions")
-    if functions is None:
-        functions = piece.memo["functions"] = []
-        for index, node in enumerate(piece.nodes):
-            owner = piece.blocks[node.block].owner
-            outer = functions[owner] if owner >= 0 else -1
-            functions.append(index if outer < 0 and node.form.function else outer)
-    return functions

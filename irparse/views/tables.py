@@ -6,8 +6,8 @@ from irparse.graph.categories import category_at
 from irparse.graph.edges import edges
 from irparse.graph.location import Location
 from irparse.graph.piece import Form
-from irparse.graph.types import UNKNOWN
-from irparse.views.op import Op, function_indices, total_bytes
+from irparse.graph.types import UNKNOWN, total_bytes
+from irparse.views.op import Op
 
 if TYPE_CHECKING:
     import networkx
@@ -34,7 +34,7 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
     for number, indices in program.runs():
         piece, first_line, block, ids = program.parts[number]
         first_line += shift
-        functions = function_indices(piece)
+        functions = piece.functions
         host = program.outer.blocks[block].owner if number else -1
         host_id = program.parts[0].ids[host] if host >= 0 else None
         for index in indices:
@@ -42,7 +42,7 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
             if node.form not in facts:
                 facts[node.form] = _facts(node.form)
             if node.loc not in sources:
-                source = (program.locate(node.loc) if node.loc else None) or _NOWHERE
+                source = Op(module, number, index).source or _NOWHERE
                 sources[node.loc] = (source.file, source.line, source.name)
             owner, function = piece.blocks[node.block].owner, functions[index]
             if piece.borrows:

@@ -11,7 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from irparse.cache import Cache
 from irparse.grammar import build_parser
 from irparse.graph.builder import PieceBuilder
-from irparse.graph.location import Location
+from irparse.graph.location import Provenance
 from irparse.graph.piece import FUNCTION, Access, Argument, Effect, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
@@ -354,10 +354,10 @@ def _keep_stray_lines(outer: PieceBuilder, lines: list[str], first: int) -> None
             outer.opaque(text, line, "this line is in no graph")
 
 
-def _locate(loc: str) -> Location | None:
+def _locate(loc: str) -> Provenance | None:
     """Read `, scope: __module.fc # model.py:12:0`, of which either part may be absent."""
     scope, _, position = f" {loc}".partition(" # ")
     name = scope.partition("scope: ")[2].strip()
     file, *numbers = position.rsplit(":", 2)
     line = dimension(numbers[0]) if numbers else None
-    return Location(file or None, line if isinstance(line, int) else None, name or None) if file or name else None
+    return Provenance.at(file or None, line if isinstance(line, int) else None, name or None) if file or name else None

@@ -4,7 +4,7 @@ import re
 
 from irparse.compilers.llvm.text.atoms import plain_name
 from irparse.errors import LimitError
-from irparse.graph.location import Location
+from irparse.graph.location import Provenance
 from irparse.graph.piece import digest_of
 
 UNKNOWN_CONTENT = "?"
@@ -127,7 +127,7 @@ class Tables:
                 missing.update(child for child in _split(body)[1::2] if child not in self.rows)
         return missing
 
-    def locate(self, reference: str) -> Location | None:
+    def locate(self, reference: str) -> Provenance | None:
         """The file and line of a `!dbg` attachment. The file is that of the nearest scope that names one."""
         fields = dict(_DEBUG_FIELD(self.rows.get(reference, "")))
         digits = fields.get("line", "")
@@ -137,7 +137,7 @@ class Tables:
                 break
             fields = dict(_DEBUG_FIELD(self.rows.get(fields.get("file") or fields.get("scope", ""), "")))
         file = plain_name(fields.get("filename", "")).strip('"')
-        return Location(file or None, line or None) if file or line else None
+        return Provenance.at(file or None, line or None) if file or line else None
 
 
 def _short_hash(parts: list[str]) -> str:

@@ -4,16 +4,13 @@ import re
 from functools import lru_cache
 
 from irparse.compilers.mlir.text.lines import ALIAS
-from irparse.graph.location import Location
+from irparse.compilers.mlir.text.locations import Locations
+from irparse.graph.location import Provenance
 from irparse.graph.piece import digest_of
-from irparse.reading.syntax import STRING
 
 _LONGEST_EXPANSION = 4096
 """Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
 _MOST_GROWTH = 64
-_LOCATION_PART = re.compile(
-    rf"(#[\w$]++)|({STRING}?)(?: ?: ?(\d{{1,18}}))?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?"
-)
 
 
 # A pattern that starts with one fixed character is searched for several times as fast.
@@ -32,13 +29,13 @@ def _hashed(value: str) -> str:
 class Aliases:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
-        self._locations: dict[str, str] = {}
+        self._locations = Locations()
         self._expanded: dict[str, str] = {}
 
     def define(self, statement: str) -> None:
         name, _, value = (part.strip() for part in statement.partition("="))
         if value.startswith("loc("):
-            self._locations[name] = value
+            self._locations.aliases[name] = value
             return
         value = self.expand(value.removeprefix("type "))
         self._expanded.clear()
@@ -53,21 +50,5 @@ class Aliases:
             self._expanded[text] = ALIAS.sub(lambda m: spell(self.values[m[0]]) if m[0] in self.values else m[0], text)
         return self._expanded[text]
 
-    def locate(self, loc: str) -> Location | None:
-        """The first name and the first file and line in a location: in a call stack, the innermost."""
-        name = None
-        seen = set()
-        stack = [_LOCATION_PART.finditer(loc)]
-        while stack:
-            part = next(stack[-1], None)
-            if part is None:
-                stack.pop()
-            elif part[1]:
-                if part[1] not in seen:
-                    seen.add(part[1])
-                    stack.append(_LOCATION_PART.finditer(self._locations.get(part[1], "")))
-            elif part[3] or part[5]:
-                return Location(part[4] or part[2][1:-1], int(part[3] or part[5]), name)
-            elif part[2]:
-                name = name or part[2][1:-1]
-        return Location(name=name) if name else None
+    def locate(self, loc: str) -> Provenance | None:
+        return self._locations.read(loc)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from irparse.compilers.tvm.tir_text.attributes import without_meta_indices
 from irparse.compilers.tvm.tir_text.dtypes import is_dtype, size
-from irparse.graph.location import Location
+from irparse.graph.location import Provenance
 from irparse.graph.types import UNKNOWN, Type, normal_dtype
 from irparse.reading.syntax import split_commas
 
@@ -49,10 +49,10 @@ def _leaves(text: str) -> list[str]:
     return leaves
 
 
-def locate(span: str) -> Location | None:
+def locate(span: str) -> Provenance | None:
     """Importers put a layer's name in a span, with line 0. The parser puts a file's name and a line."""
     match = _SPAN(span)
     if match is None:
-        return Location(name=span)
+        return Provenance.at(name=span)
     line = int(match[2])
-    return Location(match[1], line) if line else Location(name=match[1])
+    return Provenance.at(match[1], line) if line else Provenance.at(name=match[1])

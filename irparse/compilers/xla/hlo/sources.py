@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from irparse.graph.location import Location
+from irparse.graph.location import Provenance
 
 _FIELD = re.compile(r'\b(\w++)=(?:"((?:[^"\\]++|\\.)*+)"|(\d{1,18}))')
 
@@ -28,7 +28,7 @@ class SourceTables:
                 table = key
         return rows
 
-    def locate(self, metadata: str) -> Location | None:
+    def locate(self, metadata: str) -> Provenance | None:
         fields = _fields(metadata)
         file, line = fields.get("source_file"), fields.get("source_line")
         if frame := self._rows.get(("StackFrames", fields.get("stack_frame_id", ""))):
@@ -38,4 +38,6 @@ class SourceTables:
         name = fields.get("op_name", "").replace("\\'", "'")
         if not file and not name:
             return None
-        return Location(file or None, int(line) if line and line.isdecimal() and len(line) < 19 else None, name or None)
+        return Provenance.at(
+            file or None, int(line) if line and line.isdecimal() and len(line) < 19 else None, name or None
+        )

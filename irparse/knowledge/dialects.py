@@ -1,0 +1,56 @@
+"""Finds the dialect that answers for an operation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from irparse.graph.piece import FUNCTION, MODULE, OPAQUE
+from irparse.graph.site import Site
+from irparse.knowledge.meanings import STRUCTURE, UNKNOWN_ON_ARRAYS, Meaning, Rule, unknown
+from irparse.knowledge.registry import Topic
+
+
+@dataclass(frozen=True)
+class Dialect:
+    prefix: str
+    """What its operations' names have before the first dot. Several dialects may share one."""
+    operations: Mapping[str, Meaning | Rule]
+    """By the rest of the name."""
+    formats: tuple[str, ...] = ()
+    """If any are given, it answers only in these, and there before the dialects that give none."""
+    family: Callable[[str], Meaning | Rule | None] | None = None
+    """For names that are made by rule, such as in-place or versioned forms. None leaves a name unknown."""
+
+
+DIALECTS: Topic[Dialect] = Topic("dialects")
+
+_IN_EVERY_FORMAT: dict[str, Meaning] = {MODULE: STRUCTURE, FUNCTION: STRUCTURE, OPAQUE: UNKNOWN_ON_ARRAYS}
+_LONGEST_NAME = 200
+
+
+@cache
+def _by_prefix() -> dict[str, list[Dialect]]:
+    found: dict[str, list[Dialect]] = {}
+    for dialect in sorted(DIALECTS, key=lambda dialect: not dialect.formats):
+        found.setdefault(dialect.prefix, []).append(dialect)
+    return found
+
+
+@lru_cache(maxsize=1 << 13)
+def listed(format: str | None, name: str) -> Meaning | Rule | None:
+    """What the tables say of a name, in one format or in any."""
+    prefix, _, rest = name.partition(".")
+    for dialect in _by_prefix().get(prefix, ()) if len(name) < _LONGEST_NAME else ():
+        answers = not dialect.formats or format is None or format in dialect.formats
+        if answers and (found := dialect.operations.get(rest) or (dialect.family and dialect.family(rest))):
+            return found
+    return _IN_EVERY_FORMAT.get(name)
+
+
+def is_dialect(prefix: str) -> bool:
+    return prefix in _by_prefix()
+
+
+def meaning_of(site: Site) -> Meaning:
+    found = listed(site.program.format, site.node.form.name) or unknown
+    return found if isinstance(found, Meaning) else found(site)
