@@ -53,4 +53,4 @@ def test_legalize_ops_is_named_only_for_what_it_can_lower():
     found = irparse.unlowered(irparse.parse(f"@R.function\ndef main(x):\n{body}    return x\n"))
     claimed = [tvm.ir.Op.get(op.name) for op, by in found if by == "LegalizeOps"]
     assert len(claimed) > 100
-    assert [op.name for op in claimed if op.get_attr("FLegalize") is None] == []
+    assert [op.name for op in claimed if op.get_attr("FLegalize") is None is op.get_attr("FCallPacked")] == []

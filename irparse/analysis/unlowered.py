@@ -1,66 +1,29 @@
-"""Relax operators that TVM's VM code generator would reject, and the passes that lower them."""
+"""Operators that code generation would reject, and the passes that lower them."""
 
 from typing import NamedTuple
 
+from irparse.knowledge.lowerings import LOWERINGS
 from irparse.views.module import Module
 from irparse.views.op import Op
 
-_PREFIX = "relax."
-# What the code generator emits itself, and syntax that only looks like an operator.
-_ACCEPTED = frozenset({
-    "call_builtin_with_ctx", "call_packed", "null_value", "vm.alloc_storage", "vm.alloc_tensor", "vm.kill_object",
-    "vm.call_tir_dyn", "match_cast", "output", "dataflow", "ExternFunc",
-})  # fmt: skip
-# Passes that every build runs just before code generation, whether or not anyone ran LegalizeOps.
-_LOWERED_BY_THE_BUILD = {
-    "RemovePurityChecking": ("call_pure_packed", "call_inplace_packed", "invoke_pure_closure"),
-    "CallTIRRewrite": ("call_tir", "call_tir_inplace", "call_dps_packed"),
-    "LowerAllocTensor": ("builtin.alloc_tensor",),
-    "LowerRuntimeBuiltin": (
-        "reshape", "shape_of", "tensor_to_shape", "to_vdevice", "make_closure", "invoke_closure",
-        "call_py_func", "memory.view", "memory.ensure_zero_offset",
-        "memory.alloc_storage", "memory.alloc_tensor", "memory.kill_storage", "memory.kill_tensor",
-    ),
-}  # fmt: skip
-# Python functions that the VM calls by name.
-_ACCEPTED |= {"print", "assert_op", "unique", "nonzero", "shape_to_tensor"}
-_LOWERED_ON_REQUEST = {
-    "DispatchSortScan": ("sort", "argsort", "topk", "cumsum", "cumprod", "bucketize"),
-    "DispatchSampling": ("multinomial_from_uniform",),
-    "RealizeVDevice": ("hint_on_device",),
-    "Gradient": ("call_tir_with_grad",),
-    "LiftTransformParams": ("builtin.stop_lift_params",),
-    "PropagateSharding": ("dist.annotate_sharding",),
-    "LegalizeRedistribute": ("dist.redistribute",),
-    "LowerDistIR": ("dist.call_tir_local_view",),
-    "no pass of TVM": ("ewise_fma", "wrap_param"),
-}
-_BY_THE_BUILD = {name: lowering for lowering, names in _LOWERED_BY_THE_BUILD.items() for name in names}
-_ON_REQUEST = {name: lowering for lowering, names in _LOWERED_ON_REQUEST.items() for name in names}
-
 
 class Unlowered(NamedTuple):
+    """An operator that is left, and the pass that lowers it."""
+
     op: Op
     lowered_by: str
 
 
 def unlowered(module: Module) -> list[Unlowered]:
-    """The Relax operators that code generation would reject, each with the pass that lowers it.
+    """The operators that code generation would reject, each with the pass that lowers it."""
+    return [Unlowered(op, by) for lowering in LOWERINGS for op, by in lowering.rejected(module)]
 
-    What the build's own last passes lower is listed only if the module shows that they have run.
-    """
-    ops = module.find(_PREFIX + "*")
-    # VMShapeLower is the last of those passes, and gives each function a shape heap.
-    build_ran = any("shape_heap" in op.node.names for op in ops)
-    found = []
-    for op in ops:
-        name = op.name.removeprefix(_PREFIX)
-        if name in _ACCEPTED or (name in _BY_THE_BUILD and not build_ran):
-            continue
-        offloaded = op.function and not {"Codegen", "Composite"}.isdisjoint(op.function.attributes)
-        found.append(
-            Unlowered(
-                op, "RunCodegen" if offloaded else _BY_THE_BUILD.get(name) or _ON_REQUEST.get(name, "LegalizeOps")
-            )
-        )
-    return found
+
+def checked_dialects() -> set[str]:
+    """The dialects that `unlowered` looks at."""
+    return {dialect for lowering in LOWERINGS for dialect in lowering.dialects}
+
+
+def checked_levels() -> list[str]:
+    """The names of the levels at which `unlowered` can find anything."""
+    return [lowering.level for lowering in LOWERINGS]
