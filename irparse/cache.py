@@ -1,55 +1,135 @@
-"""Memory: a bounded cache, so that a log of any size can be read, and a rest for the garbage collector."""
+"""Memory: caches that live on one budget, and a rest for the garbage collector.
+
+Caches take no lock. An entry is complete before it is stored, and each step is one operation on a dict,
+so the worst that threads can do to each other is to work the same thing out twice.
+"""
 
 import gc
-from collections.abc import Hashable, Iterator
+import threading
+import weakref
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 from irparse.limits import MIB
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
+BUDGET = 48 * MIB
+"""Bytes that all caches together hold."""
+LEASED_BUDGET = 8 * BUDGET
+"""The same, while a `Lease` is alive."""
 
-class Cache(Generic[K, V]):
-    """Two generations: when the young one is full the old one is dropped, apart from what was used again.
+_leases: set[int] = set()
+_shares: list["Share"] = []
 
-    Dumps repeat what they printed a moment ago, so this does as well as an LRU at less cost per hit.
+
+class Share:
+    """A fraction of the budget, for entries that cost about the same to make again.
+
+    Its caches have two generations. When the young ones are full the old ones are dropped, apart from what was
+    used again. Dumps repeat what they printed a moment ago, so this does as well as an LRU at less cost per hit.
     """
 
-    __slots__ = ("_budget", "_old", "_size", "_young")
+    def __init__(self, fraction: float) -> None:
+        self.caches: list[Cache[Any, Any]] = []
+        self._fraction = fraction
+        self._young = self._old = 0
+        _shares.append(self)
 
-    def __init__(self, budget: int = 24 * MIB) -> None:
-        self._budget = budget
-        self._size = 0
-        self._young: dict[K, tuple[V, int]] = {}
-        self._old: dict[K, tuple[V, int]] = {}
+    def admit(self, size: int) -> bool:
+        """Make room for an entry of `size` bytes. False if it is too large to keep."""
+        room = (LEASED_BUDGET if _leases else BUDGET) * self._fraction / 2
+        if self._young + size > room:
+            if size > room and not _leases:
+                return False
+            self._age()
+        self._young += size
+        return True
 
-    def get(self, key: K) -> V | None:
-        entry = self._young.get(key)
-        if entry is None:
-            entry = self._old.pop(key, None) if self._old else None
-            if entry is None:
-                return None
-            self.put(key, *entry)
-        return entry[0]
+    def trim(self) -> None:
+        """Drop generations until what is left fits the budget without a lease."""
+        for _ in range(2):
+            if max(self._young, self._old) > BUDGET * self._fraction / 2:
+                self._age()
 
-    def put(self, key: K, value: V, size: int) -> V:
-        """Store and return `value`. `size` is the length of the text it was made from."""
-        if self._size > self._budget:
-            self._old, self._young, self._size = self._young, {}, 0
-        self._size += size + 64
-        self._young[key] = (value, size)
+    def _age(self) -> None:
+        self._old, self._young = self._young, 0
+        for cache in self.caches:
+            cache.age()
+
+
+class Cache(dict[K, V]):
+    """A dict that forgets. `weigh` gives the bytes that an entry holds. Make one per module, not per call."""
+
+    __slots__ = ("_old", "_share", "_weigh")
+
+    def __init__(self, share: Share, weigh: Callable[[K, V], int]) -> None:
+        self._share, self._weigh = share, weigh
+        self._old: dict[K, V] = {}
+        share.caches.append(self)
+
+    def find(self, key: K) -> V | None:
+        """The value, from either generation. The dict's own `get` is faster, and sees the young one only."""
+        value = self.get(key)
+        if value is None and self._old and (value := self._old.pop(key, None)) is not None:
+            self.keep(key, value)
         return value
+
+    def keep(self, key: K, value: V) -> V:
+        """Store and return `value`, which must not change afterwards."""
+        if self._share.admit(self._weigh(key, value)):
+            self[key] = value
+        return value
+
+    def age(self) -> None:
+        """Drop the old generation, and start a new one."""
+        self._old = self.copy()
+        self.clear()
+
+
+class Lease:
+    """Whoever reads a series of snapshots holds one, since each snapshot repeats most of the one before.
+
+    The caches may grow while any is alive, and shrink when the last one goes.
+    """
+
+    def __init__(self) -> None:
+        _leases.add(id(self))
+        weakref.finalize(self, _end_lease, id(self)).atexit = False
+
+    def __reduce__(self) -> tuple[type["Lease"], tuple[()]]:
+        return Lease, ()
+
+
+def _end_lease(lease: int) -> None:
+    _leases.discard(lease)
+    for share in () if _leases else _shares:
+        share.trim()
+
+
+class _Pauses:
+    lock = threading.RLock()
+    count = 0
+    was_enabled = False
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Graphs are many small objects that stay alive; collecting while they are built doubles the time."""
-    enabled = gc.isenabled()
-    gc.disable()
+    """Graphs are many small objects that stay alive; collecting while they are built doubles the time.
+
+    The collector belongs to the whole process, so the first thread in stops it and the last one out restores it.
+    """
+    with _Pauses.lock:
+        if not _Pauses.count:
+            _Pauses.was_enabled = gc.isenabled()
+            gc.disable()
+        _Pauses.count += 1
     try:
         yield
     finally:
-        if enabled:
-            gc.enable()
+        with _Pauses.lock:
+            _Pauses.count -= 1
+            if not _Pauses.count and _Pauses.was_enabled:
+                gc.enable()

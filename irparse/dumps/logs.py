@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, NamedTuple
 
-from irparse.cache import Cache
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
@@ -16,6 +15,7 @@ from irparse.dumps.storage import Storage, Stored
 from irparse.errors import LimitError
 from irparse.knowledge.formats import Format, format_named
 from irparse.limits import MIB
+from irparse.reading.driver import Texts
 
 _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
@@ -23,7 +23,7 @@ _HEAD = 1024
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _SIGNS_OF_IR = (b"\n  ", b"def ", b"primfn", b"class Module", b" = ")
 _NO_MARKER = Marker(opens=False)
-_excerpts: Cache[tuple[bytes, str], list[Excerpt]] = Cache(8 * MIB)
+_excerpts: Texts[list[Excerpt]] = Texts()
 
 
 class _Segment(NamedTuple):
@@ -128,13 +128,13 @@ def _documents(body: bytes, format: Format | None, *, marked: bool = False) -> l
     """With lines that count from 0."""
     one_operation = marked and format is format_named("mlir")
     key = (body, f"{format and format.name} {one_operation}")
-    found = _excerpts.get(key)
+    found = _excerpts.find(key)
     if found is None:
         text = clean(decode(body))
         found = find_documents(text, 0, format, one_operation=one_operation)
         if not found and text.strip() and (whole := whole_text(text, 0, format)):
             found = [whole]
-        _excerpts.put(key, found, len(body))
+        _excerpts.keep(key, found)
     return found
 
 

@@ -3,28 +3,28 @@
 import importlib
 from dataclasses import replace
 
-from irparse.cache import Cache, collector_paused
+from irparse.cache import collector_paused
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Problem
 from irparse.graph.program import Program
 from irparse.knowledge.formats import Format
-from irparse.limits import MIB
+from irparse.reading.driver import Texts
 from irparse.reading.literals import abridge
 
-_programs: Cache[tuple[str, str], Program] = Cache(8 * MIB)
+_programs: Texts[Program] = Texts()
 
 
 def read_program(text: str, format: Format) -> Program:
     """Read clean text: `\\n` line ends, no common indentation, no logging around it."""
     short = abridge(text, keep_long_lines=format.long_lines)
-    program = _programs.get((format.name, short)) if short is text else None
+    program = _programs.find((format.name, short)) if short is text else None
     if program is None:
         reader = importlib.import_module(format.reader)
         with collector_paused():
             program = reader.read(short)
         program.text = text
         if short is text:
-            _programs.put((format.name, text), program, len(text))
+            _programs.keep((format.name, text), program)
     return program
 
 

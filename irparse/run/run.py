@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from irparse.cache import Lease
 from irparse.dumps.entry import Dump, Skipped, When
 from irparse.dumps.loader import load_dump
 from irparse.errors import Error
@@ -29,6 +30,7 @@ class Run:
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
         """The files that gave no snapshot, each with its `path` and `reason`."""
         self.silent_passes = dump.silent_passes
+        self._lease = Lease()
 
     @cached_property
     def timelines(self) -> tuple[Timeline, ...]:

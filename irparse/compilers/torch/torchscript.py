@@ -3,19 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.grammar import build_parser
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.location import Provenance
 from irparse.graph.piece import FUNCTION, Access, Argument, Effect, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
-from irparse.limits import MIB
+from irparse.reading.driver import Functions, Outlines, memoized
 from irparse.reading.syntax import STRING, explain, indent_of, split_commas
 
 _GRAPH_START = re.compile(r"^[ \t]*+(?:with (\S++) = )?graph\(", re.M)
@@ -105,7 +104,7 @@ def _parser() -> Lark:
     return build_parser("torchscript", _Parts(), ["graph", "block", "node", "outputs"])
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def _type(text: str) -> Type:
     if text.startswith("(") and text.endswith(")"):
         return Type(text, kind="tuple", elements=tuple(_leaf_type(leaf) for leaf in _TUPLE_LEAF(text)))
@@ -169,8 +168,8 @@ def _parse(text: str, rule: str, subgraphs: frozenset[str]) -> tuple[_Statement,
     return _Statement(Form(name, attrs, types, str(scalars or ""), *_effects(name, len(operands))), subgraph), names
 
 
-_statements: Cache[tuple[object, ...], _Statement] = Cache(8 * MIB)
-_pieces: Cache[tuple[object, ...], Piece] = Cache()
+_statements = Outlines(_parse)
+_pieces: Functions[tuple[Piece, int]] = Functions()
 
 
 def _statement(text: str, rule: str, subgraphs: frozenset[str]) -> tuple[_Statement, list[str]]:
@@ -178,14 +177,7 @@ def _statement(text: str, rule: str, subgraphs: frozenset[str]) -> tuple[_Statem
     parts = _STRINGS_AND_NAMES(_MANGLING.sub("", text.strip()))
     names = [name for name in parts[2::3] if name]
     del parts[2::3]
-    key = (subgraphs, *parts)
-    statement = _statements.get(key)
-    if statement is None:
-        statement, found = _parse(text, rule, subgraphs)
-        if found != names:
-            return statement, found
-        _statements.put(key, statement, len(text))
-    return statement, names
+    return _statements.read((subgraphs, *parts), names, text, rule, subgraphs)
 
 
 def _open_brackets(line: str) -> int:
@@ -332,16 +324,10 @@ def read(text: str) -> Program:
         symbols = subgraphs.use(chunk)
         graph = chunk.rstrip()
         key = (graph, symbol, *symbols.items())
-        piece = _pieces.get(key)
-        if piece is None:
-            lines = graph.split("\n")
-            piece, taken = _Graph(symbol, symbols).read(lines)
-            if taken == len(lines):
-                _pieces.put(key, piece, len(graph))
-            outer.place(piece, line)
-            _keep_stray_lines(outer, lines[taken:], line + taken)
-        else:
-            outer.place(piece, line)
+        lines = graph.split("\n")
+        piece, taken = _pieces.read(key, partial(_Graph(symbol, symbols).read, lines))
+        outer.place(piece, line)
+        _keep_stray_lines(outer, lines[taken:], line + taken)
         line += chunk.count("\n")
     if missing := [kind for kind, symbols in subgraphs.waiting.items() if symbols]:
         outer.problem(text.rstrip().count("\n"), f"the subgraph {missing[0][:60]} is not printed: the dump is cut off")

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.llvm.text.atoms import Malformed, plain_name
 from irparse.compilers.llvm.text.outlines import NAME, complaint, parse_shared, resolved_form
 from irparse.compilers.llvm.text.statements import Statement
 from irparse.compilers.llvm.text.tables import Tables
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, OPAQUE, Argument, Form, Node, Piece
+from irparse.reading.driver import Functions
 
 # The cases of a switch, the destinations of an invoke and the clauses of a landingpad have lines of their own.
 _STATEMENTS = re.compile(r"\n(?![ \t]++(?:i\d++ |\]|to label |unwind |catch |filter |cleanup(?![-\w$.:])))").split
@@ -32,18 +32,21 @@ class Function(NamedTuple):
     locations: frozenset[str]
 
 
-_functions: Cache[str, Function] = Cache()
+_functions: Functions[Function] = Functions()
 
 
 def read_function(text: str, tables: Tables, *, fragment: bool = False) -> Function:
     """`text` goes from `define` to the closing brace; a fragment has neither."""
-    known = _functions.get(text)
-    if known and all(tables.content(reference) == content for reference, content in known.contents.items()):
-        return known
-    body = _Body(tables, fragment)
-    piece = body.read(text)
-    locations = frozenset(node.loc for node in piece.nodes if node.loc)
-    return _functions.put(text, Function(piece, body.contents, locations), len(text))
+
+    def build() -> Function:
+        body = _Body(tables, fragment)
+        piece = body.read(text)
+        return Function(piece, body.contents, frozenset(node.loc for node in piece.nodes if node.loc))
+
+    def fits(known: Function) -> bool:
+        return all(tables.content(reference) == content for reference, content in known.contents.items())
+
+    return _functions.read(text, build, fits)
 
 
 def _parameters(header: Statement, names: list[str]) -> list[Argument]:

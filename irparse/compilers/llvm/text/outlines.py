@@ -5,21 +5,25 @@ from dataclasses import replace
 
 from lark import UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.llvm.text.atoms import Malformed, plain_name
 from irparse.compilers.llvm.text.statements import Statement, parse_statement
 from irparse.graph.piece import Form
-from irparse.limits import MIB
+from irparse.reading.driver import Outlines, Parses, per_outline
 from irparse.reading.syntax import explain
 
 NAME = r'(?:[-\w$.]++|"[^"\n]*+")'
 _PLAIN_NAMES = re.compile(r"([%@!#])((?<=[%@])[-\w$.]++|\d++)").split
 _NAMES_STRINGS_COMMENTS = re.compile(rf'([%@!#])((?<=[%@]){NAME}|\d++)|"[^"\n]*+"?|;[^\n]*+').finditer
 
-_outlines: Cache[tuple[str, ...], Statement] = Cache(8 * MIB)
-_variants: Cache[tuple[object, ...], Statement] = Cache(4 * MIB)
-_whole: Cache[tuple[str, str], Statement] = Cache(8 * MIB)
-_resolved: Cache[tuple[object, ...], Form] = Cache(4 * MIB)
+
+def _statement_and_names(text: str, rule: str) -> tuple[Statement, list[str]]:
+    statement = parse_definition(text, rule)
+    return statement, statement.names
+
+
+_outlines = Outlines(_statement_and_names)
+_variants: Parses[Statement] = Parses()
+_resolved: Parses[Form] = Parses()
 
 
 def _split(text: str) -> list[str]:
@@ -40,39 +44,32 @@ def parse_shared(text: str, rule: str) -> tuple[Statement, list[str]]:
     parts = _split(text)
     names = parts[2::3]
     del parts[2::3]
-    outline = (rule, *parts)
-    statement = _outlines.get(outline)
-    fresh = None
-    if statement is None:
-        statement = fresh = parse_statement(text, rule)
-        # The grammar decides: the outline stands in for it only where the two agree.
-        if statement.names != names:
-            return statement, statement.names
-        _outlines.put(outline, statement, len(text))
+    statement, names = _outlines.read((rule, *parts), names, text, rule)
     if not statement.kept and statement.callee is None:
         return statement, names
     # The form spells out the names of types and intrinsics.
     callee = "" if statement.callee is None else names[statement.callee]
     key = (statement, callee if callee.startswith("llvm.") else "", *[names[at] for at in statement.kept])
-    return _variants.get(key) or _variants.put(key, fresh or parse_statement(text, rule), len(text)), names
+    return _variants.find(key) or _variants.keep(key, parse_definition(text, rule)), names
 
 
+@per_outline
 def parse_definition(text: str, rule: str) -> Statement:
     """A statement whose form may spell out the name it defines. Raises as `parse_statement` does."""
-    return _whole.get((rule, text)) or _whole.put((rule, text), parse_statement(text, rule), len(text))
+    return parse_statement(text, rule)
 
 
 def resolved_form(statement: Statement, contents: list[str]) -> Form:
     """The form with the content of each of the statement's references."""
     key = (statement, *contents)
-    form = _resolved.get(key)
+    form = _resolved.find(key)
     if form is None:
         listed: dict[str, list[str]] = {}
         for (name, _, _), content in zip(statement.references, contents, strict=True):
             listed.setdefault(name, []).append(content)
         attrs = {**statement.form.attrs, **{name: " ".join(values) for name, values in listed.items()}}
         form = replace(statement.form, attrs=attrs, _digest=b"")
-        _resolved.put(key, form, len(form.text) + sum(map(len, contents)))
+        _resolved.keep(key, form)
     return form
 
 

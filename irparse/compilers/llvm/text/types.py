@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 
 from irparse.compilers.llvm.text.atoms import Field, render, type_span
 from irparse.compilers.llvm.text.opcodes import CALLS, CASTS, OPERAND_COUNTS
 from irparse.graph.types import UNKNOWN, Kind, Type, dimension, normal_dtype
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 _SEQUENCE = re.compile(r"[\[<]((?:vscale x )?\d++) x ")
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"i\d++|half|bfloat|float|double|fp128|x86_fp80").fullmatch
 _DEEPEST_MEMBER = 16
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def llvm_type(text: str) -> Type:
     """Pointers and structs have no dtype: their size depends on the data layout."""
     shaped = _SHAPED(text)

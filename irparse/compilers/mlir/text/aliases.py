@@ -1,12 +1,12 @@
 """Attribute, type and location aliases. Their names are numbered afresh in each dump, so only content counts."""
 
 import re
-from functools import lru_cache
 
 from irparse.compilers.mlir.text.lines import ALIAS
 from irparse.compilers.mlir.text.locations import Locations
 from irparse.graph.location import Provenance
 from irparse.graph.piece import digest_of
+from irparse.reading.driver import memoized
 
 _LONGEST_EXPANSION = 4096
 """Longer content is replaced by its hash, since aliases of aliases can grow without bound."""
@@ -21,7 +21,7 @@ def aliases_in(text: str) -> tuple[str, ...]:
     return tuple({name: None for pattern in _BY_SIGIL for name in pattern.findall(text)})
 
 
-@lru_cache(maxsize=256)
+@memoized
 def _hashed(value: str) -> str:
     return f"#alias.x<{digest_of(value).hex()}>"
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from irparse.cache import Cache
 from irparse.compilers.mlir.text.operations import BARE_NAMES, CONTINUING_WORDS, full_name
 from irparse.compilers.mlir.text.statements import Statement
 from irparse.errors import LimitError
-from irparse.limits import MAX_NESTING, MIB
+from irparse.limits import MAX_NESTING
+from irparse.reading.driver import per_line, per_outline
 from irparse.reading.syntax import STRING
 
 VALUE = re.compile(r"%([\w$.\-]*+(?:#[1-9]\d*+)?)(?:#0)?", re.ASCII)
@@ -80,9 +80,6 @@ class Line(NamedTuple):
     needs_masking: bool = False
 
 
-_lines: Cache[str, Line] = Cache(8 * MIB)
-
-
 def mask(raw: str) -> str:
     """Escape what would mislead the scanner inside strings: `%`, and the bare quotes of a `vm.cond_fail`."""
     if message := _UNESCAPED_MESSAGE.match(raw):
@@ -90,25 +87,23 @@ def mask(raw: str) -> str:
     return _QUOTED.sub(lambda string: string[0].replace("%", "\\25"), raw)
 
 
-def classify(template: str, *, masked: bool = False) -> Line:
-    line = _lines.get(template)
-    if line is None or (masked and line.needs_masking):
-        if not masked and '"' in template and mask(template) != template:
-            line = Line((), needs_masking=True)
-        elif (
-            (at := template.rfind(" loc(")) > 0
-            and template[at - 1] != "="
-            and (loc := _TRAILING_LOCATION(template, at))
-        ):
-            before = template[:at]
-            known = _lines.get(before) or _lines.put(before, Line(_fragments(before)), at)
-            line = Line(known.fragments, loc[1])
-        else:
-            line = Line(_fragments(template))
-        _lines.put(template, line, len(template))
-    return line
+@per_line
+def classify(template: str) -> Line:
+    """What a line without its value names does, unless it has to be masked first."""
+    if '"' in template and mask(template) != template:
+        return Line((), needs_masking=True)
+    return classify_masked(template)
 
 
+def classify_masked(template: str) -> Line:
+    """The same for a line that `mask` has been through."""
+    at = template.rfind(" loc(")
+    if at > 0 and template[at - 1] != "=" and (loc := _TRAILING_LOCATION(template, at)):
+        return Line(_fragments(template[:at]), loc[1])
+    return Line(_fragments(template))
+
+
+@per_outline
 def _fragments(template: str) -> tuple[Fragment, ...]:
     indent = len(template) - len(template.lstrip())
     fragments: list[Fragment] = []

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
 from irparse.compilers.mlir.text.types import element_type, mlir_type, pointee_type, real_type, respelled, with_length
 from irparse.graph.piece import Access, Effect
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import memoized
 
 BARE_NAMES = {
     "module": "builtin.module",
@@ -145,7 +145,7 @@ def symbol_name_matters(name: str, text: str, attrs: Mapping[str, str], has_body
     return not (has_body or _ANONYMOUS.fullmatch(name) or "constant" in attrs or " constant " in f" {text}")
 
 
-@lru_cache(maxsize=1024)
+@memoized
 def fixed_result(name: str) -> Type | None:
     return next((mlir_type(type) for pattern, type in _FIXED_RESULTS if pattern.fullmatch(name)), None)
 

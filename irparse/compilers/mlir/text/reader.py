@@ -2,17 +2,16 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from irparse.cache import Cache
 from irparse.compilers.mlir.text.aliases import Aliases, aliases_in
 from irparse.compilers.mlir.text.scanner import Scanner
 from irparse.errors import LimitError
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Block, Node, Piece, Problem, digest_of
 from irparse.graph.program import Placement, Program
-from irparse.limits import MIB
+from irparse.reading.driver import Functions
 from irparse.reading.syntax import STRING
 
 _HEADER_LINE = r'( *+)(?:func[ .]|\w++\.(?:func|initializer) |"\w++\.func"\()[^\n]*+(?<=\{)'
@@ -29,13 +28,12 @@ _BARE_AFTER_ARGUMENT = re.compile(
 )
 
 
-@dataclass(slots=True)
-class _Function:
-    """What one function's text reads as, for each meaning of the aliases in it."""
-
-    aliases: tuple[str, ...]
+class _Function(NamedTuple):
+    piece: Piece
     lines: int
-    pieces: dict[tuple[str | None, ...], Piece] = field(default_factory=dict)
+    aliases: tuple[str, ...]
+    meanings: tuple[str | None, ...]
+    """What the aliases stood for. The piece is valid only in a module where they stand for the same."""
 
 
 class _Frame(NamedTuple):
@@ -46,8 +44,8 @@ class _Frame(NamedTuple):
     aliases: Aliases
 
 
-_functions: Cache[str, _Function] = Cache()
-_frames: Cache[tuple[str, ...], _Frame] = Cache(8 * MIB)
+_functions: Functions[_Function] = Functions()
+_frames: Functions[_Frame] = Functions()
 _ANY_FUNCTION = PieceBuilder().finish()
 
 
@@ -74,7 +72,7 @@ def _read_in_one(text: str) -> Program:
 def _read_in_parts(text: str) -> Program | None:
     """None if the cuts, which go by indentation alone, turn out not to be at whole functions."""
     gaps, functions = _cut(text)
-    frame = _frames.get(gaps) or _read_frame(gaps) if functions else None
+    frame = _frames.read(gaps, lambda: _read_frame(gaps)) if functions else None
     if frame is None:
         return None
     placements = []
@@ -87,8 +85,8 @@ def _read_in_parts(text: str) -> Program | None:
             raise LimitError(str(error), error.line + place.line + growth[-1]) from None
         if found is None:
             return None
-        placements.append(Placement(found[0], place.line + growth[-1], place.block, place.position))
-        growth.append(growth[-1] + found[1] - 1)
+        placements.append(Placement(found.piece, place.line + growth[-1], place.block, place.position))
+        growth.append(growth[-1] + found.lines - 1)
     starts = [place.line for place in frame.places]
 
     def moved(line: int) -> int:
@@ -135,23 +133,24 @@ def _read_frame(gaps: tuple[str, ...]) -> _Frame | None:
     piece = scanner.outer.finish()
     if piece.problems or scanner.outer.placements:
         return None
-    return _frames.put(gaps, _Frame(piece, places, aliases), sum(map(len, gaps)))
+    return _Frame(piece, places, aliases)
 
 
-def _read_function(text: str, aliases: Aliases) -> tuple[Piece, int] | None:
-    """The piece and its number of lines."""
-    known = _functions.get(text)
-    if known is None:
-        used = aliases_in(text)
-        known = _functions.put(text, _Function(used, text.count("\n") + 1), len(text))
-    meaning = tuple(map(aliases.values.get, known.aliases))
-    if meaning not in known.pieces:
+def _read_function(text: str, aliases: Aliases) -> _Function | None:
+    """None unless the text is one whole function."""
+
+    def meanings(names: tuple[str, ...]) -> tuple[str | None, ...]:
+        return tuple(map(aliases.values.get, names))
+
+    def build() -> _Function | None:
         scanner = Scanner(aliases)
         scanner.feed(text, 0)
         if not scanner.settle() or scanner.outer.nodes or len(scanner.outer.placements) != 1:
             return None
-        known.pieces[meaning] = scanner.outer.placements[0].piece
-    return known.pieces[meaning], known.lines
+        used = aliases_in(text)
+        return _Function(scanner.outer.placements[0].piece, text.count("\n") + 1, used, meanings(used))
+
+    return _functions.read(text, build, lambda known: known.meanings == meanings(known.aliases))
 
 
 def _with_standard_locations(text: str) -> str:

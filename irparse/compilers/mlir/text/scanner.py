@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lark import UnexpectedInput
 
 from irparse.compilers.mlir.text.aliases import Aliases
-from irparse.compilers.mlir.text.lines import OPENER_OF, VALUE, Fragment, Kind, Line, classify, mask
+from irparse.compilers.mlir.text.lines import OPENER_OF, VALUE, Fragment, Kind, Line, classify, classify_masked, mask
 from irparse.compilers.mlir.text.operations import CONTINUING_WORDS, is_function
 from irparse.compilers.mlir.text.statements import REGION, Statement, TooManyResults, parse_statement
 from irparse.compilers.mlir.text.types import mlir_type
@@ -82,7 +82,7 @@ class Scanner:
                 raw_lines = raw_lines or text.split("\n")
                 masked = mask(raw_lines[line - first])
                 values = VALUE.findall(masked)
-                fragments, loc, _ = classify(VALUE.sub("%", masked), masked=True)
+                fragments, loc, _ = classify_masked(VALUE.sub("%", masked))
             if len(fragments) > 1 and fragments[0].kind is Kind.OTHER and self._is_stray(fragments[0]):
                 # A brace in a log line closes nothing.
                 fragments = (replace(fragments[0], text=template.strip()),)

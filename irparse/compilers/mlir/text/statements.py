@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Transformer
 
-from irparse.cache import Cache
 from irparse.compilers.mlir.text import operations
 from irparse.compilers.mlir.text.types import looks_like_type, mlir_type
 from irparse.grammar import build_parser
 from irparse.graph.piece import Form
 from irparse.graph.types import UNKNOWN, Type
-from irparse.limits import MIB
+from irparse.reading.driver import per_outline
 from irparse.reading.syntax import STRING, split_commas
 
 REGION = "{...}"
@@ -252,13 +251,9 @@ def _parser() -> Lark:
     return build_parser("mlir", _Operations())
 
 
-_statements: Cache[str, Statement] = Cache(8 * MIB)
-
-
+@per_outline
 def parse_statement(text: str) -> Statement:
     """Raises `lark.UnexpectedInput` or `TooManyResults`."""
-    statement = _statements.get(text)
-    if statement is None:
-        parsed: Any = _parser().parse(text)
-        statement = _statements.put(text, parsed, len(text))
+    statement: Any = _parser().parse(text)
+    assert isinstance(statement, Statement)
     return statement

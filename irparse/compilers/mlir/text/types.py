@@ -1,9 +1,9 @@
 """MLIR types."""
 
 import re
-from functools import lru_cache
 
 from irparse.graph.types import Kind, Type, dimension, normal_dtype
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 _SCALAR = re.compile(r"(?:[su]?i|b?f|tf)\d++(?:E\w++)?|index|complex<f\d++>")
@@ -18,7 +18,7 @@ def looks_like_type(text: str) -> bool:
     return text.startswith(("!", "tensor<", "memref<", "vector<", "tuple<", "none")) or bool(_SCALAR.fullmatch(text))
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized
 def mlir_type(text: str) -> Type:
     if _SCALAR.fullmatch(text):
         return Type(text, normal_dtype(text), (), kind="scalar")

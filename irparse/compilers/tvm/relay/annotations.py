@@ -1,12 +1,12 @@
 """The types and source spans that Relay prints in its comments."""
 
 import re
-from functools import lru_cache
 
 from irparse.compilers.tvm.tir_text.attributes import without_meta_indices
 from irparse.compilers.tvm.tir_text.dtypes import is_dtype, size
 from irparse.graph.location import Provenance
 from irparse.graph.types import UNKNOWN, Type, normal_dtype
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 _TENSOR = re.compile(r"Tensor\[\(([^()]*+)\), ?([^\s\]]++)\]").fullmatch
@@ -14,7 +14,7 @@ _SPAN = re.compile(r"(.*):(\d{1,18}):\d++", re.S).fullmatch
 _BRACKET_OR_COMMA = re.compile(r"[()\[\],]")
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized
 def relay_type(printed: str) -> Type:
     text = without_meta_indices(printed)
     if text.startswith("("):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from lark import UnexpectedInput
 
@@ -14,6 +13,7 @@ from irparse.compilers.tvm.tir_text.lines import complaint, line_after, opens_re
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, Form
 from irparse.graph.types import Type
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import indent_of
 
 _DEFINED = re.compile(r"\s*+(?:let %((?:[^\s:]++|:(?! ))++)|%([^\s=]++) =)").match
@@ -42,7 +42,7 @@ class _Frame:
     damaged: bool = False
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def _glue(name: str, text: str, type: Type | None, inline: bool) -> Form:
     return Form(name, {}, () if type is None else (type,), text, inline=inline)
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from irparse.compilers.tvm.relay.statements import Declaration, Term
@@ -11,6 +10,7 @@ from irparse.compilers.tvm.tir_text.attributes import PLACEHOLDER
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Argument, Effect, Form, Ref
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import memoized
 
 # For a function printed without its module's types: capitalised names, and the constructors of the prelude's tensors.
 _LIKELY_CONSTRUCTOR = re.compile(r"[A-Z]\w*+|tensor(?:\d|_nil|_constructor)_\w++").fullmatch
@@ -27,7 +27,7 @@ class Value(NamedTuple):
     """The operation that the expression itself is, if it is one."""
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def _variant(form: Form, constructor: str, pure: bool, inline: bool) -> Form:
     if constructor:
         form = replace(form, name="core.construct", attrs={**form.attrs, "constructor": constructor}, _digest=b"")
@@ -130,6 +130,6 @@ class Expressions:
         return printed, []
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def _getitem(field: str, type: Type) -> Form:
     return Form("core.getitem", {"index": field}, (type,), PLACEHOLDER)

@@ -1,11 +1,11 @@
 """Reads a Relay module or a bare expression, and builds a piece from each distinct function."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.relay.annotations import locate
 from irparse.compilers.tvm.relay.body import Body
 from irparse.compilers.tvm.relay.statements import parse_line
@@ -15,6 +15,7 @@ from irparse.compilers.tvm.tir_text.sections import Section, cut, read_annex
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import OUTSIDE, Form, Piece
 from irparse.graph.program import Program
+from irparse.reading.driver import Functions
 from irparse.reading.syntax import indent_of
 
 _CONSTRUCTOR_NAME = re.compile(r"^ ++([\w.]++)", re.M)
@@ -28,7 +29,7 @@ class _Function(NamedTuple):
     """The names that it leaves undefined, each with the line of its first use."""
 
 
-_functions: Cache[tuple[str, frozenset[str]], _Function] = Cache()
+_functions: Functions[_Function] = Functions()
 
 
 def read(text: str) -> Program:
@@ -39,7 +40,7 @@ def read(text: str) -> Program:
     functions: list[tuple[int, _Function]] = []
     for section in sections:
         if section.kind == "function":
-            function = _function(section, constructors)
+            function = _functions.read((section.text, constructors), partial(_read_function, section, constructors))
             functions.append((section.line, function))
             outer.place(function.piece, section.line)
             used = function.length
@@ -53,18 +54,14 @@ def read(text: str) -> Program:
     return Program("relay", text, outer.finish(), outer.placements, locate)
 
 
-def _function(section: Section, constructors: frozenset[str]) -> _Function:
-    key = (section.text, constructors)
-    if known := _functions.get(key):
-        return known
+def _read_function(section: Section, constructors: frozenset[str]) -> _Function:
     body = Body(PieceBuilder(closed=False, borrows=True), constructors)
     length = body.read_function(section.lines)
     piece = body.builder.finish()
     inputs = piece.blocks[OUTSIDE].arguments
     nodes = reversed(piece.nodes) if inputs else ()
     borrowed = {inputs[slot].name: n.line for n in nodes for holder, slot in n.operands if holder == ~OUTSIDE}
-    function = _Function(piece, length, frozenset(body.expressions.defined), borrowed)
-    return _functions.put(key, function, len(section.text))
+    return _Function(piece, length, frozenset(body.expressions.defined), borrowed)
 
 
 def _check_borrowed(outer: PieceBuilder, functions: list[tuple[int, _Function]]) -> None:

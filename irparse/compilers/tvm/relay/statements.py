@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Transformer, UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.relay.annotations import relay_type
 from irparse.compilers.tvm.tir_text.attributes import (
     PLACEHOLDER,
@@ -25,7 +24,7 @@ from irparse.compilers.tvm.tir_text.lines import check_nesting
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, Access, Effect, Form
 from irparse.graph.types import UNKNOWN, Type
-from irparse.limits import MIB
+from irparse.reading.driver import per_outline
 
 _COMMENT_TEXT = r"((?:[^*]++|\*(?!/))*+)"
 _VARYING = re.compile(
@@ -245,7 +244,12 @@ def _parser() -> Lark:
     return build_parser("relay", _Statements(), rules)
 
 
-_statements: Cache[tuple[str, str], Statement] = Cache(8 * MIB)
+@per_outline
+def _parse(text: str, rule: str) -> Statement:
+    check_nesting(text)
+    statement: Any = _parser().parse(text, start=rule)
+    assert isinstance(statement, Statement)
+    return statement
 
 
 def parse_line(line: str, rule: str) -> tuple[Statement, dict[str, str]]:
@@ -259,16 +263,9 @@ def parse_line(line: str, rule: str) -> tuple[Statement, dict[str, str]]:
         slots[slot] = match[match.lastindex].strip()
         return _BEFORE_SLOT[match.lastindex] + slot
 
-    outline = _VARYING.sub(number, line.strip())
-    statement: Any = _statements.get((rule, outline))
-    if statement is None:
-        check_nesting(outline)
-        try:
-            statement = _parser().parse(outline, start=rule)
-        except UnexpectedInput:
-            # The line as printed gives the error that the user can find.
-            _parser().parse(line.strip(), start=rule)
-            raise
-        _statements.put((rule, outline), statement, len(outline))
-    assert isinstance(statement, Statement)
-    return statement, slots
+    try:
+        return _parse(_VARYING.sub(number, line.strip()), rule), slots
+    except UnexpectedInput:
+        # The line as printed gives the error that the user can find.
+        _parser().parse(line.strip(), start=rule)
+        raise

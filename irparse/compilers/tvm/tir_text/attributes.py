@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 PLACEHOLDER = "_"
@@ -20,7 +20,7 @@ def without_meta_indices(text: str) -> str:
     return _META_INDEX.sub(r"\1", text)
 
 
-@lru_cache(maxsize=4096)
+@memoized
 def canonical(value: str) -> str:
     """Drop addresses, hashes and indices into the metadata table, and sort dictionaries."""
     # For each open bracket: the bracket, its finished items, and the parts of the item being read.

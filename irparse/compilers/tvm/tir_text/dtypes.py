@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
+from irparse.reading.driver import memoized
 
 _DTYPE = re.compile(r"(bool|(?:u?int|b?float)\d{1,3}(?:_e\dm\d[a-wyz]*+)?)(?:x(\d{1,6}))?").fullmatch
 _INTEGER = re.compile(r"(?:\(u?int\d++\))?(-?\d{1,19})(?:[iu]\d++)?").fullmatch
@@ -25,7 +25,7 @@ def size(printed: str) -> int | str:
     return printed if value is None else dimension(str(value))
 
 
-@lru_cache(maxsize=1024)
+@memoized
 def value_type(printed: str) -> Type:
     match = _DTYPE(printed)
     if match is None:

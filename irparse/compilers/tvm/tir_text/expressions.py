@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from irparse.compilers.tvm.tir_text import dtypes
@@ -12,6 +11,7 @@ from irparse.compilers.tvm.tir_text.statements import Expr, group, render
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Access, Effect, Form, Ref
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import memoized
 
 _PURE = frozenset({
     "abs", "acos", "acosh", "address_of", "asin", "asinh", "atan", "atan2", "atanh", "bitwise_and", "bitwise_not",
@@ -51,7 +51,7 @@ def with_derived(form: Form, attrs: Mapping[str, str]) -> Form:
     return replace(form, attrs={**form.attrs, **attrs}, _digest=form.digest)
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized
 def _form(name: str, text: str, type: Type, printed: str, effect: Effect, access: Access | None, inline: bool) -> Form:
     """Only a type that is `printed` is compared; one inferred from the operands is not this operation's fact."""
     return Form(name, {}, (type,), text, effect, access, inline=inline, type_key=printed)
@@ -181,7 +181,7 @@ def declared_buffer_type(buffer: Expr) -> Type:
     return dtypes.buffer_type(buffer.type, map(render, buffer.children[2].children))
 
 
-@lru_cache(maxsize=4096)
+@memoized
 def intrinsic_name(callee: str) -> str | None:
     """The name after `tir.` of what is built into TVM; None for a function or a tensor of the user's."""
     name = callee.removeprefix("@")

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from lark import UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.tir_text.attributes import dictionary, function_attributes, targets
 from irparse.compilers.tvm.tir_text.body import Body
 from irparse.compilers.tvm.tir_text.expressions import Expressions, declared_buffer_type
@@ -13,9 +12,10 @@ from irparse.compilers.tvm.tir_text.sections import Section
 from irparse.compilers.tvm.tir_text.statements import Expr, Statement, parse_line, render, walk
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, Argument, Form, Piece
+from irparse.reading.driver import Functions
 from irparse.reading.syntax import indent_of
 
-_pieces: Cache[str, tuple[Piece, int]] = Cache()
+_pieces: Functions[tuple[Piece, int]] = Functions()
 
 
 @dataclass(slots=True)
@@ -46,9 +46,9 @@ class _Header:
 
 def place_primfn(outer: PieceBuilder, section: Section) -> int:
     """Return how many of the section's lines the function takes."""
-    known = _pieces.get(section.text) or _pieces.put(section.text, _read(section.lines), len(section.text))
-    outer.place(known[0], section.line)
-    return known[1]
+    piece, length = _pieces.read(section.text, lambda: _read(section.lines))
+    outer.place(piece, section.line)
+    return length
 
 
 def _read(lines: list[str]) -> tuple[Piece, int]:

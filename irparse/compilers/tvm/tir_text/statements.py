@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Transformer
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.tir_text.attributes import canonical
 from irparse.compilers.tvm.tir_text.lines import check_nesting
 from irparse.grammar import build_parser
-from irparse.limits import MIB
+from irparse.reading.driver import per_outline
 
 _OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "==": "eq", "!=": "ne",
@@ -168,15 +167,14 @@ def _parser() -> Lark:
     return build_parser("tir_text", _Statements(), ["signature", "header", "statement"])
 
 
-_statements: Cache[tuple[str, str], Statement] = Cache(2 * MIB)
+@per_outline
+def _parse(text: str, rule: str) -> Statement:
+    check_nesting(text)
+    statement: Any = _parser().parse(text, start=rule)
+    assert isinstance(statement, Statement)
+    return statement
 
 
 def parse_line(line: str, rule: str = "statement") -> Statement:
     """Raises `lark.UnexpectedInput`."""
-    text = line.strip()
-    statement: Any = _statements.get((rule, text))
-    if statement is None:
-        check_nesting(text)
-        statement = _statements.put((rule, text), _parser().parse(text, start=rule), len(text))  # type: ignore[arg-type]
-    assert isinstance(statement, Statement)
-    return statement
+    return _parse(line.strip(), rule)

@@ -2,27 +2,24 @@
 
 import ast
 from dataclasses import replace
-from functools import lru_cache
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.tvmscript.canonical import Speller, argument, elements_of, integer_of, string_of
-from irparse.compilers.tvm.tvmscript.plans import Dialect
 from irparse.compilers.tvm.tvmscript.vocabulary import DTYPE, PLACEHOLDER
 from irparse.graph.piece import Form
 from irparse.graph.types import UNKNOWN, Shape, Type, dimension, normal_dtype
-from irparse.limits import MIB
+from irparse.reading.driver import Parses, memoized
 
 _MAX_RANK = 64
 
 Annotation = tuple[Type, str, tuple[str, ...]]
 """A type, its text without the names of values, and those names."""
 
-_annotations: Cache[tuple[Dialect, bytes], Annotation] = Cache(2 * MIB)
+_annotations: Parses[Annotation] = Parses()
 
 
 def read_annotation(speller: Speller, node: ast.expr) -> Annotation:
     key = (speller.dialect, speller.printed(node))
-    return _annotations.get(key) or _annotations.put(key, _annotation(speller, node), len(key[1]))
+    return _annotations.find(key) or _annotations.keep(key, _annotation(speller, node))
 
 
 def _annotation(speller: Speller, node: ast.expr) -> Annotation:
@@ -87,7 +84,7 @@ def _size(speller: Speller, node: ast.expr) -> int | str:
     return size
 
 
-@lru_cache(maxsize=256)
+@memoized
 def value_type(dtype: str) -> Type:
     """The type of a scalar such as `float32`, or of a vector such as `float32x4`."""
     match = DTYPE(dtype)
@@ -106,7 +103,7 @@ def buffer_type(shape: Shape, dtype: str) -> Type:
     return Type(text, element.dtype or dtype, shape + lanes, f"x{lanes[0]}" if lanes else None, "buffer")
 
 
-@lru_cache(maxsize=8192)
+@memoized
 def with_element(form: Form, dtype: str | None, layout: str | None) -> Form:
     """The form of a load or a view, given the element type of its buffer."""
     if dtype is None:

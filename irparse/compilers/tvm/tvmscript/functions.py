@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from irparse.compilers.tvm.tvmscript.lines import join_wrapped
@@ -12,6 +11,7 @@ from irparse.compilers.tvm.tvmscript.plans import Dialect, Kind, Plan, dialect_f
 from irparse.compilers.tvm.tvmscript.statements import plan_for
 from irparse.graph.piece import FUNCTION, Argument, Form, Piece
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import indent_of
 
 _HEADER = re.compile(r"(?:for|with|if|elif|else|while|def)\b").match
@@ -51,12 +51,12 @@ def with_attrs(form: Form, attrs: Mapping[str, str]) -> Form:
     return replace(form, attrs=merged, _digest=b"")
 
 
-@lru_cache(maxsize=4096)
+@memoized
 def _merged(form: Form, addition: Form) -> Form:
     return with_attrs(form, addition.attrs)
 
 
-@lru_cache(maxsize=1024)
+@memoized
 def _function_form(decorator: Form, signature: Form, closure: bool) -> Form:
     types = (UNKNOWN,) if closure else ()
     return Form(FUNCTION, decorator.attrs, types, decorator.text + signature.text, function=not closure)

@@ -1,16 +1,15 @@
 """What one statement adds to a graph, worked out once for each distinct line."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from irparse.cache import Cache
 from irparse.graph.piece import Access, Argument, Effect, Form, Ref
 from irparse.graph.types import UNKNOWN, Type
-from irparse.limits import MIB
+from irparse.reading.driver import memoized
 
 Picker = Callable[[tuple[Ref, ...]], tuple[Ref, ...]]
 """Takes a step's operands from the results of its plan's inline steps, followed by the plan's inputs."""
@@ -60,7 +59,7 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    """All that the meaning of a line depends on, with the plans made under it."""
+    """All that the meaning of a line depends on. `dialect_for` shares them, since they are part of keys."""
 
     relax: bool
     prefix: str
@@ -68,8 +67,6 @@ class Dialect:
     modules: frozenset[str]
     """The names that stand for the module."""
     dataflow: bool
-    plans: Cache[str, Plan] = field(default_factory=lambda: Cache(4 * MIB))
-    templates: Cache[str, Plan] = field(default_factory=lambda: Cache(MIB))
 
 
 @lru_cache(maxsize=16)
@@ -108,7 +105,7 @@ class Draft:
         return PlannedNode(form, _picker(*self.operands), self.symbols, self.inherits_dtype, names, arguments)
 
 
-@lru_cache(maxsize=8192)
+@memoized
 def _shared_form(
     name: str,
     attrs: tuple[tuple[str, str], ...],
@@ -123,7 +120,7 @@ def _shared_form(
     return Form(name, dict(attrs), results, text, effect, access, inline=inline, type_key=type_key)
 
 
-@lru_cache(maxsize=4096)
+@memoized
 def _picker(*positions: int) -> Picker:
     if len(positions) > 1:
         return itemgetter(*positions)

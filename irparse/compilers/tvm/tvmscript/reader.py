@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from irparse.cache import Cache
 from irparse.compilers.tvm.tvmscript.functions import Function, FunctionReader, with_attrs
 from irparse.compilers.tvm.tvmscript.lines import join_wrapped, scan
 from irparse.compilers.tvm.tvmscript.metadata import read_table
@@ -13,9 +12,10 @@ from irparse.compilers.tvm.tvmscript.plans import Kind, Plan, dialect_for
 from irparse.compilers.tvm.tvmscript.statements import plan_for
 from irparse.compilers.tvm.tvmscript.vocabulary import BUFFER_FIELDS
 from irparse.graph.builder import PieceBuilder
-from irparse.graph.piece import MODULE, OUTSIDE, Form
+from irparse.graph.piece import MODULE, OUTSIDE, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import Type
+from irparse.reading.driver import Functions
 from irparse.reading.syntax import indent_of
 
 _DECORATOR = r"@[\w.]*\.(?:prim_func|function)\b"
@@ -44,13 +44,14 @@ _PRELUDES = frozenset(
 
 
 class _Known(NamedTuple):
+    piece: Piece
     function: Function
     length: int
     """How many characters it takes up, with the end of its last line."""
     uses_metadata: bool
 
 
-_functions: Cache[tuple[str, str, str], _Known] = Cache()
+_functions: Functions[_Known] = Functions()
 
 
 @lru_cache(maxsize=16)
@@ -104,13 +105,7 @@ class _ModuleReader:
         text, start = self._text, self._position
         following = _next_function(indent, text[start + len(indent)] == "@").search(text, start)
         chunk = text[start : following.start() if following else len(text)]
-        key = (chunk, self._name, self._table_digest)
-        known = _functions.get(key)
-        if known is None:
-            lines = chunk.split("\n")
-            function = FunctionReader(lines, self._name, self._constants).read()
-            length = sum(map(len, lines[: function.line_count])) + function.line_count
-            known = _functions.put(key, _Known(function, length, 'metadata["' in chunk), len(chunk))
+        known = _functions.read((chunk, self._name, self._table_digest), lambda: self._build(chunk))
         function = known.function
         if self._module is not None and len(indent) <= self._module_indent:
             self._close_module()
@@ -122,6 +117,12 @@ class _ModuleReader:
         self._last_line = self._line - 1
         if following is None and not function.piece.problems and _TRAILER(text, min(self._position, len(text))):
             self._check_ending(function, chunk.rstrip())
+
+    def _build(self, chunk: str) -> _Known:
+        lines = chunk.split("\n")
+        function = FunctionReader(lines, self._name, self._constants).read()
+        length = sum(map(len, lines[: function.line_count])) + function.line_count
+        return _Known(function.piece, function, length, 'metadata["' in chunk)
 
     def _check_ending(self, function: Function, text: str) -> None:
         """Look for signs that the last function of the text stops early."""

@@ -22,6 +22,7 @@ from irparse.compilers.tvm.tvmscript.templates import is_reusable, renamed, temp
 from irparse.compilers.tvm.tvmscript.vocabulary import DTYPE, PLACEHOLDER
 from irparse.graph.piece import FUNCTION, Access, Argument, Effect, Form
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import per_line, per_outline
 
 _PLAIN_STRING = r'"[^"\\\x00-\x1f]*+"'
 _MESSAGE_PART = rf'(?:{_PLAIN_STRING}|metadata\["ir\.StringImm"\]\[\d++\])'
@@ -35,13 +36,18 @@ _GATHERS = Access(gathers=True)
 
 def plan_for(code: str, dialect: Dialect, numerals: Container[str] = ()) -> Plan:
     """`numerals` are the function's values that have a number for a name."""
-    if numerals:
-        return _plan(code, dialect, numerals)
-    plan = dialect.plans.get(code)
-    if plan is None:
-        plan = _assertion(code, dialect) or _from_template(code, dialect) or _plan(code, dialect, ())
-        dialect.plans.put(code, plan, len(code))
-    return plan
+    return _plan(code, dialect, numerals) if numerals else _shared_plan(code, dialect)
+
+
+@per_line
+def _shared_plan(code: str, dialect: Dialect) -> Plan:
+    return _assertion(code, dialect) or _from_template(code, dialect) or _plan(code, dialect, ())
+
+
+@per_outline
+def _template_plan(template: str, dialect: Dialect) -> Plan:
+    plan = _plan(template, dialect, ())
+    return plan if is_reusable(plan) else _UNSUITED
 
 
 def _from_template(code: str, dialect: Dialect) -> Plan | None:
@@ -49,10 +55,7 @@ def _from_template(code: str, dialect: Dialect) -> Plan | None:
     if found is None:
         return None
     template, names = found
-    plan = dialect.templates.get(template)
-    if plan is None:
-        plan = _plan(template, dialect, ())
-        plan = dialect.templates.put(template, plan if is_reusable(plan) else _UNSUITED, len(template))
+    plan = _template_plan(template, dialect)
     return None if plan is _UNSUITED else renamed(plan, names)
 
 

@@ -1,11 +1,11 @@
 """Parses each distinct HLO instruction once: lines that differ only in names share the grammar's result."""
 
 import re
+from typing import Any
 
-from irparse.cache import Cache
 from irparse.compilers.xla.hlo.statements import CALLEE_KEYS, Statement, parse_statement
 from irparse.graph.piece import Form
-from irparse.limits import MIB
+from irparse.reading.driver import Outlines
 
 _NAME = r"[\w.\-]++"
 _BEFORE_OPERAND = r"(?:%|(?:/\*index=\d++\*/)?+(?:(?:\w++\[[^ ]++|\([^()]*+\)) )?+%?+)"
@@ -20,7 +20,13 @@ _OUTLINE = re.compile(
 _OPERANDS = re.compile(rf"{_BEFORE_OPERAND}({_NAME})", re.ASCII).findall
 _CALLEES = re.compile(rf"(, (?:{'|'.join(CALLEE_KEYS)})=)%?+({_NAME})", re.ASCII).split
 
-_forms: Cache[tuple[str | None, str, bool, str], Form] = Cache(8 * MIB)
+
+def _form_and_names(line: str) -> tuple[Form, tuple[Any, ...]]:
+    statement = parse_statement(line, "instruction")
+    return statement.form, statement[1:]
+
+
+_forms = Outlines(_form_and_names)
 
 
 def parse_instruction(line: str) -> Statement:
@@ -38,11 +44,5 @@ def parse_instruction(line: str) -> Statement:
         del parts[2::3]
         attributes = "".join(parts)
     key = (root, head, outline.start(4) < 0, attributes)
-    form = _forms.get(key)
-    if form is not None:
-        return Statement(form, name, operands, callees, metadata)
-    statement = parse_statement(line, "instruction")
-    # The grammar decides: the outline stands in for it only on lines where the two agree.
-    if statement[1:] == (name, operands, callees, metadata, ()):
-        _forms.put(key, statement.form, len(line))
-    return statement
+    form, names = _forms.read(key, (name, operands, callees, metadata, ()), line)
+    return Statement(form, *names)

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from lark import UnexpectedInput
 
-from irparse.cache import Cache
 from irparse.compilers.xla.hlo.instructions import parse_instruction
 from irparse.compilers.xla.hlo.sources import SourceTables
 from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, MODULE, Form, Node, Piece
 from irparse.graph.program import Program
-from irparse.limits import MIB
+from irparse.reading.driver import Functions, per_line, per_outline
 from irparse.reading.syntax import explain
 
 _USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\((?>[^\n]*?\) -> )[^\n]* )?\{").fullmatch
@@ -25,9 +24,7 @@ _HEADER_FORMS = {
     "ENTRY ": Form(FUNCTION, {"entry": "true"}, function=True),
 }
 
-_pieces: Cache[str, tuple[Piece, int]] = Cache()
-_instructions: Cache[str, Statement] = Cache(16 * MIB)
-_headers: Cache[str, Statement] = Cache(4 * MIB)
+_pieces: Functions[tuple[Piece, int]] = Functions()
 
 
 def read(text: str) -> Program:
@@ -38,7 +35,7 @@ def read(text: str) -> Program:
     chunks = text.split("\n}\n\n")
     last = chunks.pop()
     for chunk in chunks:
-        known = _pieces.get(chunk)
+        known = _pieces.find(chunk)
         if known:
             outer.place(known[0], line)
             line += known[1]
@@ -74,13 +71,13 @@ def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str]
         preamble.append(tables[0])
         chunk = chunk[tables.end() :]
         first += 1 + tables[0].count("\n")
-        if closed and (known := _pieces.get(chunk)):
+        if closed and (known := _pieces.find(chunk)):
             outer.place(known[0], first)
             return first + known[1]
     whole = chunk.rstrip("\n")
     if not closed and whole.endswith("\n}"):
         chunk, closed = whole[:-2], True
-        if known := _pieces.get(chunk):
+        if known := _pieces.find(chunk):
             outer.place(known[0], first)
             return first + known[1]
     lines = chunk.split("\n")
@@ -93,7 +90,7 @@ def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str]
             piece, end = _read_computation(lines, at)
             outer.place(piece, first + at)
             if closed and at == 0 and end == len(lines):
-                _pieces.put(chunk, (piece, len(lines) + 1), len(chunk))
+                _pieces.keep(chunk, (piece, len(lines) + 1))
             at = end
             continue
         if text.lstrip().startswith("HloModule") and not outer.nodes:
@@ -106,9 +103,14 @@ def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str]
     return first + len(lines) + 1
 
 
+@per_outline
+def _module_header(text: str) -> Statement:
+    return parse_statement(text, "module")
+
+
 def _read_module_header(outer: PieceBuilder, text: str, line: int) -> None:
     try:
-        header = _headers.get(text) or _headers.put(text, parse_statement(text, "module"), len(text))
+        header = _module_header(text)
     except UnexpectedInput as error:
         outer.problem(line, *explain(error, "module header"))
         header = Statement(Form(MODULE, text=text), "")
@@ -120,13 +122,13 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
     builder = PieceBuilder(forward=True)
     _read_computation_header(builder, lines[start])
     nodes, scope, block = builder.nodes, builder.scope, builder.block
-    lookup, known = scope.__getitem__, _instructions.get
+    lookup = scope.__getitem__
     last = 0
     for line in range(1, len(lines) - start):
-        text = lines[start + line]
-        statement = known(text)
         if line <= last:
             continue
+        text = lines[start + line]
+        statement = _plain_instruction(text)
         if statement is None:
             stripped = text.strip()
             if stripped.startswith("}"):
@@ -155,6 +157,18 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
         scope[name] = (len(nodes), 0)
         nodes.append(Node(form, block, line, line, refs, (name,), metadata, callees))
     return builder.finish(len(lines) - start - 1), len(lines)
+
+
+@per_line
+def _plain_instruction(text: str) -> Statement | None:
+    """None unless the line is one whole instruction."""
+    stripped = text.strip()
+    if not stripped or stripped.startswith(("}", "//")) or stripped.endswith((",", "(", "{")):
+        return None
+    try:
+        return parse_instruction(text)
+    except (UnexpectedInput, Malformed):
+        return None
 
 
 def _wrapped(lines: list[str], at: int) -> tuple[Statement, int] | None:
@@ -194,7 +208,7 @@ def _read_computation_end(builder: PieceBuilder, text: str, line: int) -> None:
 
 def _statement(builder: PieceBuilder, text: str, line: int) -> Statement | None:
     try:
-        return _instructions.put(text, parse_instruction(text), len(text))
+        return parse_instruction(text)
     except UnexpectedInput as error:
         message, column = explain(error, "instruction")
     except Malformed as error:

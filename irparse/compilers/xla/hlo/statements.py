@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from lark import Lark, Transformer
@@ -10,6 +10,7 @@ from lark import Lark, Transformer
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, MODULE, Effect, Form
 from irparse.graph.types import Type, dimension, normal_dtype
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 CALLEE_KEYS = (
@@ -112,7 +113,7 @@ def operand_names(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-@lru_cache(maxsize=1 << 14)
+@memoized
 def hlo_type(text: str) -> Type:
     if text.startswith("("):
         leaves = tuple(hlo_type(match[0]) for match in _ARRAY.finditer(text))
