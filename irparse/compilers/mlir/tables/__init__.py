@@ -1,0 +1,1 @@
+"""What the operations of each family of MLIR dialects mean."""

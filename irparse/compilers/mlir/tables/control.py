@@ -1,0 +1,77 @@
+"""Modules, functions, branches and loops."""
+
+from collections.abc import Sequence
+
+from irparse.compilers.mlir.tables import trip_counts
+from irparse.graph.site import Site
+from irparse.knowledge.dialects import Dialect
+from irparse.knowledge.meanings import CONDITIONAL, STRUCTURE, Meaning, call, free, table
+
+BRANCH = free("control")
+BOOKKEEPING = free("other")
+"""It computes nothing of the model, and is no kernel."""
+
+
+def no_callees(_: Site) -> Sequence[Site]:
+    """For an operation that names a function without running it."""
+    return ()
+
+
+def _indirect_call(site: Site) -> Meaning:
+    constant = site.input(0)
+    if constant and constant.name.endswith(".constant") and constant.callees:
+        return _CALL_OF_CONSTANT
+    return call(site)
+
+
+_CALL_OF_CONSTANT = free("call", callees=lambda site: constant.callees if (constant := site.input(0)) else ())
+_PARALLEL = free("loop", runs=trip_counts.parallel_trips)
+
+FUNC = table(
+    ("func return", STRUCTURE),
+    ("call", call),
+    ("call_indirect", _indirect_call),
+    ("constant", free("constant", callees=no_callees)),
+)
+CF = table(("br cond_br switch assert", BRANCH))
+_SCF = table(
+    ("for", free("loop", runs=trip_counts.for_trips)),
+    ("forall foreach_thread parallel", _PARALLEL),
+    ("while", free("loop", runs=trip_counts.while_runs)),
+    ("if index_switch", CONDITIONAL),
+    ("yield condition reduce.return", STRUCTURE),
+    ("reduce", free("reduction")),
+    ("execute_region forall.in_parallel foreach_thread.perform_concurrently", BOOKKEEPING),
+)
+AFFINE_CONTROL = table(
+    ("for", free("loop", runs=trip_counts.affine_trips)),
+    ("parallel", _PARALLEL),
+    ("if", CONDITIONAL),
+    ("yield terminator", STRUCTURE),
+    ("apply min max delinearize_index linearize_index", BOOKKEEPING),
+)
+_ASYNC = table(
+    ("func return yield", STRUCTURE),
+    ("call", call),
+    ("runtime.load runtime.store", free("memory")),
+    ("""execute await await_all add_to_group create_group coro.begin coro.end coro.free coro.id coro.save coro.suspend
+        runtime.add_ref runtime.add_to_group runtime.await runtime.await_and_resume runtime.create runtime.create_group
+        runtime.drop_ref runtime.is_error runtime.num_worker_threads runtime.resume runtime.set_available
+        runtime.set_error""", BOOKKEEPING),
+)  # fmt: skip
+_OMP = table(
+    ("terminator yield", STRUCTURE),
+    ("loop_nest", free("loop", runs=None)),
+    ("parallel wsloop simd barrier flush single master critical", BOOKKEEPING),
+    ("declare_reduction", free("other", runs=0)),
+)
+
+DIALECTS = (
+    Dialect("builtin", table(("module func", STRUCTURE), ("unrealized_conversion_cast", BOOKKEEPING))),
+    Dialect("func", FUNC),
+    Dialect("cf", CF),
+    Dialect("scf", _SCF),
+    Dialect("affine", AFFINE_CONTROL),
+    Dialect("async", _ASYNC),
+    Dialect("omp", _OMP),
+)

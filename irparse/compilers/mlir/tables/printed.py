@@ -1,0 +1,75 @@
+"""Reads numbers and types from the text of an operation, in its custom form or its generic one."""
+
+import re
+from collections.abc import Sequence
+
+from irparse.compilers.mlir.text.types import mlir_type
+from irparse.graph.site import Site
+from irparse.graph.types import UNKNOWN, Type, total_bytes
+
+_INTEGER = re.compile(r"(?<![\w.])-?\d{1,19}(?![\w.])")
+_LIST = re.compile(r"(?:array<\w++:?|dense<)?([\d\-\[\], ]*+)(?:$|[>:])")
+_ARRAY_TYPE = re.compile(r"(?<![\w.])(?:tensor|memref|vector)<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>")
+
+
+def integers(text: str | None) -> list[int] | None:
+    """The numbers of `3 : i64`, `[1, 2]`, `array<i64: 1, 2>` or `dense<[1, 2]>`. None for any other text."""
+    match = _LIST.match(text) if text and len(text) < 1000 else None
+    return [int(number) for number in _INTEGER.findall(match[1])] if match else None
+
+
+def integer(text: str | None, default: int | None = None) -> int | None:
+    """The one number in an attribute, or `default` if there is no such attribute."""
+    if text is None:
+        return default
+    found = integers(text)
+    return found[0] if found and len(found) == 1 else None
+
+
+def per_axis(text: str | None, axes: int, default: int) -> list[int] | None:
+    """An attribute's number for each axis. One number stands for all."""
+    found = [default] if text is None else integers(text)
+    if found and len(found) == 1:
+        return found * axes
+    return found if found is not None and len(found) == axes else None
+
+
+def array_types(text: str) -> list[Type]:
+    """The tensors, memrefs and vectors that a text names, in order."""
+    return [mlir_type(found) for found in _ARRAY_TYPE.findall(text)]
+
+
+def operand(site: Site, position: int) -> Type:
+    """The type of an operand; `UNKNOWN` if there is none."""
+    operands = site.node.operands
+    return site.piece.type_of(operands[position]) if -len(operands) <= position < len(operands) else UNKNOWN
+
+
+def size_at(type: Type, axis: int) -> int | None:
+    """None if the axis is dynamic or not there."""
+    shape = type.shape or ()
+    size = shape[axis] if -len(shape) <= axis < len(shape) else None
+    return size if isinstance(size, int) else None
+
+
+def first_operand_size(site: Site) -> int | None:
+    """The elements of its first operand."""
+    return operand(site, 0).size
+
+
+def array_bytes(types: Sequence[Type]) -> int | None:
+    """The bytes of those that are no scalars."""
+    arrays = [type for type in types if type.kind != "scalar"]
+    return total_bytes(arrays) if arrays else 0
+
+
+def global_array(site: Site) -> Type | None:
+    """The type of a global, if that is an array."""
+    declared = array_types(site.attrs.get("type") or site.attrs.get("global_type") or site.form.text[-2000:])
+    declared = declared or array_types(site.form.text[:2000])
+    return declared[-1] if declared else None
+
+
+def says(site: Site, word: str) -> bool:
+    """Whether it has a keyword, which the generic form prints as an attribute."""
+    return word in site.attrs or f"is_{word}" in site.attrs or word in site.form.text[:200].split()
