@@ -10,9 +10,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from irparse.analysis.diff import Diff
     from irparse.api import diff, parse, unlowered, verify
-    from irparse.bindings.live import from_mlir, from_tvm
     from irparse.bindings.verify import Rejected
     from irparse.capture.session import capture
+    from irparse.compilers.mlir.objects import from_mlir
+    from irparse.compilers.tvm.objects import from_tvm
     from irparse.errors import Error
     from irparse.gate.check import check
     from irparse.gate.results import CheckResult
@@ -63,7 +64,8 @@ __all__ = [
 _HOMES = {
     "analysis.diff": ("Diff",),
     "api": ("diff", "parse", "unlowered", "verify"),
-    "bindings.live": ("from_mlir", "from_tvm"),
+    "compilers.mlir.objects": ("from_mlir",),
+    "compilers.tvm.objects": ("from_tvm",),
     "bindings.verify": ("Rejected",),
     "capture.session": ("capture",),
     "errors": ("Error",),

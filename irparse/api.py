@@ -3,14 +3,25 @@
 from irparse.analysis import unlowered as lowering
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.bindings import verify as verifying
+from irparse.bindings.live import read_object
+from irparse.errors import Error
 from irparse.run.parse import parse_text
 from irparse.run.snapshot import Snapshot, module_of
 from irparse.views.module import Module
 
 
-def parse(text: str, format: str | None = None) -> Module:
-    """Read one IR text. Its format is detected unless given."""
-    return parse_text(text, format)
+def parse(text: object, format: str | None = None) -> Module:
+    """Read one IR text, whose format is detected unless given, or a compiler's own object.
+
+    That is a JAX `Lowered` or `Compiled`, a TVM module or function, an MLIR module or operation, or a PyTorch
+    `ExportedProgram` or `GraphModule`.
+    """
+    if isinstance(text, str):
+        return parse_text(text, format)
+    module = read_object(text)
+    if format and format != module.format:
+        raise Error(f"this {type(text).__name__} prints as {module.format}, not as {format}")
+    return module
 
 
 def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:
@@ -28,4 +39,4 @@ def verify(module: Module | Snapshot, *, execute_tvmscript: bool = False) -> Non
 
     TVM's parser runs the Python in its input, so TVMScript is refused without `execute_tvmscript`.
     """
-    verifying.verify(module_of(module), execute_tvmscript=execute_tvmscript)
+    verifying.verify(module_of(module), execute=execute_tvmscript)

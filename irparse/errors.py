@@ -7,6 +7,10 @@ class Error(Exception):
     """Base of every error that bad input raises."""
 
 
+class WrongType(Error, TypeError):
+    """A function was given an object of a type that it does not take."""
+
+
 class LimitError(Error):
     """The input is past one of the limits in `limits`."""
 

@@ -11,10 +11,10 @@ import pytest
 from compilers import need, need_program
 
 import irparse
+from irparse import Rejected, from_mlir, from_tvm, verify
 from irparse.bindings import isolation, providers
-from irparse.bindings.binary import looks_like_hlo_proto, missing_package, to_text
-from irparse.bindings.live import from_mlir, from_tvm
-from irparse.bindings.verify import Rejected, verify
+from irparse.compilers.mlir.binaries import BYTECODE
+from irparse.compilers.xla.binaries import HLO_PROTO
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 
@@ -117,14 +117,14 @@ def relax_module(*weights):
 
 def test_asking_what_is_installed_imports_no_compiler():
     code = (
-        "import sys, irparse.bindings.live, irparse.bindings.verify; from irparse.bindings.binary import *;"
-        "missing_package('hlo-proto'); missing_package('mlir-bytecode');"
+        "import sys, irparse; from irparse.knowledge import binaries, objects, verifiers;"
+        "[b.missing_package() for b in binaries.BINARIES], [o.recognises(1) for o in objects.OBJECTS], [*verifiers.VERIFIERS];"
         "print(*{name.partition('.')[0] for name in sys.modules} & {'tvm', 'jax', 'jaxlib', 'iree', 'mlir', 'numpy'})"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 
-@pytest.mark.parametrize("read", [from_tvm, from_mlir, verify])
+@pytest.mark.parametrize("read", [from_tvm, from_mlir])
 @pytest.mark.parametrize("wrong", [None, STABLEHLO, 3, os])
 def test_a_wrong_kind_of_object_is_an_error(read, wrong):
     with pytest.raises(irparse.Error, match=f"{read.__name__} takes"):
@@ -221,7 +221,7 @@ def test_large_mlir_constants_are_not_elided():
 def test_bytecode_of_jaxlib(stablehlo):
     portable = need("jaxlib.mlir.dialects.stablehlo").serialize_portable_artifact_str(bytecode(stablehlo), "1.0.0")
     for data in (bytecode(stablehlo), portable):
-        module = irparse.parse(to_text(data, "mlir-bytecode"))
+        module = irparse.parse(BYTECODE.to_text(data))
         assert module.fingerprint == from_mlir(stablehlo).fingerprint
         assert module.find("stablehlo.tanh")[0].source.line == 7
 
@@ -229,19 +229,19 @@ def test_bytecode_of_jaxlib(stablehlo):
 def test_bytecode_goes_to_the_provider_that_knows_its_dialects():
     ir = need("iree.compiler.ir")
     live = ir.Module.parse(LINALG, ir.Context())
-    assert irparse.parse(to_text(bytecode(live), "mlir-bytecode")).fingerprint == from_mlir(live).fingerprint
+    assert irparse.parse(BYTECODE.to_text(bytecode(live))).fingerprint == from_mlir(live).fingerprint
 
 
 def test_bytecode_of_an_unknown_dialect_reads_in_generic_form(stablehlo):
     stablehlo.context.allow_unregistered_dialects = True
     live = type(stablehlo).parse('%0 = "home.made"() : () -> tensor<2xf32>', stablehlo.context)
-    assert irparse.parse(to_text(bytecode(live), "mlir-bytecode")).find("home.made")[0].shape == (2,)
+    assert irparse.parse(BYTECODE.to_text(bytecode(live))).find("home.made")[0].shape == (2,)
 
 
 def test_hlo_protos_keep_metadata_and_constants(hlo_module_proto):
     for data in (hlo_module_proto, message(1, hlo_module_proto) + message(3, b"")):
-        assert looks_like_hlo_proto(data[:64])
-        module = irparse.parse(to_text(data, "hlo-proto"))
+        assert HLO_PROTO.recognises(data[:64])
+        module = irparse.parse(HLO_PROTO.to_text(data))
         assert module.find("hlo.multiply")[0].source.name == "layer/mul"
         assert module.find("hlo.constant")[0].attributes["value"].endswith("10, 11}")
 
@@ -250,7 +250,7 @@ def test_hlo_protos_keep_metadata_and_constants(hlo_module_proto):
     "head", [b"", b"\n", b"\n\xff\xff\xff\xff\xff\xff", b"\nsome text\n", GRAPH_DEF, message(1, GRAPH_DEF)]
 )
 def test_other_files_do_not_look_like_hlo(head):
-    assert not looks_like_hlo_proto(head)
+    assert not HLO_PROTO.recognises(head)
 
 
 def test_a_directory_of_binary_files(tmp_path, stablehlo, hlo_module_proto):
@@ -262,12 +262,12 @@ def test_a_directory_of_binary_files(tmp_path, stablehlo, hlo_module_proto):
 
 
 def test_damaged_bytes_are_errors(stablehlo, hlo_module_proto):
-    cases = [("mlir-bytecode", bytecode(stablehlo)), ("hlo-proto", message(1, hlo_module_proto))]
+    cases = [(BYTECODE, bytecode(stablehlo)), (HLO_PROTO, message(1, hlo_module_proto))]
     for kind, data in cases:
         for damaged in (b"", b"text", data[:-9], data[:40] + random.Random(0).randbytes(len(data) - 40)):
             with pytest.raises(irparse.Error):
-                to_text(damaged, kind)
-        assert irparse.parse(to_text(data, kind)).complete
+                kind.to_text(damaged)
+        assert irparse.parse(kind.to_text(data)).complete
 
 
 @pytest.mark.parametrize(
@@ -289,11 +289,11 @@ def test_a_library_that_aborts_or_hangs_is_an_error(tmp_path, monkeypatch, code,
         isolation._stop_children()
 
 
-@pytest.mark.parametrize("kind", ["mlir-bytecode", "hlo-proto"])
+@pytest.mark.parametrize("kind", [BYTECODE, HLO_PROTO])
 def test_a_missing_package_is_named(no_compilers, kind):
-    assert "pip install jaxlib" in missing_package(kind)
+    assert "pip install jaxlib" in kind.missing_package()
     with pytest.raises(irparse.Error, match="`mlir` extra"):
-        to_text(b"", kind)
+        kind.to_text(b"")
 
 
 @pytest.mark.parametrize(

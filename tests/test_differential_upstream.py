@@ -7,9 +7,8 @@ from compilers import need
 from test_differential_mlir import disagreements
 
 import irparse
-from irparse.bindings.binary import to_text
-from irparse.bindings.live import from_mlir
-from irparse.bindings.verify import Rejected, verify
+from irparse import Rejected, from_mlir, verify
+from irparse.compilers.mlir.binaries import BYTECODE
 
 MODEL = """
 #same = affine_map<(i, j) -> (i, j)>
@@ -132,7 +131,7 @@ def test_bytecode(ir):
     live = ir.Module.parse(MODEL)
     stream = io.BytesIO()
     live.operation.write_bytecode(stream)
-    assert irparse.parse(to_text(stream.getvalue(), "mlir-bytecode")).op_counts() == from_mlir(live).op_counts()
+    assert irparse.parse(BYTECODE.to_text(stream.getvalue())).op_counts() == from_mlir(live).op_counts()
 
 
 def test_verify(ir):

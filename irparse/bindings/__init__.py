@@ -1,1 +1,1 @@
-"""The compilers' official bindings. Each is optional, and imported on use."""
+"""Calls into the compilers' official bindings. Each is optional, and imported on use."""

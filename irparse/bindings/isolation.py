@@ -5,6 +5,7 @@ Each package has one child, which is kept: a dump directory has hundreds of file
 
 import atexit
 import contextlib
+import importlib
 import marshal
 import os
 import re
@@ -15,8 +16,8 @@ import threading
 from collections.abc import Callable
 from typing import IO, Any
 
-from irparse.bindings import tasks
 from irparse.bindings.providers import Provider
+from irparse.bindings.tasks import Unable
 from irparse.errors import Error
 from irparse.limits import MIB
 from irparse.text import printable
@@ -42,21 +43,21 @@ def excerpt(message: str) -> str:
 
 
 def _without_middle(line: str) -> str:
-    """TVM prints a whole object before it says what is wrong with it."""
+    """A compiler may print a whole object before it says what is wrong with it."""
     half = _MESSAGE_WIDTH // 2
     return line if len(line) <= _MESSAGE_WIDTH else f"{line[:half]}…{line[-half:]}"
 
 
 def run(provider: Provider, task: Callable[..., str], data: bytes | str, *options: Any) -> str:
-    """Call a function of `tasks`. Raise `Refusal` if the library refuses the data, and `Error` if it cannot say."""
+    """Call a top-level function. Raise `Refusal` if the library refuses the data, and `Error` if it cannot say."""
     with _lock:
         child = _children.pop(provider.package, None)
         if child and not child.alive:
             child.stop()
             child = None
-        child = child or _Child(provider.package)
+        child = child or _Child(provider)
         try:
-            outcome, text = child.ask((task.__name__, data, options), time_limit(len(data)))
+            outcome, text = child.ask((task.__module__, task.__name__, data, options), time_limit(len(data)))
         except BaseException:
             child.stop()
             raise
@@ -67,11 +68,11 @@ def run(provider: Provider, task: Callable[..., str], data: bytes | str, *option
 
 
 class _Child:
-    def __init__(self, package: str) -> None:
-        self._package = package
+    def __init__(self, provider: Provider) -> None:
+        self._package = provider.package
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        # The second keeps Relay's autotuner from downloading its logs.
-        environment = {**os.environ, "JAX_PLATFORMS": "cpu", "TOPHUB_LOCATION": "NONE"}
+        # What the child compiles is no part of a capture that may be going on.
+        environment = os.environ | dict(provider.environment) | {"IRPARSE_CAPTURE": ""}
         command = [sys.executable, "-c", _START, *map(str, sys.path)]
         try:
             self._process = subprocess.Popen(
@@ -79,13 +80,13 @@ class _Child:
             )
         except OSError as error:
             self._log.close()
-            raise Error(f"cannot start a process for {package}: {error}") from None
+            raise Error(f"cannot start a process for {provider.package}: {error}") from None
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def ask(self, request: tuple[str, bytes | str, tuple[Any, ...]], seconds: float) -> tuple[str, str]:
+    def ask(self, request: tuple[str, str, bytes | str, tuple[Any, ...]], seconds: float) -> tuple[str, str]:
         process = self._process
         assert process.stdin and process.stdout
         self._log.truncate(0)
@@ -107,7 +108,7 @@ class _Child:
             raise Error(f"{self._package} {what}\n{excerpt(self._printed())}".strip()) from None
         finally:
             timer.cancel()
-        # TVM prints its diagnostics, and raises an error that only points at them.
+        # A library may print its diagnostics, and raise an error that only points at them.
         return outcome, f"{self._printed()}\n{text}" if outcome == "refused" else text
 
     def _printed(self) -> str:
@@ -146,10 +147,10 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with contextlib.suppress(EOFError):
         while True:
-            name, data, options = _receive(requests)
+            module, name, data, options = _receive(requests)
             try:
-                answer = "done", getattr(tasks, name)(data, *options)
-            except tasks.Unable as error:
+                answer = "done", getattr(importlib.import_module(module), name)(data, *options)
+            except Unable as error:
                 answer = "unable", str(error)
             except Exception as error:
                 answer = "refused", str(error) or type(error).__name__

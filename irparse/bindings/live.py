@@ -1,114 +1,30 @@
-"""Live TVM and MLIR objects, read through the compiler's own printer so that they give the graph of a dump."""
+"""Reads a compiler's live object, through that compiler's own printer."""
 
-import hashlib
-import sys
-from collections.abc import Iterable, Iterator
-from typing import Any
-
-from irparse.errors import Error
+from irparse.errors import WrongType
 from irparse.knowledge.formats import format_named
+from irparse.knowledge.objects import OBJECTS
 from irparse.reading.programs import read_program
 from irparse.views.module import Module
 
-_CONSTANTS_ATTRIBUTE = "irparse_constants"
+
+def read_object(obj: object) -> Module:
+    """The module that a dump of the object would give."""
+    for kind in OBJECTS:
+        if kind.recognises(obj):
+            return read_printed(*kind.printer(obj))
+    kinds = ", ".join(kind.description for kind in OBJECTS)
+    hint = "; irparse.load reads files" if hasattr(obj, "__fspath__") else ""
+    raise WrongType(f"parse takes IR as a str, or one of: {kinds}; not {described(obj)}{hint}")
 
 
-def from_mlir(operation: object) -> Module:
-    """Read a Module, an Operation or an OpView of `mlir.ir`, jaxlib or IREE, with its source locations."""
-    if not any(
-        base.__name__ in ("Module", "_OperationBase") and "mlir" in base.__module__ for base in _bases(operation)
-    ):
-        raise Error(f"from_mlir takes an MLIR Module, Operation or OpView, not {_described(operation)}")
-    live: Any = operation
-    try:
-        # Only the outermost operation prints the definitions of its aliases.
-        text = live.operation.get_asm(enable_debug_info=True, use_local_scope=live.operation.parent is not None)
-    except (RuntimeError, ValueError, AttributeError) as error:
-        raise Error(f"MLIR cannot print this operation: {error}") from None
-    return Module(read_program(text, format_named("mlir")))
+def read_printed(text: str, format: str) -> Module:
+    """Read what a compiler's printer has just returned, so that no log is around it."""
+    return Module(read_program(text, format_named(format)))
 
 
-def from_tvm(obj: object, *, hash_constants: bool = False) -> Module:
-    """Read an IRModule, or a Relax, TIR or Relay function.
-
-    TVM's printer leaves tensors out, so two modules that differ only in weights are equal. With `hash_constants`,
-    whatever holds tensors gets one more attribute, `irparse_constants`, with their hash. `obj` is not changed.
-    """
-    # Whoever has a TVM object has imported TVM.
-    tvm: Any = sys.modules.get("tvm")
-    if tvm is None or not isinstance(obj, (tvm.IRModule, tvm.ir.BaseFunc)):
-        raise Error(f"from_tvm takes an IRModule or a Relax, TIR or Relay function, not {_described(obj)}")
-    functions = [function for _, function in obj.functions.items()] if isinstance(obj, tvm.IRModule) else [obj]
-    is_relay = any(_language(function) == "relay" for function in functions)
-    try:
-        mark = _marked_module if isinstance(obj, tvm.IRModule) else _marked_function
-        marked: Any = mark(tvm, obj) if hash_constants else obj
-        text = marked.astext(show_meta_data=False) if is_relay else marked.script()
-    except (RuntimeError, ValueError, TypeError) as error:
-        raise Error(f"TVM cannot print this {type(obj).__name__}: {error}") from None
-    return Module(read_program(text, format_named("relay" if is_relay else "tvmscript")))
-
-
-def _bases(obj: object) -> tuple[type, ...]:
-    return type(obj).__mro__
-
-
-def _described(obj: object) -> str:
+def described(obj: object) -> str:
+    """What an error message calls an object of the wrong type."""
     kind = type(obj)
-    return "text: use irparse.parse" if isinstance(obj, str) else f"{kind.__module__}.{kind.__qualname__}"
-
-
-def _language(function: object) -> str | None:
-    packages = {base.__module__.rpartition(".")[0] for base in _bases(function) if base.__name__ == "Function"}
-    return next((name for name in ("relax", "relay") if f"tvm.{name}" in packages), None)
-
-
-def _marked_module(tvm: Any, module: Any) -> Any:
-    functions = {name: _marked_function(tvm, function) for name, function in module.functions.items()}
-    parts = {
-        name: getattr(module, name) for name in ("attrs", "global_infos", "type_definitions") if hasattr(module, name)
-    }
-    return _marked(tvm, tvm.IRModule(functions, **parts), [])
-
-
-def _marked_function(tvm: Any, function: Any) -> Any:
-    constants: list[Any] = []
-
-    def collect(node: Any) -> None:
-        if type(node).__name__ in ("Constant", "GenericConst"):
-            value = node.value if hasattr(node, "value") else node.data
-            # Scalars are printed.
-            constants.extend(tensor for tensor in _tensors_in(value) if len(tensor.shape))
-
-    if language := _language(function):
-        sys.modules[f"tvm.{language}"].analysis.post_order_visit(function, collect)
-    return _marked(tvm, function, constants)
-
-
-def _marked(tvm: Any, holder: Any, constants: list[Any]) -> Any:
-    """Hashes stand in for `show_meta=True`, which crashes TVM 0.26 and 0.27."""
-    tensors = [*constants, *_tensors_in(holder.attrs)]
-    if not tensors:
-        return holder
-    digest = hashlib.sha256()
-    for tensor in tensors:
-        digest.update(tvm.runtime.save_param_dict({"tensor": tensor}))
-    return holder.with_attr(_CONSTANTS_ATTRIBUTE, digest.hexdigest()[:32])
-
-
-def _tensors_in(root: Any) -> Iterator[Any]:
-    """Classes go by name, since their modules change with each version of TVM."""
-    pending = [root]
-    while pending:
-        value = pending.pop()
-        kind = type(value).__name__
-        if kind in ("Tensor", "NDArray") and hasattr(value, "numpy"):
-            yield value
-        elif kind == "Array":
-            pending += value
-        elif kind in ("Map", "DictAttrs"):
-            pending += _by_key(value.items())
-
-
-def _by_key(items: Iterable[tuple[Any, Any]]) -> list[Any]:
-    return [value for _, value in sorted(items, key=lambda item: str(item[0]))]
+    if isinstance(obj, str):
+        return "text: use irparse.parse"
+    return f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")

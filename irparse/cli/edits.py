@@ -64,7 +64,7 @@ def _within_its_file(snapshot: Snapshot, edited: str) -> str | None:
 def verify(options: Namespace) -> int:
     snapshot = one_snapshot(open_run(options.path, options), options)
     try:
-        verifying.verify(snapshot.whole_module, execute_tvmscript=options.execute_tvmscript)
+        verifying.verify(snapshot.whole_module, execute=options.execute_tvmscript)
     except verifying.Rejected as rejection:
         terminal.warn(str(rejection))
         return 1

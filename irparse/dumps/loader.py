@@ -4,7 +4,6 @@ import os
 import re
 from functools import partial
 
-from irparse.bindings import binary
 from irparse.dumps import manifest, xla
 from irparse.dumps.documents import find_documents
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
@@ -14,6 +13,7 @@ from irparse.dumps.noise import clean, decode
 from irparse.dumps.ranks import by_rank
 from irparse.dumps.storage import Storage, Stored
 from irparse.errors import Error
+from irparse.knowledge.binaries import Binary, binary_of, text_twin
 from irparse.knowledge.formats import Format, format_named
 from irparse.reading.detection import opening_at
 
@@ -21,7 +21,6 @@ from irparse.reading.detection import opening_at
 _NUMBERED = re.compile(r"((?:\d{1,9}_)++)(.+?)(?:_ir\.cc|\.(?:py|mlir|txt|log|ll|relay|tir|hlo|dat|ir))?")
 _LOWERING_ORDER = {".relay": 0, ".tir": 1, ".ll": 2}
 _NOT_TEXT = bytes({*range(32), 127} - set(b"\t\n\r\x1b\f\b"))
-_BINARY_FORMATS: dict[binary.Kind, str] = {"mlir-bytecode": "mlir", "hlo-proto": "hlo"}
 
 
 def load_dump(path: str, format: Format | None = None) -> Dump:
@@ -70,10 +69,8 @@ class _Loader:
     def _entries(self, file: File, name: xla.Name | None) -> list[Entry]:
         is_hlo = name is not None and name.stage in xla.HLO_STAGES
         head = file.head.replace(b"\0", b"")
-        if file.head.startswith(binary.BYTECODE_MAGIC):
-            return self._binary(file, "mlir-bytecode")
-        if file.name.endswith(".pb") and (is_hlo or binary.looks_like_hlo_proto(file.head)):
-            return self._binary(file, "hlo-proto")
+        if binary := binary_of(file.name, file.head, "hlo" if is_hlo else None):
+            return self._binary(file, binary)
         if len(head.translate(None, _NOT_TEXT)) < 0.95 * len(head):
             return self._skip(file, "a binary file, not IR")
         if is_hlo:
@@ -95,13 +92,11 @@ class _Loader:
             return entries
         return self._skip(file, "no IR was found in it" if file.head.strip() else "an empty file")
 
-    def _binary(self, file: File, kind: binary.Kind) -> list[Entry]:
-        if missing := binary.missing_package(kind):
+    def _binary(self, file: File, binary: Binary) -> list[Entry]:
+        if missing := binary.missing_package():
             return self._skip(file, missing, failed=True)
-        entry = Entry(
-            file.path, partial(_binary_file, self._storage.keep_whole(file), kind), format=_BINARY_FORMATS[kind]
-        )
-        if kind == "hlo-proto":
+        entry = Entry(file.path, partial(_binary_file, self._storage.keep_whole(file), binary), format=binary.format)
+        if binary.twin_suffixes:
             self._protos.append(entry)
         return [entry]
 
@@ -121,7 +116,7 @@ class _Loader:
         paths = {entry.path for entry in self.dump.entries}
         unread = (s.path for s in self.dump.skipped if s.failed)
         candidates = (*(entry.path for entry in self._protos), *unread)
-        twins = {path for path in candidates if path.endswith(".hlo.pb") and f"{path[:-7]}.txt" in paths}
+        twins = {path for path in candidates if text_twin(path) in paths}
         self.dump.entries = [entry for entry in self.dump.entries if entry.path not in twins]
         self._xla = [pair for pair in self._xla if pair[1].path not in twins]
         self.dump.skipped = [skipped for skipped in self.dump.skipped if skipped.path not in twins]
@@ -188,5 +183,5 @@ def _whole_file(stored: Stored, format: Format) -> Excerpt:
     return Excerpt(text, 1, format.name, None if text.strip() else "the file is empty: the dump is cut off")
 
 
-def _binary_file(stored: Stored, kind: binary.Kind) -> Excerpt:
-    return Excerpt(binary.to_text(stored(), kind), 1, _BINARY_FORMATS[kind])
+def _binary_file(stored: Stored, binary: Binary) -> Excerpt:
+    return Excerpt(binary.to_text(stored()), 1, binary.format)

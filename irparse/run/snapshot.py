@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.dumps.entry import Entry, Excerpt, When
-from irparse.errors import Error, LimitError
+from irparse.errors import Error, LimitError, WrongType
 from irparse.graph.location import Origin
 from irparse.graph.program import Program
 from irparse.knowledge.formats import format_named
@@ -243,5 +243,5 @@ class Snapshot:
 
 def module_of(holder: Module | Snapshot) -> Module:
     if not isinstance(holder, Module | Snapshot):
-        raise TypeError(f"a Module or a Snapshot is needed, not {type(holder).__name__}")
+        raise WrongType(f"a Module or a Snapshot is needed, not {type(holder).__name__}")
     return holder.module if isinstance(holder, Snapshot) else holder

@@ -1,0 +1,19 @@
+"""PyTorch's exported programs and FX graph modules."""
+
+from typing import Any
+
+from irparse.knowledge.objects import LiveObject, is_instance
+
+
+def _readable(module: Any) -> tuple[str, str]:
+    return module.print_readable(print_output=False), "fx"
+
+
+OBJECTS = (
+    LiveObject(
+        "a PyTorch ExportedProgram",
+        lambda obj: is_instance(obj, "torch", "ExportedProgram"),
+        lambda program: _readable(program.graph_module),
+    ),
+    LiveObject("an FX GraphModule", lambda obj: is_instance(obj, "torch", "GraphModule"), _readable),
+)
