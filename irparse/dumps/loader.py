@@ -50,7 +50,7 @@ class _Loader:
         folder = os.path.dirname(file.path)
         name = xla.read_name(folder, file.name)
         if file.name == manifest.FILE_NAME:
-            self._manifests.append((folder, *manifest.read_manifest(decode(read_whole(file.stream)))))
+            self._manifests.append((folder, *manifest.read_manifest(decode(read_whole(file.stream)))[:2]))
         elif name and name.stage is xla.Stage.SIDE and not alone:
             if name.label == "buffers":
                 self._buffer_reports.append((name, self._storage.keep_whole(file)))

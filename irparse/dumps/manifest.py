@@ -1,42 +1,100 @@
-"""The manifest that `capture` writes beside TVM's dumps: JSON Lines, so that a crash loses no earlier line."""
+"""The manifests that `capture` writes beside the dumps: JSON Lines, so that a crash loses no earlier line.
+
+The first line is a header. Each further one is a step, or, from version 2, says how the program ended.
+"""
 
 import json
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from irparse.dumps.entry import When
 from irparse.errors import Error
+from irparse.knowledge.captures import CAPTURES
 
 FILE_NAME = "irparse-capture.jsonl"
-VERSION = 1
+_VERSIONS = (1, 2)
+_NEVER_ENDED = "the capture never ended: its program was killed, or is still running"
 
 
 class ManifestRecord(NamedTuple):
+    """One snapshot."""
+
     file: str
+    """Its name in the manifest's folder; empty if the module printed as nothing."""
     pass_name: str | None
     when: When | None
     depth: int = 0
     seconds: float | None = None
     label: str = ""
+    bindings: Mapping[str, Sequence[str]] | None = None
+    """Of an imported module: for each node of the graph in the step before, the variables that were made for it."""
 
 
-def read_manifest(text: str) -> tuple[list[ManifestRecord], bool]:
-    """The steps, and whether every pass was recorded. A last line without its newline was cut off."""
+class Manifest(NamedTuple):
+    """What a capture says of everything in or under one folder."""
+
+    steps: list[ManifestRecord]
+    every_pass: bool
+    """False if only named passes were recorded."""
+    unfinished: str | None
+    """How the program failed to end well. None if it did, and for version 1, which does not say."""
+    running: str | None
+    """The innermost pass that began and never ended, where every pass was recorded."""
+    empty_format: str
+    """The format of a step that has no file."""
+
+
+def read_manifest(text: str) -> Manifest:
+    """Raises `Error`. A last line without its newline was cut off, and is left out."""
     lines = text.split("\n")[:-1]
     number = 1
+    steps = []
     try:
-        header = json.loads(lines[0]) if lines else {"version": VERSION}
-        if header["version"] != VERSION:
-            raise Error(f"it has version {header['version']!r}, and this irparse reads version {VERSION}")
-        steps = []
+        header = json.loads(lines[0]) if lines else {"version": _VERSIONS[-1]}
+        if header["version"] not in _VERSIONS:
+            raise Error(f"it has version {header['version']!r}, and this irparse reads up to version {_VERSIONS[-1]}")
+        unfinished = _NEVER_ENDED if header["version"] > 1 else None
         for number, line in enumerate(lines[1:], 2):  # noqa: B007
-            steps.append(_checked(ManifestRecord(**json.loads(line))))
+            record = json.loads(line)
+            if "ended" in record:
+                unfinished = _failure(record)
+            else:
+                steps.append(_checked(ManifestRecord(**record)))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Error(f"line {number} is not a line of a capture manifest ({error})") from None
-    return steps, bool(header.get("every_pass"))
+    every_pass = bool(header.get("every_pass"))
+    empty_format = next(hooks.empty_format for hooks in CAPTURES if hooks.empty_format)
+    return Manifest(steps, every_pass, unfinished, _running(steps) if every_pass else None, empty_format)
+
+
+def _failure(record: dict[str, Any]) -> str | None:
+    match record["ended"]:
+        case "exit":
+            return f"the captured program exited with status {record['status']}" if record["status"] != 0 else None
+        case "signal":
+            return f"the captured program was killed by {record['signal']}"
+        case "exception":
+            return f"the captured program raised {record['exception']}"
+    raise ValueError("an unknown kind of ending")
+
+
+def _running(steps: list[ManifestRecord]) -> str | None:
+    running: list[ManifestRecord] = []
+    for step in steps:
+        if step.when:
+            # A pass that raised never ends, but the program may have gone on.
+            while running and running[-1].depth >= step.depth:
+                running.pop()
+            if step.when == "before":
+                running.append(step)
+    return running[-1].pass_name if running else None
 
 
 def _checked(step: ManifestRecord) -> ManifestRecord:
-    kinds = (str, str | None, str | None, int, float | int | None, str)
+    kinds = (str, str | None, str | None, int, float | int | None, str, dict | None)
     if not all(map(isinstance, step, kinds)) or step.when not in ("before", "after", None):
         raise TypeError("a field has the wrong type")
+    for names in (step.bindings or {}).values():
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise TypeError("bindings are lists of names")
     return step
