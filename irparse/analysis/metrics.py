@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from irparse.analysis.costs import costs_of
 from irparse.analysis.tally import known_max, known_sum, tally_of
+from irparse.graph.categories import is_listed
 from irparse.graph.program import Program
+from irparse.knowledge.dialects import is_dialect
 from irparse.knowledge.levels import level_of
 from irparse.views.module import Module
 from irparse.views.op import Op
@@ -27,7 +29,8 @@ COUNTED_CATEGORIES = {
 }
 METRICS = (
     "ops", "functions", "kernels", *COUNTED_CATEGORIES, "loop_depth", "vector_ops", "critical_path", "flops",
-    "constant_bytes", "allocated_bytes", "largest_value_bytes",
+    "constant_bytes", "allocated_bytes", "largest_value_bytes", "executed_flops", "traffic_bytes", "collective_bytes",
+    "peak_bytes", "temp_bytes",
 )  # fmt: skip
 # TVM names a kernel after the operators in it, which is all that is left of them once they are loops.
 _KERNEL_WORDS = {
@@ -48,6 +51,11 @@ _UNKNOWN_AT = {
 
 def measure(module: Module, functions: Sequence[Op] | None = None) -> dict[str, int | None]:
     program = module.program
+    prefixes = {name.partition(".")[0] for name in program.op_counts}
+    if all(is_dialect(p) or not is_listed(p) for p in prefixes - {"core"}) and (
+        program.format == "mlir" or any(map(is_dialect, prefixes - {"core"}))
+    ):
+        return module.measures(functions).exact
     if functions is not None:
         parts = sorted({function.part for function in functions})
         return _measure(module, parts, parts, len(functions))

@@ -86,6 +86,9 @@ class Site:
 
     def lookup(self, symbol: str) -> "Site | None":
         """The function or global that has a name."""
+        if symbol not in self.node.symbols:
+            # What is kept for the piece holds only where this name means the same.
+            self.piece.memo.setdefault("sought", {})[symbol] = None
         address = self.program.resolve(symbol, self.part)
         return Site(self.program, *address) if address else None
 
@@ -97,3 +100,16 @@ class Site:
 
     def __repr__(self) -> str:
         return f"<Site {self.name} {self.address}>"
+
+
+def named_functions(program: Program) -> dict[str, Address]:
+    """The functions that have a body. Of two with one name, in nested modules, the first."""
+    addresses = [(0, index) for index, node in enumerate(program.outer.nodes) if node.form.function]
+    addresses += ((part, 0) for part in range(1, len(program.pieces)))
+    found: dict[str, Address] = {}
+    for part, index in addresses:
+        piece = program.pieces[part]
+        node = piece.nodes[index]
+        if node.symbol and node.form.function and index in piece.owned_blocks:
+            found.setdefault(node.symbol, (part, index))
+    return found

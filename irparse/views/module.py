@@ -1,8 +1,7 @@
 """A module: one IR text as a graph."""
 
-import html
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -10,8 +9,15 @@ from typing import TYPE_CHECKING
 from irparse.graph.fingerprint import fingerprint
 from irparse.graph.location import Diagnostic, Origin
 from irparse.graph.program import Program
+from irparse.graph.site import named_functions
+from irparse.measures import metrics
+from irparse.measures.facts import Facts, facts_of
 from irparse.text import plural
+from irparse.views import tables
+from irparse.views.descriptions import Description, describing, in_force
+from irparse.views.figures import Figures, html_table
 from irparse.views.op import Op
+from irparse.views.search import select
 
 if TYPE_CHECKING:
     import networkx
@@ -29,10 +35,12 @@ class Module:
 
     @property
     def format(self) -> str:
+        """The name of the text's format, as `--ir` takes it."""
         return self.program.format
 
     @property
     def text(self) -> str:
+        """The IR as it was printed, without the logging around it."""
         return self.program.text
 
     @property
@@ -59,14 +67,36 @@ class Module:
     @property
     def functions(self) -> Mapping[str, Op]:
         """The functions that have a body, by name. Of two with one name, in nested modules, the first."""
-        program = self.program
-        addresses = [(0, index) for index, node in enumerate(program.outer.nodes) if node.form.function]
-        addresses += ((number, 0) for number in range(1, len(program.pieces)))
-        found: dict[str, Op] = {}
-        for op in (Op(self, *address) for address in addresses):
-            if op.symbol and op.is_function:
-                found.setdefault(op.symbol, op)
-        return MappingProxyType(found)
+        return MappingProxyType({name: Op(self, *at) for name, at in named_functions(self.program).items()})
+
+    @property
+    def facts(self) -> Facts:
+        """What its operations mean, by the tables and by the descriptions that are in force."""
+        descriptions = in_force()
+        if not descriptions:
+            return facts_of(self.program)
+        key = ("facts", descriptions)
+        if key not in self.program.memo:
+            overrides: dict[int, dict[int, Description]] = {}
+            with describing(()):
+                for description in descriptions:
+                    for op in self.find(description.select):
+                        overrides.setdefault(op.part, {})[op.index] = description
+            self.program.memo[key] = Facts(self.program, overrides)
+        facts: Facts = self.program.memo[key]
+        return facts
+
+    def stats(self) -> Figures:
+        """Its metrics by name. One that is unknown is None."""
+        return Figures(self.measures().exact)
+
+    def measures(self, functions: Sequence[Op] | None = None) -> metrics.Measures:
+        """The metrics of the module or of some of its functions, with what is known of the unknown ones."""
+        return metrics.measure(self.facts, _parts(functions))
+
+    def unknown_because(self, metric: str, functions: Sequence[Op] | None = None) -> list[Op]:
+        """The operations that make a metric unknown. There may be none where the level of the IR is the cause."""
+        return [Op(self, *address) for address in metrics.causes(self.facts, metric, _parts(functions))]
 
     def walk(self) -> Iterator[Op]:
         """Every operation, in the order of the text. A nested expression comes before its user."""
@@ -76,8 +106,6 @@ class Module:
 
     def find(self, selector: str) -> list[Op]:
         """The operations that match a selector such as `hlo.while hlo.copy`."""
-        from irparse.views.search import select
-
         return select(self, selector)
 
     def op_counts(self) -> Counter[str]:
@@ -86,15 +114,11 @@ class Module:
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per operation."""
-        from irparse.views.tables import to_frame
-
-        return to_frame(self, file_lines=False)
+        return tables.to_frame(self, file_lines=False)
 
     def to_networkx(self) -> "networkx.MultiDiGraph[int]":
         """A node per operation id. An edge's `kind` is data, memory, control, call or contains."""
-        from irparse.views.tables import to_networkx
-
-        return to_networkx(self)
+        return tables.to_networkx(self)
 
     def __repr__(self) -> str:
         sizes = f"{plural(len(self.functions), 'function')}, {plural(self.program.size, 'operation')}"
@@ -102,6 +126,8 @@ class Module:
         return f"<Module {self.format}: {sizes}{damage}>"
 
     def _repr_html_(self) -> str:
-        common = self.op_counts().most_common(12)
-        rows = "".join(f"<tr><td>{html.escape(name)}</td><td>{count}</td></tr>" for name, count in common)
-        return f"<table><caption>{html.escape(repr(self)[1:-1])}</caption>{rows}</table>"
+        return html_table(self.op_counts().most_common(12), repr(self)[1:-1])
+
+
+def _parts(functions: Sequence[Op] | None) -> list[int] | None:
+    return None if functions is None else sorted({function.part for function in functions})

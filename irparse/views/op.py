@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 from irparse.graph.categories import category_at
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
+from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
+from irparse.knowledge.dialects import is_dialect
+from irparse.knowledge.meanings import Meaning
 from irparse.text import printable, shorten
 
 if TYPE_CHECKING:
@@ -46,7 +49,24 @@ class Op:
     @property
     def category(self) -> str:
         """What kind of work it does, in words that all formats share."""
-        return category_at(self.piece, self.index)
+        if not is_dialect(self.name.partition(".")[0]) or (self.name.startswith("core.") and not self.meaning.known):
+            return category_at(self.piece, self.index)
+        return self.meaning.category
+
+    @property
+    def site(self) -> Site:
+        return Site(self.module.program, self.part, self.index)
+
+    @property
+    def meaning(self) -> Meaning:
+        return self.module.facts.meanings(self.part)[self.index]
+
+    @property
+    def arrays(self) -> list[Type]:
+        """Each result, and each element of a tuple; of an asynchronous start, what it stands for."""
+        stands_for = self.meaning.results
+        types = stands_for(self.site) if stands_for else self.node.form.types
+        return [leaf for type in types for leaf in type.elements or (type,)]
 
     @property
     def symbol(self) -> str | None:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from irparse.graph.program import Address
-from irparse.graph.types import normal_dtype
+from irparse.graph.types import normal_dtype, total_bytes
 from irparse.views.op import Op
 from irparse.views.selector import Compound, Condition, Selector, parse_selector, quantity
 
@@ -25,19 +25,19 @@ def function_names(symbol: str) -> list[str]:
 
 
 PROPERTIES: dict[str, Callable[[Op], object]] = {
-    "dtype": lambda op: op.dtype,
-    "shape": lambda op: None if op.shape is None else "x".join(map(str, op.shape)),
-    "rank": lambda op: None if op.shape is None else len(op.shape),
-    "size": lambda op: op.type.size,
-    "bytes": lambda op: op.bytes,
-    "layout": lambda op: op.type.layout,
+    "dtype": lambda op: [type.dtype for type in op.arrays],
+    "shape": lambda op: ["x".join(map(str, type.shape)) for type in op.arrays if type.shape is not None],
+    "rank": lambda op: [len(type.shape) for type in op.arrays if type.shape is not None],
+    "size": lambda op: [type.size for type in op.arrays],
+    "bytes": lambda op: [total_bytes(op.arrays), *(type.bytes for type in op.arrays)],
+    "layout": lambda op: [type.layout for type in op.arrays],
     "type": lambda op: op.type.text or None,
     "category": lambda op: op.category,
     "function": lambda op: function_names(op.function.symbol) if op.function and op.function.symbol else [],
     "symbol": lambda op: op.symbol,
     "result": lambda op: list(op.node.names),
     "callee": _callees,
-    "operand_dtype": lambda op: [value.type.dtype for value in op.operands if value.type.dtype],
+    "operand_dtype": lambda op: [leaf.dtype for value in op.operands for leaf in value.type.elements or (value.type,)],
     "line": lambda op: op.location.line,
     "source": lambda op: str(op.source) if op.source else None,
     "target": lambda op: op.target,
@@ -45,6 +45,8 @@ PROPERTIES: dict[str, Callable[[Op], object]] = {
 }
 """What a condition can ask for, besides attributes. An attribute of the same name is tried too."""
 
+_ALONE = ("function", "result", "callee", "operand_dtype")
+_OF_EACH_RESULT = ("dtype", "shape", "rank", "size", "layout")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SUBSTRINGS: dict[str, Callable[[str, str], bool]] = {"^=": str.startswith, "$=": str.endswith, "*=": str.__contains__}
 _TYPED_NUMBER = re.compile(r"(?:T\.\w++\()?([\d.eE+-]++)(?:\)| : \w++)?")
@@ -91,7 +93,8 @@ def _compound(module: "Module", compound: Compound) -> set[Address]:
 def _holds(op: Op, condition: Condition) -> bool:
     key, sign, wanted = condition
     known = PROPERTIES[key](op) if key in PROPERTIES else None
-    values = [str(v) for v in (known if isinstance(known, list) else [known, op.attributes.get(key)]) if v is not None]
+    listed = known if isinstance(known, list) else [known]
+    values = [str(v) for v in (listed if key in _ALONE else [*listed, op.attributes.get(key)]) if v is not None]
     values = [value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value for value in values]
     if not sign:
         return bool(values)
@@ -100,6 +103,10 @@ def _holds(op: Op, condition: Condition) -> bool:
         return any((number := _number(value)) is not None and _COMPARISONS[sign](number, limit) for value in values)
     if sign in _SUBSTRINGS:
         return any(_SUBSTRINGS[sign](value, wanted) for value in values)
+    if sign == "!=" and key in _OF_EACH_RESULT:
+        # `[dtype!=bf16]` finds a tuple that has any other dtype, as `[dtype=f32]` does.
+        own = [str(value) for value in listed if value is not None] or values
+        return any(not _equal(key, value, wanted) for value in own)
     equal = any(_equal(key, value, wanted) for value in values)
     return equal if sign == "=" else bool(values) and not equal
 

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-from irparse.graph.categories import category_at
 from irparse.graph.edges import edges
 from irparse.graph.location import Location
 from irparse.graph.piece import Form
@@ -52,7 +51,8 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
             table.append((
                 ids[index], node.form.name, (piece.nodes[function].symbol or None) if function >= 0 else None,
                 first_line + node.line, first_line + node.end, ids[owner] if owner >= 0 else host_id, inputs,
-                ", ".join(node.names) or None, category_at(piece, index), *facts[node.form], *sources[node.loc],
+                ", ".join(node.names) or None, Op(module, number, index).category, *facts[node.form],
+                *sources[node.loc],
             ))  # fmt: skip
     return table
 

@@ -1,0 +1,39 @@
+"""What a user says of operations that no table knows, and how that changes their meaning."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from irparse.knowledge.meanings import Meaning, Role, result_bytes
+
+_NO_KERNELS = frozenset({"structure", "constant", "loop", "control", "allocation"})
+_NO_ARITHMETIC = _NO_KERNELS | {"copy", "transpose", "shape", "memory"}
+
+
+class Description(NamedTuple):
+    """An `[[operation]]` table of a rules file."""
+
+    select: str
+    category: str
+    flops: int | None = None
+
+
+def described(meaning: Meaning, description: Description) -> Meaning:
+    category = description.category
+    same = meaning.category == category
+    flops = description.flops
+    if category in _NO_KERNELS:
+        role = Role.FREE
+    elif meaning.known and (same or meaning.role is not Role.FREE):
+        role = meaning.role
+    else:
+        role = Role.KERNEL if meaning.hides else Role.ON_ARRAYS
+    plain = Meaning(
+        category,
+        role,
+        flops if flops is not None else meaning.flops if same else 0 if category in _NO_ARITHMETIC else None,
+        runs=meaning.runs if meaning.known or category == "loop" else 1,
+        constant_bytes=result_bytes if category == "constant" else 0,
+        allocated_bytes=result_bytes if category == "allocation" else 0,
+    )
+    kept = ("traffic", "exclusive", "callees", "vector", "entry", "results", "exchange", "launch")
+    return replace(plain, **{name: getattr(meaning, name) for name in kept})

@@ -1,0 +1,145 @@
+"""The meanings of a program's operations, worked out once for each distinct function with all that it names."""
+
+import itertools
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+from irparse.graph.piece import Piece
+from irparse.graph.program import Program
+from irparse.graph.site import Site
+from irparse.knowledge.dialects import listed
+from irparse.knowledge.levels import Level, level_of
+from irparse.knowledge.meanings import Meaning, unknown
+from irparse.measures.descriptions import Description, described
+
+T = TypeVar("T")
+Overrides = Mapping[int, Mapping[int, Description]]
+"""What the user says of some nodes, by part and index."""
+
+_MOST_VARIANTS = 4
+next_serial = itertools.count(1).__next__
+
+
+class Variant:
+    """What is known of a piece in one setting. Programs share it where the piece names the same things."""
+
+    __slots__ = ("memo", "serial")
+
+    def __init__(self) -> None:
+        self.serial = next_serial()
+        self.memo: dict[Hashable, Any] = {}
+
+
+class Facts:
+    """One program's view of the variants of its pieces."""
+
+    def __init__(self, program: Program, overrides: Overrides | None = None) -> None:
+        self.program = program
+        self.memo: dict[Hashable, Any] = {}
+        self._overrides = overrides or {}
+        self._variants: dict[int, Variant] = {}
+
+    @cached_property
+    def level(self) -> Level:
+        return level_of(self.program)
+
+    def variant(self, part: int) -> Variant:
+        if part not in self._variants:
+            self._find_variants(part)
+        return self._variants[part]
+
+    def _find_variants(self, first: int) -> None:
+        program, variants = self.program, self._variants
+        stack, entered = [first], set()
+        while stack:
+            part = stack[-1]
+            piece = program.pieces[part]
+            targets = [program.resolve(symbol, part) for symbol in piece.symbols]
+            if part not in entered:
+                entered.add(part)
+                waiting = [t[0] for t in targets if t and t[0] and t[0] not in variants and t[0] not in entered]
+                if waiting:
+                    stack += waiting
+                    continue
+            stack.pop()
+            if part in variants:
+                continue
+            key: list[Hashable] = [self._identity(target, variants) for target in targets]
+            for symbol in tuple(piece.memo.get("sought", ())):
+                found = program.resolve(symbol, part)
+                key.append(found and (_serial_of(program.pieces[found[0]]), found[1]))
+            key += self._overrides.get(part, {}).items()
+            variants[part] = _variant_of(piece, tuple(key))
+
+    def _identity(self, target: tuple[int, int] | None, variants: dict[int, Variant]) -> Hashable:
+        if target is None:
+            return None
+        if not target[0]:
+            return self.program.outer.nodes[target[1]].form.digest
+        # What lies on a cycle of calls is shared with no other program.
+        return variants[target[0]].serial if target[0] in variants else next_serial()
+
+    def once(self, part: int, compute: Callable[["Facts", int], T]) -> T:
+        """The result of `compute`, which must hold no part numbers, since other programs share it."""
+        memo = self.variant(part).memo
+        if compute not in memo:
+            memo[compute] = compute(self, part)
+        result: T = memo[compute]
+        return result
+
+    def meanings(self, part: int) -> list[Meaning]:
+        return self.once(part, Facts._meanings)
+
+    def _meanings(self, part: int) -> list[Meaning]:
+        program = self.program
+        names = program.pieces[part].op_names
+        by_name = {name: listed(program.format, name) or unknown for name in set(names)}
+        meanings = [
+            entry if isinstance(entry := by_name[name], Meaning) else entry(Site(program, part, index))
+            for index, name in enumerate(names)
+        ]
+        for index, description in self._overrides.get(part, {}).items():
+            meanings[index] = described(meanings[index], description)
+        return meanings
+
+    def meaning(self, site: Site) -> Meaning:
+        return self.meanings(site.part)[site.index]
+
+    def calls(self, part: int) -> dict[int, list[Site]]:
+        """For each node that runs functions, those functions."""
+        key = ("calls", part)
+        if key not in self.memo:
+            meanings, found = self.meanings(part), {}
+            # Outside functions, a symbol is an export or an attribute rather than a call.
+            for index in self.once(part, _callers) if part or not self.program.placements else ():
+                site, rule = Site(self.program, part, index), meanings[index].callees
+                if callees := list(rule(site)) if rule else site.callees:
+                    found[index] = callees
+            self.memo[key] = found
+        calls: dict[int, list[Site]] = self.memo[key]
+        return calls
+
+
+def _callers(facts: Facts, part: int) -> list[int]:
+    pairs = zip(facts.program.pieces[part].nodes, facts.meanings(part), strict=True)
+    return [index for index, (node, meaning) in enumerate(pairs) if node.symbols or meaning.callees]
+
+
+def _serial_of(piece: Piece) -> int:
+    serial: int = piece.memo.setdefault("serial", next_serial())
+    return serial
+
+
+def _variant_of(piece: Piece, key: Hashable) -> Variant:
+    variants: dict[Hashable, Variant] = piece.memo.get("variants", {})
+    if key not in variants:
+        # A caller can outlast any number of changes to its callees.
+        variants = piece.memo["variants"] = {**dict(list(variants.items())[1 - _MOST_VARIANTS :]), key: Variant()}
+    return variants[key]
+
+
+def facts_of(program: Program) -> Facts:
+    """By the tables alone."""
+    facts: Facts = program.memo.get("facts") or program.memo.setdefault("facts", Facts(program))
+    return facts

@@ -1,0 +1,133 @@
+"""The metrics of a program or of some of its functions. One that is unknown is None, never zero."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from irparse.graph.program import Address
+from irparse.graph.site import named_functions
+from irparse.knowledge.levels import ARRAY_METRICS
+from irparse.knowledge.meanings import COUNTED_CATEGORIES
+from irparse.measures.facts import Facts
+from irparse.measures.paths import paths_of
+from irparse.measures.roots import call_counts, roots, uncalled
+from irparse.measures.tally import DTYPE_PREFIX, Tally, tally_of
+from irparse.measures.work import Figure, Setting, add, callee_settings, work_of
+
+METRICS = (
+    "ops", "functions", "kernels", *COUNTED_CATEGORIES, "loop_depth", "vector_ops", "critical_path", "flops",
+    "constant_bytes", "allocated_bytes", "largest_value_bytes", "executed_flops", "traffic_bytes", "collective_bytes",
+    "peak_bytes", "temp_bytes",
+)  # fmt: skip
+WORK_METRICS = {
+    "kernels": Figure.KERNELS,
+    "flops": Figure.STATIC_FLOPS,
+    "executed_flops": Figure.FLOPS,
+    "traffic_bytes": Figure.TRAFFIC,
+    "collective_bytes": Figure.COLLECTIVE_BYTES,
+}
+_FOLLOWS_FROM = {"executed_flops": "flops", "traffic_bytes": "kernels", "collective_bytes": "collectives"}
+"""A level that does not show the second does not show the first."""
+
+
+class Measures(NamedTuple):
+    at_least: dict[str, int]
+    """What is known of each metric."""
+    unknown: frozenset[str]
+
+    @property
+    def exact(self) -> dict[str, int | None]:
+        return {metric: None if metric in self.unknown else value for metric, value in self.at_least.items()}
+
+
+def unknown_at_level(facts: Facts) -> set[str]:
+    hidden = facts.level.unknown
+    return {*hidden, *(metric for metric, source in _FOLLOWS_FROM.items() if source in hidden)}
+
+
+def measure(facts: Facts, parts: Sequence[int] | None = None) -> Measures:
+    """Of the whole program, or of some functions as if each were an entry."""
+    if parts is not None:
+        return _measure(facts, parts)
+    if "measures" not in facts.memo:
+        facts.memo["measures"] = _measure(facts, None)
+    measures: Measures = facts.memo["measures"]
+    return measures
+
+
+def _tallies(facts: Facts, parts: Sequence[int] | None) -> Iterator[tuple[int, Tally, bool, int]]:
+    """Each part that counts: its tally, whether it is one of `parts`, and how often its work on arrays counts."""
+    calls = call_counts(facts, parts)
+    chosen = range(len(facts.program.pieces)) if parts is None else set(parts)
+    for part in chosen if parts is None else sorted({*chosen, *(part for part in calls if calls[part])}):
+        yield part, facts.once(part, tally_of), part in chosen, calls.get(part, 1)
+
+
+def category_counts(facts: Facts) -> Counter[str]:
+    """Of the operations as they are printed."""
+    return Counter(m.category for part in range(len(facts.program.pieces)) for m in facts.meanings(part))
+
+
+def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
+    program = facts.program
+    sums: Counter[str] = Counter()
+    unknown = unknown_at_level(facts)
+    largest = 0
+    for _, tally, chosen, calls in _tallies(facts, parts):
+        for key, value in tally.sums.items() if chosen else ():
+            sums[key] += value
+        for key, value in tally.per_call.items():
+            sums[key] += value * calls
+        largest = max(largest, tally.largest_value_bytes * chosen)
+        if tally.causes:
+            unknown.update(m for m in tally.causes if m not in WORK_METRICS and _spoils(m, chosen, calls))
+    work = add([work_of(facts, part).whole for part in (roots(facts) if parts is None else parts)])
+    unknown.update(metric for metric, figure in WORK_METRICS.items() if work.unknown & figure)
+    paths = [paths_of(facts).get(part) for part in (uncalled(facts) if parts is None else parts)]
+    if None in paths:
+        unknown |= {"critical_path", "loop_depth"}
+    found = {
+        **{metric: sums[COUNTED_CATEGORIES.get(metric, metric)] for metric in METRICS},
+        **{metric: work.at_least(figure) for metric, figure in WORK_METRICS.items()},
+        "ops": program.size if parts is None else sum(len(program.pieces[part].nodes) for part in parts),
+        "functions": len(named_functions(program) if parts is None else parts),
+        "loop_depth": max((path.loop_depth for path in paths if path), default=0),
+        "critical_path": max((path.critical_path for path in paths if path), default=0),
+        "largest_value_bytes": largest,
+        **{key: value for key, value in sorted(sums.items()) if key.startswith(DTYPE_PREFIX)},
+    }
+    return Measures(found, frozenset(unknown | {"peak_bytes", "temp_bytes"}))
+
+
+def _spoils(metric: str, chosen: bool, calls: int) -> bool:
+    """A kernel that is never called hides no work."""
+    return bool(calls) if metric in ARRAY_METRICS else chosen
+
+
+def causes(facts: Facts, metric: str, parts: Sequence[int] | None = None) -> list[Address]:
+    """The operations that make a metric unknown. There may be none where the level is the cause."""
+    if metric in WORK_METRICS:
+        return work_causes(facts, WORK_METRICS[metric], parts)
+    found = [
+        (part, index)
+        for part, tally, chosen, calls in _tallies(facts, parts)
+        for index in tally.causes.get(metric, ())
+        if _spoils(metric, chosen, calls) and facts.program.pieces[part].nodes
+    ]
+    if metric in ("critical_path", "loop_depth"):
+        found += ((part, 0) for part in facts.program.callee_order[1])
+    return sorted(set(found))
+
+
+def work_causes(facts: Facts, figure: Figure, parts: Sequence[int] | None = None) -> list[Address]:
+    waiting: list[Setting] = [(part, False) for part in (roots(facts) if parts is None else parts)]
+    seen = set(waiting)
+    found: set[Address] = set()
+    while waiting:
+        part, in_kernel = waiting.pop()
+        work = work_of(facts, part, in_kernel)
+        found.update((part, index) for index, unknown in work.causes.items() if unknown & figure)
+        below = set(callee_settings(facts, part, in_kernel)) - seen
+        seen |= below
+        waiting += below
+    return sorted(found)

@@ -1,0 +1,67 @@
+"""Where a program starts, and how often each kernel function is called."""
+
+from collections.abc import Collection
+
+from irparse.knowledge.meanings import Role
+from irparse.measures.facts import Facts
+
+
+def is_kernel_function(facts: Facts, part: int) -> bool:
+    return part > 0 and facts.meanings(part)[0].role is Role.KERNEL
+
+
+def _is_top(facts: Facts, part: int) -> bool:
+    outer = facts.program.outer
+    owner = outer.blocks[facts.program.placements[part - 1].block].owner
+    return owner < 0 or outer.parent(owner) < 0
+
+
+def uncalled(facts: Facts) -> list[int]:
+    """The entry functions if any are marked; else what lies outside functions, and the top ones that none names."""
+    if "uncalled" not in facts.memo:
+        program = facts.program
+        functions = range(1, len(program.pieces))
+        found = [part for part in functions if facts.meanings(part)[0].entry]
+        if not found:
+            targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
+            called = {target[0] for caller, target in targets if target and target[0] != caller}
+            called |= {c.part for n in functions for sites in facts.calls(n).values() for c in sites if c.part != n}
+            top = [part for part in functions if _is_top(facts, part)]
+            found = [0, *([part for part in top or functions if part not in called] or functions)]
+        facts.memo["uncalled"] = found
+    parts: list[int] = facts.memo["uncalled"]
+    return parts
+
+
+def roots(facts: Facts) -> list[int]:
+    """The parts that run. Beside a graph that calls kernels, a kernel that it does not call is dead."""
+    parts = uncalled(facts)
+    graph = [part for part in parts if not is_kernel_function(facts, part)]
+    return parts if not any(graph) or facts.level.kernels_only else graph
+
+
+def call_counts(facts: Facts, only: Collection[int] | None = None) -> dict[int, int]:
+    """For each kernel function, its calls in the text, or in `only` some parts, directly or through other kernels."""
+    parts = range(len(facts.program.pieces))
+    kernels = {part for part in parts if is_kernel_function(facts, part)}
+    if not kernels:
+        return {}
+    callees = {
+        part: [c.part for sites in facts.calls(part).values() for c in sites if c.part in kernels and c.part != part]
+        for part in parts
+    }
+    waiting = dict.fromkeys(kernels, 0)
+    for callee in (callee for found in callees.values() for callee in found):
+        waiting[callee] += 1
+    running = set(roots(facts))
+    counts = {part: int(not waiting[part] and (part in running or not _is_top(facts, part))) for part in kernels}
+    if only is not None:
+        counts = {part: int(part in only) for part in kernels}
+    ready = [part for part in parts if not waiting.get(part)]
+    for part in ready:
+        for callee in callees[part]:
+            counts[callee] += counts.get(part, only is None or part in only)
+            waiting[callee] -= 1
+            if not waiting[callee]:
+                ready.append(callee)
+    return {part: max(found, 1) if waiting[part] else found for part, found in counts.items()}

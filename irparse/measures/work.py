@@ -1,0 +1,329 @@
+"""The work of each operation with all that it runs: kernels, arithmetic and bytes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from irparse.graph.piece import Piece
+from irparse.graph.site import Site
+from irparse.graph.types import total_bytes
+from irparse.knowledge.meanings import BY_CATEGORY, CONTRACTIONS, HIDES_CONTRACTIONS, Count, Meaning, Role
+from irparse.measures.facts import Facts, next_serial
+
+
+class Figure(IntFlag):
+    """The fields of `Work`, in their order."""
+
+    KERNELS = 1
+    STATIC_FLOPS = 2
+    FLOPS = 4
+    MATMUL_FLOPS = 8
+    TRAFFIC = 16
+    COLLECTIVE_BYTES = 32
+
+
+# Plain numbers, since operators on enums are slow.
+_KERNELS, _STATIC, _FLOPS, _MATMUL, _TRAFFIC, _COLLECTIVE = map(int, Figure)
+_EVERYTHING = 63
+_HIDDEN_BY = {
+    "kernels": _KERNELS | _TRAFFIC,
+    "flops": _STATIC | _MATMUL,
+    "executed_flops": _FLOPS,
+    "traffic_bytes": _TRAFFIC,
+    "collectives": _COLLECTIVE,
+    "collective_bytes": _COLLECTIVE,
+}
+_ARRAYS = ("tensor", "tuple")
+_LARGEST = 1 << 512
+"""Loops nested in hostile text could otherwise multiply without bound."""
+
+
+class Work(NamedTuple):
+    """A figure that is flagged as `unknown` holds the part that is known, with each loop of unknown length run once."""
+
+    kernels: int = 0
+    static_flops: int = 0
+    """Of matmuls and convolutions. Like `kernels`, it counts every body outside kernels once."""
+    flops: int = 0
+    matmul_flops: int = 0
+    traffic: int = 0
+    collective_bytes: int = 0
+    unknown: int = 0
+
+    def at_least(self, figure: Figure) -> int:
+        return self[figure.bit_length() - 1]
+
+    def exactly(self, figure: Figure) -> int | None:
+        return None if self.unknown & figure else self.at_least(figure)
+
+    @property
+    def executed(self) -> int:
+        """The flags of the figures that count runs and are not zero."""
+        _, _, flops, matmul, traffic, collective, _ = self
+        return (flops and _FLOPS) | (matmul and _MATMUL) | (traffic and _TRAFFIC) | (collective and _COLLECTIVE)
+
+    def times(self, runs: int | None) -> "Work":
+        if runs == 1:
+            return self
+        kernels, static, flops, matmul, traffic, collective, unknown = self
+        if runs is None or runs * max(flops, matmul, traffic, collective) > _LARGEST:
+            return self._replace(unknown=unknown | self.executed)
+        unknown &= _EVERYTHING if runs else _KERNELS | _STATIC
+        return Work(kernels, static, flops * runs, matmul * runs, traffic * runs, collective * runs, unknown)
+
+
+NO_WORK = Work()
+_RECURSION = Work(unknown=_EVERYTHING)
+
+
+def add(works: Sequence[Work]) -> Work:
+    if len(works) < 2:
+        return works[0] if works else NO_WORK
+    *figures, unknown = zip(*works, strict=True)
+    return Work._make((*map(sum, figures), reduce(or_, unknown)))
+
+
+@dataclass(eq=False)
+class PieceWork:
+    """By the index of a node. One that does no work and has no body is left out."""
+
+    serial: int = field(default_factory=next_serial)
+    own: dict[int, Work] = field(default_factory=dict)
+    totals: dict[int, Work] = field(default_factory=dict)
+    """For one run of it, with its bodies."""
+    runs: dict[int, Sequence[int | None]] = field(default_factory=dict)
+    """How often it runs each body, where that is not once. A branch that is not the dearest has 0."""
+    called: set[int] = field(default_factory=set)
+    """Nested functions that run where they are called, and not where they stand."""
+    causes: dict[int, int] = field(default_factory=dict)
+    """The figures that it makes unknown."""
+    whole: Work = NO_WORK
+
+
+def kernel_holders(facts: Facts, part: int) -> list[int]:
+    """For each node, the outermost kernel of its piece that it is or lies in, or -1."""
+    piece = facts.program.pieces[part]
+    holders = [-1] * len(piece.nodes)
+    owners = piece.owned_blocks
+    for index, meaning in enumerate(facts.meanings(part)):
+        role = meaning.role
+        if role is not Role.FREE and holders[index] < 0 and (role is Role.KERNEL or _on_arrays(piece, index)):
+            end = piece.ends[index] if index in owners else index + 1
+            holders[index:end] = [index] * (end - index)
+    return holders
+
+
+def _on_arrays(piece: Piece, index: int) -> bool:
+    node = piece.nodes[index]
+    return any(type.kind in _ARRAYS for type in node.form.types) or any(
+        piece.type_of(ref).kind == "tensor" for ref in node.operands
+    )
+
+
+Setting = tuple[int, bool]
+"""A part, and whether a kernel calls it."""
+
+
+def callee_settings(facts: Facts, part: int, in_kernel: bool) -> list[Setting]:
+    calls = facts.calls(part)
+    holders = facts.once(part, kernel_holders) if calls and not in_kernel else None
+    return [
+        (callee.part, holders is None or holders[index] >= 0)
+        for index, callees in calls.items()
+        for callee in callees
+        if callee.part != part
+    ]
+
+
+def work_of(facts: Facts, part: int, in_kernel: bool = False) -> PieceWork:
+    done = settled(facts)
+    stack: list[Setting] = [(part, in_kernel)]
+    below: dict[Setting, list[Setting]] = {}
+    while stack:
+        setting = stack[-1]
+        if setting not in done and setting not in below:
+            below[setting] = callee_settings(facts, *setting)
+            stack += (callee for callee in below[setting] if callee not in done and callee not in below)
+            continue
+        stack.pop()
+        if setting not in done:
+            key = tuple([done[callee].serial if callee in done else 0 for callee in below[setting]])
+            memo = facts.variant(setting[0]).memo
+            known = memo.get(("work", setting[1]))
+            if known is None or known[0] != key:
+                known = memo["work", setting[1]] = key, _Sum(facts, *setting).run()
+            done[setting] = known[1]
+    return done[part, in_kernel]
+
+
+def settled(facts: Facts) -> dict[Setting, PieceWork]:
+    """What has been worked out so far, callees first."""
+    done: dict[Setting, PieceWork] = facts.memo.setdefault("work", {})
+    return done
+
+
+def count(value: Count, site: Site) -> int | None:
+    found = value(site) if callable(value) else value
+    return found if found is None or 0 <= found < _LARGEST else None
+
+
+def collective_bytes(meaning: Meaning, site: Site) -> int | None:
+    return total_bytes(meaning.results(site) if meaning.results else site.form.types)
+
+
+def region_count(piece: Piece, index: int) -> int:
+    blocks = piece.owned_blocks.get(index)
+    return piece.blocks[blocks[-1]].region + 1 if blocks else 0
+
+
+def _bodies_first(piece: Piece) -> Iterator[int]:
+    owners, ends = piece.owned_blocks, piece.ends
+    around: list[int] = []
+    for index in range(len(ends)):
+        while around and ends[around[-1]] <= index:
+            yield around.pop()
+        if index in owners:
+            around.append(index)
+        else:
+            yield index
+    yield from reversed(around)
+
+
+class _Sum:
+    def __init__(self, facts: Facts, part: int, in_kernel: bool) -> None:
+        self._facts, self._part, self._in_kernel = facts, part, in_kernel
+        self._piece = piece = facts.program.pieces[part]
+        self._calls = facts.calls(part)
+        # In a kernel's callee, every node lies in a kernel that is none of them.
+        self._holders = [len(piece.nodes)] * len(piece.nodes) if in_kernel else facts.once(part, kernel_holders)
+        self._by_block: list[list[Work]] = [[] for _ in piece.blocks]
+        self._result = PieceWork()
+
+    def run(self) -> PieceWork:
+        program, part, piece, result = self._facts.program, self._part, self._piece, self._result
+        meanings, nodes, holders, calls = self._facts.meanings(part), piece.nodes, self._holders, self._calls
+        owners = piece.owned_blocks
+        result.called = {
+            callee.index
+            for callees in calls.values()
+            for callee in callees
+            if callee.part == part and (callee.index or not part)
+        }
+        for index in _bodies_first(piece):
+            meaning, holder = meanings[index], holders[index]
+            has_bodies = index in owners or index in calls
+            if meaning.flops == 0 and holder != index and not has_bodies and _is_idle(meaning, piece, index, holder):
+                continue
+            site = Site(program, part, index)
+            total = own = _own_work(meaning, site, holder)
+            if own != NO_WORK:
+                result.own[index] = own
+                if own.unknown:
+                    result.causes[index] = own.unknown
+            if has_bodies:
+                total = self._with_bodies(own, meaning, site)
+            result.totals[index] = total
+            if total != NO_WORK and index not in result.called:
+                self._by_block[nodes[index].block].append(total)
+        result.whole = add(self._by_block[0])
+        return result
+
+    def _with_bodies(self, own: Work, meaning: Meaning, site: Site) -> Work:
+        index = site.index
+        bodies = [self._region(site, region) for region in range(region_count(self._piece, index))]
+        bodies += (self._callee(index, callee) for callee in self._calls.get(index, ()))
+        if meaning.runs != 1 or meaning.exclusive:
+            bodies = self._repeated(bodies, meaning, site)
+        inside = add(bodies)
+        if self._holders[index] != index:
+            return add((own, inside))
+        # A kernel's loops are how it does its work, so they count in the static figure too.
+        matmul = own.matmul_flops + inside.matmul_flops
+        unknown = own.unknown | inside.unknown & (_FLOPS | _MATMUL | _COLLECTIVE)
+        collective = own.collective_bytes + inside.collective_bytes
+        unknown |= _STATIC if unknown & _MATMUL else 0
+        return Work(1, matmul, own.flops + inside.flops, matmul, own.traffic, collective, unknown)
+
+    def _region(self, site: Site, region: int) -> Work:
+        piece = self._piece
+        blocks = site.blocks(region)
+        work = add([work for block in blocks for work in self._by_block[block]])
+        lasts = (members[-1] for block in blocks if (members := piece.members[block])) if len(blocks) > 1 else ()
+        # Which blocks run, and how often, is not worked out.
+        branch = next((last for last in lasts if len(piece.nodes[last].successors) > 1), None)
+        if branch is not None and work.executed:
+            self._blame(branch, work.executed)
+            return work.times(None)
+        return work
+
+    def _callee(self, index: int, callee: Site) -> Work:
+        in_kernel = self._holders[index] >= 0
+        work = self._result if callee.part == self._part else settled(self._facts).get((callee.part, in_kernel))
+        if work is None or callee.index not in work.totals:
+            self._blame(index, _EVERYTHING)
+            return _RECURSION
+        return work.totals[callee.index]
+
+    def _repeated(self, bodies: list[Work], meaning: Meaning, site: Site) -> list[Work]:
+        given = meaning.runs(site) if callable(meaning.runs) else meaning.runs
+        runs = [given] * len(bodies) if given is None or isinstance(given, int) else [*given, *[None] * len(bodies)]
+        runs = [None if times is None else max(times, 0) for times in runs[: len(bodies)]]
+        repeated = [body.times(times) for body, times in zip(bodies, runs, strict=True)]
+        self._blame(site.index, add(repeated).unknown & ~add(bodies).unknown)
+        if meaning.exclusive and bodies:
+            dearest = max(range(len(bodies)), key=lambda at: repeated[at][2:6])
+            for at in range(len(bodies)):
+                if at != dearest:
+                    # A branch of unknown cost may be the dearest.
+                    runs[at], repeated[at] = 0, repeated[at].times(0)._replace(unknown=repeated[at].unknown)
+        self._result.runs[site.index] = runs
+        return repeated
+
+    def _blame(self, index: int, unknown: int) -> None:
+        if unknown:
+            unknown |= _STATIC if unknown & _MATMUL and self._holders[index] >= 0 else 0
+            self._result.causes[index] = self._result.causes.get(index, 0) | unknown
+
+
+def _is_idle(meaning: Meaning, piece: Piece, index: int, holder: int) -> bool:
+    return (
+        not meaning.hides
+        and (meaning.matmul_flops is BY_CATEGORY or meaning.matmul_flops == 0)
+        and meaning.category != "collective"
+        and (holder >= 0 or not _touches_memory(piece, index))
+    )
+
+
+def _touches_memory(piece: Piece, index: int) -> bool:
+    node = piece.nodes[index]
+    access = node.form.access
+    return bool(access and (access.reads or access.writes) and not node.symbols and index not in piece.owned_blocks)
+
+
+def _own_work(meaning: Meaning, site: Site, holder: int) -> Work:
+    is_kernel = holder == site.index
+    flops = count(meaning.flops, site)
+    matmul: int | None = 0
+    if meaning.matmul_flops is not BY_CATEGORY:
+        matmul = count(meaning.matmul_flops, site)
+    elif meaning.category in CONTRACTIONS:
+        matmul = flops
+    elif meaning.hides and not HIDES_CONTRACTIONS.isdisjoint(meaning.hides):
+        matmul = None
+    traffic: int | None = 0
+    if is_kernel:
+        traffic = count(meaning.traffic, site)
+    elif holder < 0 and meaning.category not in ("structure", "call") and _touches_memory(site.piece, site.index):
+        traffic = None
+    collective = collective_bytes(meaning, site) if meaning.category == "collective" else 0
+    unknown = 0
+    if flops is None or matmul is None or traffic is None or collective is None or meaning.hides:
+        flags = (_FLOPS, _STATIC | _MATMUL, _TRAFFIC, _COLLECTIVE)
+        unknown = sum(flag for flag, value in zip(flags, (flops, matmul, traffic, collective)) if value is None)  # noqa: B905
+        unknown |= reduce(or_, (_HIDDEN_BY.get(metric, 0) for metric in meaning.hides), 0)
+        if holder >= 0 and not is_kernel:
+            unknown &= ~(_KERNELS | _TRAFFIC)
+    return Work(int(is_kernel), matmul or 0, flops or 0, matmul or 0, traffic or 0, collective or 0, unknown)

@@ -1,0 +1,26 @@
+"""Puts a user's descriptions of operations in force, for every category and metric that is asked for meanwhile."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from irparse.measures.descriptions import Description
+
+__all__ = ["Description", "describing", "in_force"]
+
+# Modules are made on demand in many places, and shared, so the descriptions go with the question and not with them.
+_in_force: ContextVar[tuple[Description, ...]] = ContextVar("descriptions", default=())
+
+
+def in_force() -> tuple[Description, ...]:
+    return _in_force.get()
+
+
+@contextmanager
+def describing(descriptions: Iterable[Description]) -> Iterator[None]:
+    """For this thread only: a worker has to enter it again. Of two that match an operation, the later holds."""
+    token = _in_force.set(tuple(descriptions))
+    try:
+        yield
+    finally:
+        _in_force.reset(token)
