@@ -1,12 +1,12 @@
 """What is known of a snapshot before its text is parsed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 When = Literal["before", "after"]
-Linking = Literal["ordered", "tvm", "scoped"]
-"""How a pass's input is found: the entry before it, by the functions it holds, or inside an earlier module."""
+Stored = Callable[[], bytes]
+"""The way back to some bytes of a file."""
 
 
 class Excerpt(NamedTuple):
@@ -47,7 +47,8 @@ class Entry:
     """The process that printed it, in a log that several share."""
     chain_name: str = ""
     nested: bool = False
-    linking: Linking = "ordered"
+    linker: str | None = None
+    """The name of the `Linker` that finds each pass's input. With None, that is the entry before."""
     order: tuple[Any, ...] = ()
     number: int | None = None
     """The number in its file name. A gap means that a dump is missing."""
@@ -56,13 +57,21 @@ class Entry:
     format: str | None = None
     """If it is known before the text is read."""
     head: str = ""
-    """The first line of IR under an MLIR or LLVM marker, which says how much of the module follows."""
+    """The first line of IR under a marker that gives the format, which says how much of the module follows."""
     scope: str | None = None
     """The function or loop that the pass ran on."""
     failed: bool = False
     """The compiler reported an error in or after this pass."""
     seconds: float | None = None
     depth: int = 0
+    is_start: bool = False
+    """It shows what the compiler's passes were given, though a snapshot in another format may come before it."""
+    is_boundary: bool = False
+    """It marks the start of a pipeline, and its `pass_name` is not that of a pass."""
+    side_files: Mapping[str, Stored] = field(default_factory=dict)
+    """What the compiler wrote beside this snapshot, by kind."""
+    bindings: Mapping[str, Sequence[str]] | None = None
+    """Of an imported module: for each node of the graph before it, the variables that were made for it."""
     buffer_bytes: Callable[[], int | None] | None = None
 
 

@@ -7,19 +7,20 @@ from functools import partial
 from typing import IO, NamedTuple
 
 from irparse.dumps.documents import find_documents, whole_text
-from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped
+from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, Stored
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
-from irparse.dumps.markers import LONGEST_MARKER, NEEDLES, RARE_BYTE, Marker, Timing, read_marker, read_timings
+from irparse.dumps.markers import LONGEST_MARKER, Marker, Timing, needles, read_marker, timing_tables
 from irparse.dumps.noise import clean, decode
-from irparse.dumps.storage import Storage, Stored
+from irparse.dumps.storage import Storage
 from irparse.errors import LimitError
-from irparse.knowledge.formats import Format, format_named
+from irparse.knowledge.formats import FORMATS, Format, format_named
 from irparse.limits import MIB
 from irparse.reading.driver import Texts
 
 _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
 _HEAD = 1024
+_RARE_BYTE = b"R"
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _SIGNS_OF_IR = (b"\n  ", b"def ", b"primfn", b"class Module", b" = ")
 _NO_MARKER = Marker(opens=False)
@@ -48,8 +49,8 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
             entries += _entries_under_header(file, storage, segment, format or format_named(marker.format))
         elif marker.opens or (segment.body and not segment.body.isspace()):
             entries += _entries_by_content(file, storage, segment, format)
-            if b"us [" in segment.body:
-                timings += read_timings(clean(decode(segment.body)))
+            for table in timing_tables():
+                timings += table.read(clean(decode(segment.body))) if table.needle in segment.body else ()
         if segment.last and entries and b"Traceback (most recent call last)" in segment.body:
             entries[-1].failed = True
         if marker.pass_name and not marker.opens:
@@ -66,7 +67,8 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
 def _entry(file: File, marker: Marker, read: "partial[Excerpt]") -> Entry:
     return Entry(
         file.path, read, marker.pass_name, marker.when, marker.label, marker.other_names,
-        linking=marker.linking, follows=marker.follows, scope=marker.scope, failed=marker.failed,
+        linker=marker.linker, chain_name=marker.timeline, follows=marker.follows, scope=marker.scope,
+        failed=marker.failed,
     )  # fmt: skip
 
 
@@ -77,11 +79,11 @@ def _distrusted(read: Callable[[], Excerpt]) -> Excerpt:
 def _entries_under_header(file: File, storage: Storage, segment: _Segment, format: Format) -> list[Entry]:
     """The header gives the format, so the text is left unread; except the last, which the tool's output can follow."""
     stored = storage.keep(file, segment.offset, segment.body)
-    found = _documents(segment.body, format, marked=True) if segment.last else []
+    found = _documents(segment.body, format, segment.marker.one_operation) if segment.last else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
     else:
-        first, later = partial(read_excerpt, stored, segment.line, format, segment.last), []
+        first, later = partial(read_excerpt, stored, segment.line, format, segment.last, segment.marker), []
     entry = _entry(file, segment.marker, first)
     entry.format, entry.head = segment.marker.format, _first_statement(segment.body)
     return [entry, *(Entry(file.path, read) for read in later)]
@@ -99,7 +101,7 @@ def _held_excerpt(stored: Stored, excerpt: Excerpt) -> Excerpt:
 
 
 def _first_statement(body: bytes) -> str:
-    """The first line that is no alias and no comment of MLIR."""
+    """The first line that is no alias and no comment."""
     plain = _PLAIN_START(body)
     if plain and b"\x1b" not in plain[0]:
         return decode(plain[1]).rstrip()
@@ -117,16 +119,17 @@ def _entries_by_content(file: File, storage: Storage, segment: _Segment, format:
         reads = [_held(storage, excerpt, segment.line) for excerpt in found]
     else:
         stored = storage.keep(file, segment.offset, segment.body)
-        reads = [partial(read_excerpt, stored, segment.line, format, segment.last or not marked, marked=False)]
+        reads = [partial(read_excerpt, stored, segment.line, format, segment.last or not marked, segment.marker)]
     entries = [Entry(file.path, read) for read in reads]
     if marked:
         entries[0] = _entry(file, segment.marker, reads[0])
+    for entry, excerpt in zip(entries, found, strict=False):
+        entry.format = excerpt.format
     return entries
 
 
-def _documents(body: bytes, format: Format | None, *, marked: bool = False) -> list[Excerpt]:
+def _documents(body: bytes, format: Format | None, one_operation: bool = False) -> list[Excerpt]:
     """With lines that count from 0."""
-    one_operation = marked and format is format_named("mlir")
     key = (body, f"{format and format.name} {one_operation}")
     found = _excerpts.find(key)
     if found is None:
@@ -138,16 +141,21 @@ def _documents(body: bytes, format: Format | None, *, marked: bool = False) -> l
     return found
 
 
-def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, *, marked: bool = True) -> Excerpt:
+def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
     body = stored()
-    found = _documents(body, format, marked=marked)
+    found = _documents(body, format, marker.one_operation)
     if not found:
-        # An empty Relay module prints as nothing, and so can an MLIR pass on a thread.
+        # In some formats an empty module prints as nothing, and a pass on a thread can too.
         damaged = last or any(sign in body for sign in _SIGNS_OF_IR)
         problem = "the IR is missing: the dump is cut off or damaged" if damaged else None
-        return Excerpt("", line, format.name if format else "relay", problem)
+        return Excerpt("", line, format.name if format else marker.empty_format or fallback_format(), problem)
     problem = f"more IR, without a marker, follows at line {line + found[1].line}" if len(found) > 1 else None
     return found[0]._replace(line=line + found[0].line, problem=found[0].problem or problem)
+
+
+def fallback_format() -> str:
+    """The format to give a snapshot that has no text, where nothing else tells."""
+    return next(iter(FORMATS)).name
 
 
 def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
@@ -194,12 +202,13 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
 def _suspects(block: bytes) -> Iterator[int]:
     """A place in each line that may be a marker."""
     # One byte is found ten times as fast as a word, where it is rare.
-    rare = block.count(RARE_BYTE, 0, _SAMPLE) < _SAMPLE // 256
-    for needle in {RARE_BYTE if rare and RARE_BYTE in word else word for word in NEEDLES}:
+    words = needles()
+    rare = block.count(_RARE_BYTE, 0, _SAMPLE) < _SAMPLE // 256
+    for needle in {_RARE_BYTE if rare and _RARE_BYTE in word else word for word in words}:
         at = block.find(needle)
         while at >= 0:
             end = block.find(b"\n", at) + 1 or len(block)
-            if any(block.find(word, max(at - 1, 0), end) >= 0 for word in NEEDLES):
+            if any(block.find(word, max(at - 1, 0), end) >= 0 for word in words):
                 yield at
             at = block.find(needle, end)
 
@@ -217,8 +226,7 @@ def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
         if found := read_marker(clean(text) if "\x1b" in text or "\0" in text else text):
             # The dump before may lack its last newline; its closing brace is not to be lost.
             marker, first, last = found
-            # LLVM's legacy pass manager can print IR on the marker's own line.
-            glued = marker.format == "llvm" and last < len(text) and text.isascii() and "\x1b" not in text
+            glued = marker.shares_line and last < len(text) and text.isascii() and "\x1b" not in text
             yield marker, start + (first if raw[:1] == b"}" else 0), start + last if glued else end
 
 

@@ -1,17 +1,26 @@
-"""The lines with which compilers announce a dump in a log."""
+"""The lines with which compilers announce a dump in a log. A compiler lists its own as `MARKERS` in `markers.py`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from irparse.dumps.entry import Linking, When
+from irparse.dumps.entry import When
+from irparse.knowledge.registry import Topic
+
+LONGEST_MARKER = 4096
 
 
 class Marker(NamedTuple):
+    """What one marker says of the text under it."""
+
     pass_name: str | None = None
     when: When | None = None
-    linking: Linking = "tvm"
+    linker: str | None = None
+    """The name of a `Linker`. With None, each dump follows from the one before."""
     format: str | None = None
+    """If it is given, the text is not read before it is needed."""
     other_names: tuple[str, ...] = ()
     scope: str | None = None
     follows: bool = True
@@ -19,104 +28,91 @@ class Marker(NamedTuple):
     opens: bool = True
     """False for a line that only ends the dump before it."""
     label: str = ""
+    """What to call the snapshot, where it has no pass."""
+    timeline: str = ""
+    """Dumps under markers that give different names here are different timelines."""
     unsupported: str | None = None
-
-
-def _style(pattern: str, defaults: Marker) -> tuple[re.Pattern[str], Marker]:
-    return re.compile(pattern), defaults
-
-
-_WHEN = "(?P<when>Before|After|before|after)"
-_MLIR = Marker(linking="scoped", format="mlir")
-_LLVM = Marker(linking="scoped", format="llvm")
-_STYLES = (
-    _style(rf"// (?:-----//|\*\*\*) IR Dump {_WHEN} (?P<mlir>.+?)(?: //----- //| \*\*\*|$)", _MLIR),
-    _style(r"# \*\*\* IR Dump .*\*\*\*:?", Marker(opens=False, unsupported="LLVM machine IR is not read")),
-    _style(
-        r"(?:; )?\*\*\* IR (?:Dump After|Pass|Deleted After) (?P<name>\S++).*"
-        r" (?:no change|filtered out|ignored|invalidated) \*\*\*|(?:; )?\*\*\* IR Deleted ",
-        Marker(opens=False),
-    ),
-    _style(r"(?:; )?\*\*\* IR Dump At Start:? \*\*\*", _LLVM._replace(label="start")),
-    _style(rf"(?:; )?\*\*\* IR Dump {_WHEN} (?P<llvm>.*?) \*\*\*", _LLVM),
-    _style(rf'{_WHEN} Running Pass:(?:.*?(?:\bname="|pass name: )(?P<name>[^",]++))?', Marker()),
-    _style(rf"Print IR {_WHEN}:\s++(?P<name>\S++)", Marker(follows=False)),
-    _style(r"PrintIR\((?P<name>.*)\):\s*$", Marker(label="PrintIR")),
-    _style(r'--- Print "(?P<name>[^"]*+)" ---', Marker(when="after")),
-    _style(r'--- End print "[^"]*+" ---', Marker(opens=False)),
-)
-NEEDLES = (b"IR", b"Running Pass:", b'rint "')
-"""Every marker holds one of these. A plain search for them is fast, and the patterns run on few lines."""
-_FIRST_SIGN = re.compile(
-    r'// (?:-----//|\*\*\*) IR |(?:[#;] )?\*\*\* IR |(?:Before|After) Running|Print ?IR|--- (?:End p|P)rint "'
-)
-RARE_BYTE = b"R"
-LONGEST_MARKER = 4096
-
-_MLIR_HEADER = re.compile(
-    r"(?P<name>(?:\(anonymous namespace\))?+(?:::|[^\s:<]|<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>)++)(?P<rest>.*)"
-)
-_MLIR_ARGUMENT = re.compile(r"(?: Failed)?(?:: | \()([\w.\-]++)")
-_MLIR_SCOPE = re.compile(r"\('[\w.]++' operation: @\"?([^\")]*+)")
-_LEGACY_ARGUMENT = re.compile(r"(.*) \(([\w\-]++)\)")
-_NUMBERED = re.compile(r"^\d++-")
-
-
-def read_marker(line: str) -> tuple[Marker, int, int] | None:
-    """The marker in a clean line, and the columns at which it starts and ends."""
-    # Only the first place that could be a marker is tried, and not one inside a string of the IR.
-    sign = _FIRST_SIGN.search(line)
-    if sign is None or line.count('"', 0, sign.start()) % 2:
-        return None
-    for pattern, defaults in _STYLES:
-        if match := pattern.match(line, sign.start()):
-            parts = match.groupdict()
-            marker = defaults._replace(pass_name=parts.get("name") or None)
-            if parts.get("when"):
-                marker = marker._replace(when="before" if parts["when"].lower() == "before" else "after")
-            if parts.get("mlir"):
-                marker = _with_mlir_header(marker, parts["mlir"])
-            elif parts.get("llvm"):
-                marker = _with_llvm_header(marker, parts["llvm"])
-            return marker, *match.span()
-    return None
-
-
-def _with_mlir_header(marker: Marker, header: str) -> Marker:
-    match = _MLIR_HEADER.match(header)
-    if match is None:
-        return marker._replace(pass_name=header)
-    argument, scope = _MLIR_ARGUMENT.match(match["rest"]), _MLIR_SCOPE.search(match["rest"])
-    return marker._replace(
-        pass_name=match["name"],
-        other_names=(argument[1],) if argument else (),
-        scope=scope[1] if scope else None,
-        failed=" Failed" in match["rest"],
-    )
-
-
-def _with_llvm_header(marker: Marker, header: str) -> Marker:
-    if " on " not in header and (legacy := _LEGACY_ARGUMENT.fullmatch(header)):
-        return marker._replace(pass_name=legacy[1], other_names=(legacy[2],))
-    name, _, scope = header.removesuffix(" (invalidated)").partition(" on ")
-    scope = scope.strip("()")
-    return marker._replace(pass_name=_NUMBERED.sub("", name), scope=None if scope in ("", "[module]") else scope)
+    """The reason why the text is skipped."""
+    empty_format: str | None = None
+    """The format of a dump that prints nothing, if `format` is not given."""
+    one_operation: bool = False
+    """The dump is one top-level operation, so a second one is not part of it."""
+    shares_line: bool = False
+    """The dump may start on the marker's own line."""
 
 
 class Timing(NamedTuple):
+    """A row of a table of pass timings."""
+
     name: str
     seconds: float
     depth: int
 
 
-_TIMING = re.compile(r"^ *+(\t*+)(\S[^\n:]*+): (\d{1,15})us \[\d++us\] \(", re.M)
+@dataclass(frozen=True)
+class MarkerStyle:
+    """One kind of marker."""
+
+    needle: bytes
+    """Every such line holds it. A plain search for it is fast, and so the patterns run on few lines."""
+    sign: str
+    """A short pattern for the start of the marker. It is searched for, since a logger's prefix may come first."""
+    pattern: str
+    """For the whole marker, from that place on. The groups `name` and `when` fill in `marker`."""
+    marker: Marker
+    refine: Callable[[Marker, re.Match[str]], Marker] | None = None
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        """`pattern`, compiled when a line first needs it."""
+        return re.compile(self.pattern)
 
 
-def read_timings(text: str) -> Iterator[Timing]:
-    """The rows of TVM's pass timing tables, in the order in which the passes ended."""
-    waiting: list[Timing] = []
-    for tabs, name, microseconds in _TIMING.findall(text):
-        while waiting and waiting[-1].depth >= len(tabs):
-            yield waiting.pop()
-        waiting.append(Timing(name, int(microseconds) / 1e6, len(tabs)))
-    yield from reversed(waiting)
+class TimingTable(NamedTuple):
+    """One kind of table of pass timings."""
+
+    needle: bytes
+    read: Callable[[str], Iterable[Timing]]
+    """Its rows, in the order in which the passes ended."""
+
+
+MARKERS: Topic[MarkerStyle | TimingTable] = Topic("markers")
+WHEN = "(?P<when>Before|After|before|after)"
+
+
+@cache
+def _styles() -> list[MarkerStyle]:
+    return [row for row in MARKERS if isinstance(row, MarkerStyle)]
+
+
+@cache
+def timing_tables() -> list[TimingTable]:
+    """Those of all compilers."""
+    return [row for row in MARKERS if isinstance(row, TimingTable)]
+
+
+@cache
+def needles() -> tuple[bytes, ...]:
+    """Every marker holds one of these."""
+    return tuple(dict.fromkeys(style.needle for style in _styles()))
+
+
+@cache
+def _first_sign() -> re.Pattern[str]:
+    return re.compile("|".join(dict.fromkeys(style.sign for style in _styles())))
+
+
+def read_marker(line: str) -> tuple[Marker, int, int] | None:
+    """The marker in a clean line, and the columns at which it starts and ends."""
+    # Only the first place that could be a marker is tried, and not one inside a string of the IR.
+    sign = _first_sign().search(line)
+    if sign is None or line.count('"', 0, sign.start()) % 2:
+        return None
+    for style in _styles():
+        if match := style.compiled.match(line, sign.start()):
+            parts = match.groupdict()
+            marker = style.marker._replace(pass_name=parts.get("name") or style.marker.pass_name)
+            if parts.get("when"):
+                marker = marker._replace(when="before" if parts["when"].lower() == "before" else "after")
+            return style.refine(marker, match) if style.refine else marker, *match.span()
+    return None

@@ -3,13 +3,11 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Callable
 from functools import partial
 
+from irparse.dumps.entry import Stored
 from irparse.dumps.files import File, check_size, describe, read_whole
 from irparse.errors import Error
-
-Stored = Callable[[], bytes]
 
 
 class Storage:

@@ -1,10 +1,11 @@
 """Where a timeline starts and ends, for a question about some dialects.
 
-A timeline can go on in another text: HLO as lmhlo, or Relax as only its kernels. To ask about HLO after
-that would always find nothing.
+A timeline can go on in another format, or as only its kernels. A question about the earlier dialects would
+find nothing there.
 """
 
-from irparse.knowledge.levels import dialects_of
+from irparse.knowledge.levels import dialects_of, level_of
+from irparse.run.linkers import TIMELINES
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.selector import parse_selector
 
@@ -29,9 +30,9 @@ def _holds(stretch: list[Snapshot], dialects: set[str]) -> bool:
 
 
 def ends_of(timeline: Timeline) -> list[Snapshot]:
-    """The last snapshot of each text, the latest first. Generated LLVM IR counts only if there is nothing else."""
+    """The last snapshot of each text, the latest first. Generated code counts only if there is nothing else."""
     ends = [stretch[-1] for stretch in reversed(_stretches(timeline))]
-    return [end for end in ends if end.format != "llvm"] or ends
+    return [end for end in ends if len(ends) == 1 or not level_of(end.module.program).generated] or ends
 
 
 def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
@@ -43,5 +44,23 @@ def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
 def start_holding(timeline: Timeline, dialects: set[str]) -> Snapshot:
     if dialects:
         return next((s[0] for s in _stretches(timeline) if _holds(s, dialects)), timeline.snapshots[0])
-    # Not every XLA dump has the StableHLO that comes before this.
-    return next((s for s in timeline if s.label == "before_optimizations"), timeline.snapshots[0])
+    return start_of(timeline)
+
+
+def start_of(timeline: Timeline) -> Snapshot:
+    """What the compiler's passes were given. Only some dumps also hold the text that this was translated from."""
+    return next((snapshot for snapshot in timeline if snapshot.entry.is_start), timeline.snapshots[0])
+
+
+def stable_name(timeline: Timeline | str) -> str:
+    """A timeline's name without `#2`, and without the numbers that a compiler gives anew in each process."""
+    name = (timeline if isinstance(timeline, str) else timeline.name).partition("#")[0]
+    for linker in TIMELINES:
+        name = linker.stable_name(name) if linker.stable_name else name
+    return name
+
+
+def why_unfinished(timeline: Timeline) -> str | None:
+    """A sentence that says where the compilation stopped short; None if nothing shows that it did."""
+    failed = next((snapshot for snapshot in timeline if snapshot.entry.failed), None)
+    return failed and f"{failed.path}:{failed.line}: the compiler reported an error in or after {failed.label}"

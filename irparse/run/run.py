@@ -3,11 +3,11 @@
 import html
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from irparse.cache import Lease
-from irparse.dumps.entry import Dump, Skipped, When
+from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
 from irparse.dumps.loader import load_dump
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
@@ -15,6 +15,7 @@ from irparse.run import blame, frames, selection
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import make_snapshots, timelines_of
 from irparse.text import plural, printable
+from irparse.views.module import Module
 
 if TYPE_CHECKING:
     import pandas
@@ -96,6 +97,16 @@ class Run:
         rows = "".join("<tr>" + "".join(f"<td>{html.escape(c)}</td>" for c in row) + "</tr>" for row in cells)
         head = "<tr><th>module</th><th></th><th>first</th><th>last</th></tr>"
         return f"<table><caption>{html.escape(repr(self)[1:-1])}</caption>{head}{rows}</table>"
+
+
+def run_of(module: Module) -> Run:
+    """A run whose one snapshot is a module that is already read."""
+    file, line = module.origin.locate(1)
+    path = file or "<text>"
+    entry = Entry(path, partial(Excerpt, module.text, line, module.format), label=os.path.basename(path))
+    run = Run(path, Dump([entry]))
+    run.snapshots[0].hold(module)
+    return run
 
 
 def load(path: str | os.PathLike[str], *, format: str | None = None) -> Run:

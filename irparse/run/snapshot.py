@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.dumps.entry import Entry, Excerpt, When
+from irparse.dumps.logs import fallback_format
 from irparse.errors import Error, LimitError, WrongType
 from irparse.graph.location import Origin
 from irparse.graph.program import Program
@@ -153,7 +154,7 @@ class Snapshot:
         except Error as error:
             if self._recent.strict:
                 raise Error(f"{self.path}: {error}") from None
-            excerpt = Excerpt("", 1, self.entry.format or "mlir", str(error))
+            excerpt = Excerpt("", 1, self.entry.format or fallback_format(), str(error))
         self._recent.last = (self.entry, excerpt)
         return excerpt
 
@@ -163,9 +164,13 @@ class Snapshot:
         if module is None:
             excerpt = self.excerpt()
             module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
-            self._module = weakref.ref(module)
-            self._recent.modules.append(module)
+            self.hold(module)
         return module
+
+    def hold(self, module: Module) -> None:
+        """Make this the snapshot's module, for as long as it is in use or among the last few."""
+        self._module = weakref.ref(module)
+        self._recent.modules.append(module)
 
     def _parse(self, excerpt: Excerpt) -> Program:
         if not excerpt.text or excerpt.text.isspace():
@@ -210,7 +215,7 @@ class Snapshot:
     @property
     def is_input(self) -> bool:
         """It shows what the compiler was given, perhaps translated, as far as the dump can tell."""
-        return (self is self.timeline.snapshots[0] and self.links.input is None) or self.label == "before_optimizations"
+        return (self is self.timeline.snapshots[0] and self.links.input is None) or self.entry.is_start
 
     def history(self, op: Op) -> "pandas.DataFrame":
         """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""

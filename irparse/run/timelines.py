@@ -1,20 +1,11 @@
 """Turns a dump's entries into snapshots, and links each chain of them when that is first needed."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
-from irparse.dumps.entry import Entry, Linking
-from irparse.run.ordered import link_ordered
-from irparse.run.scoped import link_scoped
+from irparse.dumps.entry import Entry
+from irparse.run.linkers import link
 from irparse.run.snapshot import RecentReads, Snapshot, Timeline
-from irparse.run.tvm import link_tvm
-
-_LINKERS: dict[Linking, Callable[[list[Snapshot]], None]] = {
-    "ordered": link_ordered,
-    "tvm": link_tvm,
-    "scoped": link_scoped,
-}
 
 
 def make_snapshots(entries: list[Entry]) -> tuple[Snapshot, ...]:
@@ -24,7 +15,7 @@ def make_snapshots(entries: list[Entry]) -> tuple[Snapshot, ...]:
     snapshots = []
     for index, entry in enumerate(entries):
         chain = chains.setdefault(entry.chain, [])
-        chain.append(Snapshot(entry, index, recent, partial(_LINKERS[entry.linking], chain)))
+        chain.append(Snapshot(entry, index, recent, partial(link, chain)))
         snapshots.append(chain[-1])
     return tuple(snapshots)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from irparse.dumps.entry import Excerpt
 from irparse.run.brackets import Brackets, set_nesting
+from irparse.run.linkers import Linker, skips_a_number
 from irparse.run.snapshot import Links, Snapshot, Timeline
 from irparse.run.spliced_text import without_lines
 from irparse.views.module import Module
@@ -108,7 +109,7 @@ def _likeness(head: Outline, new: Outline, name: str) -> tuple[float, int] | Non
     return (min(shared, 1 / 3), 0) if shared >= (0.5 if head.graph else 1e-9) else None
 
 
-class _Linker:
+class _Tracks:
     def __init__(self, outlines: dict[Snapshot, Outline]) -> None:
         self._outlines = outlines
         self.tracks: list[_Track] = []
@@ -134,7 +135,7 @@ class _Linker:
             self._close_pair(track, before, snapshot)
         elif snapshot.when == "before":
             self._brackets.open(snapshot)
-        elif since and not outline.final and (not snapshot.entry.follows or _skips_a_number(previous, snapshot)):
+        elif since and not outline.final and (not snapshot.entry.follows or skips_a_number(previous, snapshot)):
             links.input, links.credit = None, f"{snapshot.label} or an earlier pass"
         elif since and snapshot.when == "after" and track.head.text_hash == outline.text_hash:
             self._close_unpaired(track, snapshot)
@@ -211,11 +212,6 @@ class _Linker:
             last.links.input = last.links.since = None
 
 
-def _skips_a_number(previous: Snapshot | None, snapshot: Snapshot) -> bool:
-    earlier, number = previous.entry.number if previous else None, snapshot.entry.number
-    return earlier is not None and number is not None and number > earlier + 1
-
-
 def _without_graph_functions(snapshot: Snapshot, earlier: Snapshot) -> tuple[Module, Module]:
     """Code generation takes the Relax functions out between two passes; the TIR pipeline gets the rest."""
     module = earlier.module
@@ -223,8 +219,8 @@ def _without_graph_functions(snapshot: Snapshot, earlier: Snapshot) -> tuple[Mod
     return without_lines(module, sorted((op.line, op.end_line) for op in graph)), snapshot.module
 
 
-def link_tvm(snapshots: list[Snapshot]) -> None:
-    linker = _Linker({snapshot: outline_of(snapshot.excerpt()) for snapshot in snapshots})
+def _link(snapshots: list[Snapshot]) -> None:
+    linker = _Tracks({snapshot: outline_of(snapshot.excerpt()) for snapshot in snapshots})
     for previous, snapshot, following in zip([None, *snapshots], snapshots, [*snapshots[1:], None], strict=False):
         linker.add(snapshot, previous, following)
     set_nesting(snapshots)
@@ -247,3 +243,6 @@ def _name_tracks(tracks: list[_Track]) -> None:
         else:
             timeline.name = main = track.snapshots[0].entry.chain_name or "main"
             reach = last
+
+
+TIMELINES = (Linker("tvm", _link),)

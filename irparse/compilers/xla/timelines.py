@@ -1,11 +1,14 @@
-"""Links snapshots whose order says it all, as in one XLA module."""
+"""How a pass finds its input among the dumps of one XLA module, whose pipelines nest."""
 
+import re
+
+from irparse.run.linkers import Linker
 from irparse.run.snapshot import Links, Snapshot, Timeline
 
 _START = "pipeline-start"
 
 
-def link_ordered(snapshots: list[Snapshot]) -> None:
+def _link(snapshots: list[Snapshot]) -> None:
     first = snapshots[0].entry
     timeline = Timeline(first.chain_name or "main", first.nested, snapshots)
     latest: dict[str | None, int] = {}
@@ -34,3 +37,12 @@ def _close(snapshot: Snapshot, earlier: list[Snapshot]) -> None:
     # A pass can do its own work and then run a pipeline, whose first dump shows that work.
     if inside and inside[0].label == _START and inside[0].entry.pipeline != label:
         inside[0].links.credit = label
+
+
+def _stable_name(name: str) -> str:
+    """Without the numbers that XLA and TensorFlow give anew in each process."""
+    parts = (re.sub(r"(?<=^a_inference_)(.*?)_\d++__.*|\.\d++$", r"\1", part) for part in name.split("/"))
+    return re.sub(r"^module_\d++", "module", "/".join(parts))
+
+
+TIMELINES = (Linker("xla", _link, _stable_name),)

@@ -1,0 +1,67 @@
+"""How a compiler names the files that it dumps. It lists its layouts as `LAYOUTS` in its `layouts.py`."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from irparse.dumps.entry import Dump, Entry, Stored, When
+from irparse.knowledge.registry import Topic
+
+
+class Claim(NamedTuple):
+    """What a file's name and first bytes say of it."""
+
+    format: str | None = None
+    """The file is one module in this format, and is not read before it is needed. None has it searched, like a log."""
+    side: str | None = None
+    """It holds no IR, and this is the reason to give. A side file that the user names alone is searched anyway."""
+    side_kind: str | None = None
+    """The key under which a side file is kept in `Entry.side_files`. Without one it is not kept."""
+    timeline: str = "main"
+    stage: tuple[int, ...] = ()
+    """Its place in the timeline."""
+    label: str = ""
+    pass_name: str | None = None
+    when: When | None = None
+    noisy: bool = False
+    """With `format`: other text may stand around the module."""
+    detail: Any = None
+    """For the layout's own `arrange`."""
+
+
+class ClaimedFile(NamedTuple):
+    """A file that a layout claimed, and what the loader found in it."""
+
+    folder: str
+    path: str
+    claim: Claim
+    entries: list[Entry]
+    side_file: Stored | None = None
+
+
+def arrange_by_stage(files: list[ClaimedFile], dump: Dump) -> None:
+    """The files of one folder that name one timeline are that timeline. Each of its snapshots gets its side files."""
+    side_files: defaultdict[tuple[str, str], dict[str, Stored]] = defaultdict(dict)
+    for folder, _, claim, entries, side_file in files:
+        own = side_files[folder, claim.timeline]
+        if side_file and claim.side_kind:
+            own[claim.side_kind] = side_file
+        for position, entry in enumerate(entries):
+            entry.chain, entry.chain_name, entry.linker = (folder, "stages", claim.timeline), claim.timeline, None
+            entry.order = (folder, 3, claim.timeline, claim.stage, position)
+            entry.label, entry.pass_name, entry.when = claim.label, claim.pass_name, claim.when
+            entry.side_files = own
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One way of naming files."""
+
+    claim: Callable[[str, str, bytes], Claim | None]
+    """Given a file's folder, its name and its first 4 KiB. None leaves the file to others."""
+    arrange: Callable[[list[ClaimedFile], Dump], None] = arrange_by_stage
+    """Called once, with all the files claimed. It sets each entry's `chain` and `order`, and may amend the dump."""
+
+
+LAYOUTS: Topic[Layout] = Topic("layouts")
