@@ -11,7 +11,7 @@ from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
 from irparse.dumps.loader import load_dump
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
-from irparse.run import blame, frames, selection
+from irparse.run import blame, frames, recompiles, selection
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import make_snapshots, timelines_of
 from irparse.text import plural, printable
@@ -86,6 +86,10 @@ class Run:
     def blame(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
         """A row for each pass that added or removed operations that match."""
         return frames.frame(blame.COLUMNS, blame.blame(self.timelines_named(module), selector))
+
+    def recompiles(self, *, module: str | None = None) -> "pandas.DataFrame":
+        """A row for each compilation of a function after its first, with the argument that changed."""
+        return frames.frame(recompiles.COLUMNS, recompiles.recompiles(self.timelines_named(module)))
 
     def __repr__(self) -> str:
         skipped = f", {plural(len(self.skipped), 'file')} skipped" if self.skipped else ""

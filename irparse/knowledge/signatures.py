@@ -1,0 +1,74 @@
+"""What a compiled function was given. It tells modules of one name apart, and says why one was compiled again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from irparse.graph.piece import digest_of
+from irparse.graph.program import Program
+from irparse.graph.site import Site
+from irparse.graph.types import Type
+from irparse.knowledge.registry import Topic
+
+
+class Parameter(NamedTuple):
+    """One argument of a module's entry function."""
+
+    name: str | None
+    """As the model's code calls it, if the dump says."""
+    type: Type
+    sharding: str | None = None
+    donated: bool = False
+    weak: bool = False
+    """The program shows that it came without a dtype of its own, as a Python number does."""
+    converted: bool = False
+    """It is a scalar that is converted before it meets an array, which is what happens to a weak one."""
+
+    @property
+    def type_text(self) -> str:
+        """Its dtype and shape, spelt alike in every format."""
+        dtype, shape = self.type.dtype, self.type.shape
+        return f"{dtype}[{','.join(map(str, shape))}]" if dtype and shape is not None else self.type.text
+
+
+class Signature(NamedTuple):
+    """The arguments of a module's entry function, and the devices that it is compiled for."""
+
+    parameters: tuple[Parameter, ...]
+    devices: str | None = None
+    """None for a single device."""
+
+    @property
+    def digest(self) -> str:
+        """A short hash of the types and shardings, without the names."""
+        parts = (f"{parameter.type_text} {parameter.sharding or ''}" for parameter in self.parameters)
+        return digest_of("\n".join((*parts, self.devices or ""))).hex()[:12]
+
+    def __str__(self) -> str:
+        return ", ".join(parameter.type_text for parameter in self.parameters)
+
+
+SIGNATURES: Topic[Callable[[Program], Signature | None]] = Topic("signatures")
+"""Each answers None for a program that is not its compiler's."""
+
+
+def entry_function(program: Program) -> Site | None:
+    """The function that is marked as the entry, or else `main`, or else the only one that no other calls."""
+    functions = [Site(program, number, 0) for number in range(1, len(program.pieces))]
+    called = {symbol for function in functions for symbol in function.piece.symbols}
+    for candidates in (
+        [function for function in functions if "entry" in function.attrs],
+        [function for function in functions if function.node.symbol == "main"],
+        [function for function in functions if function.node.symbol not in called],
+    ):
+        if len(candidates) == 1:
+            return candidates[0]
+    return None
+
+
+def signature_of(program: Program) -> Signature | None:
+    """Its compiler's answer, or else the plain arguments of its entry function. None if it has no such function."""
+    for read in SIGNATURES:
+        if found := read(program):
+            return found
+    entry = entry_function(program)
+    return entry and Signature(tuple(Parameter(argument.name, argument.type) for argument in entry.arguments()))

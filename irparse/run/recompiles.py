@@ -1,0 +1,165 @@
+"""Why a function was compiled again: how each compilation differs from the most similar earlier one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from irparse.analysis.diff import diff_modules
+from irparse.analysis.omitted import omitted_values
+from irparse.knowledge.signatures import Parameter, Signature, signature_of
+from irparse.run.endings import stable_name, start_of
+from irparse.run.snapshot import Snapshot, Timeline
+
+Reason = Literal["shape", "dtype", "sharding", "body", "identical"]
+ABSENT, DONATED = "absent", "donated"
+_RECENT = 16
+"""How many earlier compilations, besides the first, are searched for the most similar one."""
+
+
+class Change(NamedTuple):
+    """One way in which two compilations differ."""
+
+    reason: Reason
+    argument: str | None = None
+    old: str | None = None
+    new: str | None = None
+    inferred: bool = False
+
+
+class Recompile(NamedTuple):
+    """A compilation of a function after its first, with the first thing that changed."""
+
+    module: str
+    reason: Reason
+    argument: str | None
+    old: str | None
+    new: str | None
+    inferred: bool
+    """The dump suggests it, but does not prove it."""
+    detail: str | None
+    timeline: str
+    compared_with: str
+    ops: int
+    path: str
+    changes: tuple[Change, ...]
+    """All that changed. It is no column."""
+
+
+COLUMNS = Recompile._fields[:-1]
+
+
+@dataclass(frozen=True)
+class _Compilation:
+    start: Snapshot
+    signature: Signature
+    fingerprint: str
+
+
+def repeated(timelines: Iterable[Timeline]) -> list[list[Timeline]]:
+    """The compilations of each function that one process compiled more than once."""
+    by_name: dict[object, list[Timeline]] = {}
+    for timeline in timelines:
+        first = timeline.snapshots[0]
+        if not timeline.nested and first.links.input is None:
+            by_name.setdefault((first.entry.rank, stable_name(timeline)), []).append(timeline)
+    return [group for group in by_name.values() if len(group) > 1]
+
+
+def recompiles(timelines: Iterable[Timeline]) -> list[Recompile]:
+    """A row for each compilation after the first of its name."""
+    return [row for group in repeated(timelines) for row in _explain_all(group)]
+
+
+def inputs_of(group: Sequence[Timeline]) -> list[Snapshot]:
+    """The earliest snapshots that are in one format in all of these timelines."""
+    firsts = [timeline.snapshots[0] for timeline in group]
+    return firsts if len({first.format for first in firsts}) == 1 else [start_of(timeline) for timeline in group]
+
+
+def _explain_all(group: list[Timeline]) -> Iterator[Recompile]:
+    earlier: list[_Compilation] = []
+    alike: dict[str, _Compilation] = {}
+    for start in inputs_of(group):
+        module = start.whole_module
+        now = _Compilation(start, signature_of(module.program) or Signature(()), module.fingerprint)
+        if earlier:
+            twin = alike.get(now.fingerprint)
+            candidates = [twin] if twin else [*reversed(earlier[-_RECENT:]), earlier[0]]
+            differences = ((other, _changes(other, now)) for other in candidates)
+            yield _explain(*min(differences, key=lambda pair: _distance(pair[1])), now)
+        if alike.setdefault(now.fingerprint, now) is now:
+            earlier.append(now)
+
+
+def _distance(changes: list[Change]) -> tuple[int, int]:
+    return len(changes), sum(change.inferred for change in changes)
+
+
+def _explain(earlier: _Compilation, changes: list[Change], now: _Compilation) -> Recompile:
+    old, new = earlier.start.whole_module, now.start.whole_module
+    detail = None
+    if not changes and earlier.fingerprint == now.fingerprint:
+        detail = omitted_values((old, new)) if old.complete and new.complete else "some of the text was not read"
+        changes = [Change("identical", inferred=detail is not None)]
+    elif not changes:
+        diff = diff_modules(old, new)
+        ops = (*(change.new for change in diff.changed), *diff.added, *diff.removed)
+        source = next((source for op in ops if (source := op.source) and source.file), None)
+        detail = "; ".join(diff.summary()[:2]) + (f", at {source.file}:{source.line}" if source else "")
+        changes = [Change("body")]
+    elif others := list(dict.fromkeys(c.argument for c in changes if c.argument not in (None, changes[0].argument))):
+        detail = f"also {', '.join(map(str, others[:3]))}" + (f" and {len(others) - 3:,} more" if others[3:] else "")
+    timeline = now.start.timeline
+    return Recompile(
+        stable_name(timeline), *changes[0], detail, timeline.name, earlier.start.timeline.name, new.program.size,
+        now.start.path, tuple(changes),
+    )  # fmt: skip
+
+
+def _by_name(signature: Signature, *, named: bool) -> dict[str, Parameter]:
+    return {(p.name if named and p.name else f"argument {at}"): p for at, p in enumerate(signature.parameters)}
+
+
+def _has_names(signature: Signature) -> bool:
+    return len({parameter.name for parameter in signature.parameters} - {None}) == len(signature.parameters)
+
+
+def _changes(earlier: _Compilation, now: _Compilation) -> list[Change]:
+    found = signature_changes(earlier.signature, now.signature)
+    # What only hints at a weak type counts where nothing else explains the difference.
+    certain = [change for change in found if not change.inferred]
+    return certain or (found if earlier.fingerprint != now.fingerprint else [])
+
+
+def signature_changes(old: Signature, new: Signature) -> list[Change]:
+    """The arguments that differ, paired by name where both sides have names."""
+    named = _has_names(old) and _has_names(new)
+    before, after = _by_name(old, named=named), _by_name(new, named=named)
+    found = [
+        change for name in after | before for change in _parameter_changes(name, before.get(name), after.get(name))
+    ]
+    if old.devices != new.devices and all(change.reason != "sharding" for change in found):
+        found.append(Change("sharding", None, old.devices or "1 device", new.devices or "1 device"))
+    return found
+
+
+def _parameter_changes(name: str, old: Parameter | None, new: Parameter | None) -> Iterator[Change]:
+    if old is None or new is None:
+        yield Change("shape", name, old.type_text if old else ABSENT, new.type_text if new else ABSENT)
+        return
+    texts = old.type_text, new.type_text
+    if old.type.dtype != new.type.dtype:
+        yield Change("dtype", name, *texts)
+    if old.type.shape != new.type.shape or (texts[0] != texts[1] and old.type.dtype == new.type.dtype):
+        yield Change("shape", name, *texts)
+    weak = old.weak or old.converted, new.weak or new.converted
+    if texts[0] == texts[1] and (weak[0] != weak[1] or old.weak != new.weak):
+        shown = old.weak != new.weak
+        marks = (old.weak, new.weak) if shown else weak
+        yield Change("dtype", name, "weak " * marks[0] + texts[0], "weak " * marks[1] + texts[1], not shown)
+    if old.sharding != new.sharding:
+        yield Change("sharding", name, old.sharding or "unspecified", new.sharding or "unspecified")
+    if texts[0] == texts[1] and old.type.layout != new.type.layout:
+        yield Change("sharding", name, old.type.text, new.type.text)
+    if old.donated != new.donated:
+        yield Change("body", name, DONATED if old.donated else "kept", DONATED if new.donated else "kept")
