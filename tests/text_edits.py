@@ -66,6 +66,8 @@ def _swapped(module, a, b):
 def reorderings(module):
     def free(op):
         on_line = [other for other in op.function.walk() if other.line == op.line] if op.function else []
+        if op.index in module.program.compared.pieces[op.part].ordered:
+            return False
         named = all(value.name for value in op.results) and op.results
         return (
             named

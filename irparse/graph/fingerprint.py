@@ -1,6 +1,7 @@
 """Structural hashes that ignore names, locations and the order of independent pure operations.
 
-Baselines store the result, so a change to what is hashed needs a new baseline version.
+Baselines store the result, so a change to what is hashed needs a new version. Version 1 hashes a program as it was
+read. Version 2 hashes `Program.compared`, where a schedule, the order of collectives and the target of an export count.
 """
 
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from hashlib import blake2b
 from irparse.graph.piece import OUTSIDE, Effect, Piece, digest_of
 from irparse.graph.program import Program
 
+VERSION = 2
 _RECURSION_ROUNDS = 3
 
 
@@ -16,12 +18,15 @@ def _hash(data: bytes) -> bytes:
     return blake2b(data, digest_size=16).digest()
 
 
-def fingerprint(program: Program) -> bytes:
-    return part_digests(program)[0]
+def fingerprint(program: Program, version: int = VERSION) -> bytes:
+    """The hash of the whole module."""
+    return part_digests(program, version)[0]
 
 
-def part_digests(program: Program) -> list[bytes]:
+def part_digests(program: Program, version: int = VERSION) -> list[bytes]:
     """The hash of each function with all it calls; at 0, of the whole module."""
+    if version > 1:
+        program = program.compared
     digests: list[bytes] | None = program.memo.get("digests")
     if digests is not None:
         return digests

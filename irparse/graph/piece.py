@@ -148,7 +148,12 @@ class Piece:
     borrows: bool = False
     """Its undefined names may be results in another piece, as in Relay."""
     memo: dict[Any, Any] = field(default_factory=dict)
-    """Analyses keep their results here, and so run once for all snapshots that share the piece."""
+    """Analyses keep their results here, and so run once for all snapshots that share the piece.
+
+    Threads share it too: store a result only when it is complete.
+    """
+    ordered: frozenset[int] = frozenset()
+    """Nodes that keep their order although their forms have no effect. Only `Program.compared` has any."""
 
     def parent(self, index: int) -> int:
         return self.blocks[self.nodes[index].block].owner
@@ -213,6 +218,8 @@ class Piece:
     def effects(self) -> list[Effect]:
         """Each node's effect, its body's included. Defining a function or a symbol has none."""
         effects = [node.form.effect for node in self.nodes]
+        for index in self.ordered:
+            effects[index] = Effect.WRITE
         for index in range(len(effects) - 1, -1, -1):
             node = self.nodes[index]
             if node.symbol or node.form.function:

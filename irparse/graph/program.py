@@ -49,6 +49,24 @@ class Program:
     locate: Callable[[str], Provenance | None] = _no_location
     """Reads a `Node.loc`."""
     memo: dict[Any, Any] = field(default_factory=dict)
+    """Analyses keep their results here. Threads share it: store a result only when it is complete."""
+    restate: Callable[["Program"], list[Piece]] | None = None
+    """Gives the pieces of `compared`."""
+
+    @property
+    def compared(self) -> "Program":
+        """The program as the fingerprint and the diff see it. Every operation has the address that it has here."""
+        return self._restated or self
+
+    @cached_property
+    def _restated(self) -> "Program | None":
+        if self.restate is None or (pieces := self.restate(self)) == self.pieces:
+            return None
+        placed = zip(self.placements, pieces[1:], strict=True)
+        placements = [old if old.piece is piece else old._replace(piece=piece) for old, piece in placed]
+        restated = Program(self.format, self.text, pieces[0], placements, self.locate)
+        restated._definitions = self._definitions
+        return restated
 
     @cached_property
     def pieces(self) -> list[Piece]:

@@ -10,6 +10,7 @@ from irparse.graph.program import Program
 from irparse.knowledge.formats import Format
 from irparse.reading.driver import Texts
 from irparse.reading.literals import abridge
+from irparse.reading.restatement import restate
 
 _programs: Texts[Program] = Texts()
 
@@ -22,7 +23,7 @@ def read_program(text: str, format: Format) -> Program:
         reader = importlib.import_module(format.reader)
         with collector_paused():
             program = reader.read(short)
-        program.text = text
+        program.text, program.restate = text, restate
         if short is text:
             _programs.keep((format.name, text), program)
     return program

@@ -80,7 +80,7 @@ class Side:
     """The outer piece of a program, and those of its functions that have no equal on the other side."""
 
     def __init__(self, program: Program, parts: list[int]) -> None:
-        self.program = program
+        self.program = program = program.compared
         self.digests = part_digests(program)
         self.items: list[Item] = []
         self.at: dict[int, list[Item]] = {}

@@ -81,10 +81,10 @@ def find_stand_ins(old: Side) -> None:
 
 
 def reordered(old: Side) -> set[Item]:
-    """Operations with effects that changed their order within a block; as few as explain it."""
+    """Operations that are tied to their order on both sides, and changed it within a block; as few as explain it."""
     found: set[Item] = set()
     for scope in {item.scope: None for item in old.items if item.effect}:
-        kept = [item for item in scope.items if item.effect and item.partner and not changed_place(item)]
+        kept = [i for i in scope.items if i.effect and i.partner and i.partner.effect and not changed_place(i)]
         if scope.partner is None or len(kept) < 2:
             continue
         places = {item.partner: place for place, item in enumerate(scope.partner.items) if item.partner}

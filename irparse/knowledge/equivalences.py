@@ -1,0 +1,23 @@
+"""Where a format's text says more or less than its graph: order that has meaning, and order that has none."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from irparse.graph.piece import Node
+from irparse.graph.program import Program
+from irparse.knowledge.registry import Topic
+
+
+class Equivalence(NamedTuple):
+    """What the fingerprint and the diff need to know about one format."""
+
+    format: str
+    scheduled_parts: Callable[[Program], Collection[int]] | None = None
+    """The functions whose operations run in the order of the text."""
+    unscheduled: frozenset[str] = frozenset()
+    """Operations that take no place in a schedule."""
+    restatements: Mapping[str, Callable[[Node], Node]] = {}
+    """By the last word of an operation's name: the node as it is to be compared."""
+
+
+EQUIVALENCES: Topic[Equivalence] = Topic("equivalences")
