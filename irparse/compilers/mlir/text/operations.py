@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
+from irparse.compilers.mlir.text.syntax import syntax_of
 from irparse.compilers.mlir.text.types import element_type, mlir_type, pointee_type, real_type, respelled, with_length
 from irparse.graph.piece import Access, Effect
 from irparse.graph.types import UNKNOWN, Type
@@ -32,22 +33,15 @@ _DEFINES_SYMBOL = re.compile(
 _ANONYMOUS = re.compile(r".*\.(?:rodata|module|executable|variant|export|binary|dispatch_config)")
 _TERMINATOR = re.compile(r".*\.(?:return|yield|terminator|condition|br|cond_br)")
 _PURE = re.compile(
-    r"(?:stablehlo|mhlo|chlo|vhlo|arith|math|complex|tensor|shape|index|tosa|linalg|vector|affine|scf|builtin|ub|sdy"
+    r"(?:arith|math|complex|tensor|shape|index|tosa|linalg|vector|affine|scf|builtin|ub"
     r"|bufferization|std)\..*|\w++\.(?:constant|const\..*|fusion)|flow\.tensor\..*|llvm\.(?!call|invoke|store|load|atomic"
     r"|cmpxchg|fence|inline_asm|intr\.mem).*|memref\.(?:dim|rank|alloc|alloca)"
 )
-_IMPURE = re.compile(r".*\.(?:infeed|outfeed|send|recv|rng)(?:_v\d)?")
 
 _VIEW = Access(view_of=0)
 _READ_FIRST = Access(reads=(0,))
 _STORE_TO_SECOND = Access(writes=(1,), partial=True)
 _ACCESS = {
-    "lmhlo.fusion": Access(gathers=True),
-    "lmhlo.while": Access(),
-    "lmhlo.case": _READ_FIRST,
-    "lmhlo.terminator": Access(),
-    "lmhlo_gpu.cublas_lt_matmul": Access(reads=(0, 1, 2, 4), writes=(3,)),
-    "lmhlo_gpu.cublas.lt.matmul": Access(reads=(0, 1, 2, 4), writes=(3,)),
     "memref.view": Access(view_of=0, view_offset=1),
     "std.view": Access(view_of=0, view_offset=1),
     "memref.copy": Access(reads=(0,), writes=(1,)),
@@ -70,19 +64,6 @@ _ACCESS = {
         "llvm.store",
     ), _STORE_TO_SECOND),
 }  # fmt: skip
-
-# How many of an lmhlo operation's n operands, from the end, are outputs. The default is one.
-_LMHLO_OUTPUTS: list[tuple[re.Pattern[str], Callable[[int], int]]] = [
-    (re.compile(r"conv_.*"), lambda n: 2),  # the result and scratch space
-    (re.compile(r"batch_norm_(?:training|grad)"), lambda n: 3),
-    (re.compile(r"cholesky"), lambda n: n - 1),
-    (re.compile(r"sort|all_.*|reduce_scatter.*"), lambda n: n // 2),
-    (re.compile(r"reduce|reduce_window"), lambda n: n // 3),
-    (re.compile(r"infeed"), lambda n: n),
-    (re.compile(r"outfeed|send.*"), lambda n: 0),
-]
-_IN_PLACE = ("scatter", "dynamic-update-slice", "dynamic_update_slice")
-_SEGMENTS = re.compile(r"(?:array<i32: ?|dense<\[?)([\d, ]++)")
 
 # Pretty forms that print an operand's type, and how the result's follows from it.
 _RESULT_OF_PRINTED: list[tuple[re.Pattern[str], Callable[[Type], Type]]] = [
@@ -163,24 +144,22 @@ def result_of_printed(name: str, printed: Type) -> Type:
     return next((rule(printed) for pattern, rule in _RESULT_OF_PRINTED if pattern.fullmatch(name)), printed)
 
 
-def access_of(name: str, attrs: Mapping[str, str], operands: int, outs: range, signature: list[Type]) -> Access | None:
+@memoized
+def _is_pure(name: str) -> bool:
+    rule = syntax_of(name).pure
+    return bool(_PURE.fullmatch(name) or (rule and rule(name)))
+
+
+def access_of(name: str, outs: range, signature: list[Type]) -> Access | None:
     """`outs` are the positions in a destination-style `outs(...)`; `signature` the operand types, if printed."""
     if name in _ACCESS:
         return _ACCESS[name]
-    dialect, _, short = name.partition(".")
-    if dialect in ("lmhlo", "lmhlo_gpu", "xla_lhlo"):
-        outputs = next((count(operands) for pattern, count in _LMHLO_OUTPUTS if pattern.fullmatch(short)), 1)
-        segments = _SEGMENTS.match(attrs.get("operand_segment_sizes") or attrs.get("operandSegmentSizes") or "")
-        if segments and short in ("custom_call", "reduce", "reduce_window"):
-            outputs = int(segments[1].rpartition(",")[2].strip()[:6] or 0)
-        first = max(operands - outputs, 0)
-        accumulates = short in _IN_PLACE or not attrs.get("beta", "0.0").startswith("0.0")
-        return Access(tuple(range(operands if accumulates else first)), tuple(range(first, operands)))
+    short = name.partition(".")[2]
     if outs:
         overwrites = short in ("fill", "copy")
         return Access(tuple(range(outs.start if overwrites else outs.stop)), tuple(outs), partial=not overwrites)
     buffers = tuple(position for position, type in enumerate(signature) if type.kind == "buffer")
-    if buffers and not _PURE.fullmatch(name) and not short.startswith(("call", "dealloc")):
+    if buffers and not _is_pure(name) and not short.startswith(("call", "dealloc")):
         return Access(buffers, buffers, partial=True)
     return None
 
@@ -191,6 +170,6 @@ def effect_of(name: str, attrs: Mapping[str, str], access: Access | None, result
         return Effect.NONE
     if access and (on_buffers or name.startswith("llvm.")):
         return Effect.WRITE if access.writes else Effect.READ if access.reads else Effect.NONE
-    if not results or _IMPURE.fullmatch(name) or attrs.get("has_side_effect") == "true":
+    if not results or attrs.get("has_side_effect") == "true":
         return Effect.WRITE
-    return Effect.NONE if _PURE.fullmatch(name) or (name == "func.call" and not on_buffers) else Effect.WRITE
+    return Effect.NONE if _is_pure(name) or (name == "func.call" and not on_buffers) else Effect.WRITE

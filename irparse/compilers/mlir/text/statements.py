@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Transformer
 
 from irparse.compilers.mlir.text import operations
+from irparse.compilers.mlir.text.syntax import Printed, syntax_of
 from irparse.compilers.mlir.text.types import looks_like_type, mlir_type
 from irparse.grammar import build_parser
 from irparse.graph.piece import Form
@@ -120,12 +121,19 @@ def _statement(name: str, groups: tuple[int, ...], items: list[str], generic: bo
         attrs = _inline_attributes(name, items) | attrs
     results = sum(groups)
     on_buffers = "memref<" in text
-    access = None
-    if on_buffers or name.startswith(("lmhlo", "llvm.")):
-        access = operations.access_of(name, attrs, text.count("%"), _outs(items), _operand_types(items))
-    effect = operations.effect_of(name, attrs, access, results, on_buffers)
     types = _result_types(name, items, results) if results else ()
-    form = Form(name, attrs, types, text, effect, access, function=operations.is_function(name))
+    access = type_key = None
+    syntax = syntax_of(name)
+    if syntax.access or syntax.results:
+        printed = Printed(name, attrs, items, text.count("%"), types, generic)
+        access = syntax.access(printed) if syntax.access else None
+        if results and syntax.results and (better := syntax.results(printed)) and len(better) == results:
+            # The text holds all that the types follow from, so stored fingerprints outlast a better rule.
+            type_key, types = "\1".join(type.text for type in types), tuple(better)
+    if access is None and (on_buffers or name.startswith("llvm.")):
+        access = operations.access_of(name, _outs(items), _operand_types(items))
+    effect = operations.effect_of(name, attrs, access, results, on_buffers)
+    form = Form(name, attrs, types, text, effect, access, function=operations.is_function(name), type_key=type_key)
     return Statement(form, groups, tuple(references.symbols), symbol, tuple(references.labels), loc)
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from irparse.compilers.mlir.text.syntax import syntax_of
 from irparse.graph.types import Kind, Type, dimension, normal_dtype
 from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
@@ -30,6 +31,8 @@ def mlir_type(text: str) -> Type:
         return Type(text, dtype, shape, ", ".join(layout) or None, _KINDS[shaped[1]])
     if text.startswith("tuple<"):
         return Type(text, kind="tuple", elements=tuple(map(mlir_type, _LEAF.findall(text))))
+    if text.startswith("!") and (rule := syntax_of(text[1:]).type) and (own := rule(text)):
+        return own
     if torch := _TORCH.fullmatch(text):
         return Type(text, normal_dtype(torch[2]), tuple(dimension(s) for s in torch[1].split(",") if s), kind="tensor")
     return Type(text, "token", ()) if text.endswith(".token") else Type(text)

@@ -1,0 +1,50 @@
+"""What the MLIR reader has to know of XLA's dialects: which operations are pure, and which buffers lmhlo's write."""
+
+import re
+from collections.abc import Callable
+
+from irparse.compilers.mlir.text.syntax import Printed, Syntax
+from irparse.graph.piece import Access
+
+_IMPURE = re.compile(r".*\.(?:infeed|outfeed|send|recv|rng)(?:_v\d)?")
+_ACCESS = {
+    "lmhlo.fusion": Access(gathers=True),
+    "lmhlo.while": Access(),
+    "lmhlo.case": Access(reads=(0,)),
+    "lmhlo.terminator": Access(),
+    "lmhlo_gpu.cublas_lt_matmul": Access(reads=(0, 1, 2, 4), writes=(3,)),
+    "lmhlo_gpu.cublas.lt.matmul": Access(reads=(0, 1, 2, 4), writes=(3,)),
+}
+# How many of an operation's n operands, from the end, are outputs. The default is one.
+_OUTPUTS: list[tuple[re.Pattern[str], Callable[[int], int]]] = [
+    (re.compile(r"conv_.*"), lambda n: 2),  # the result and scratch space
+    (re.compile(r"batch_norm_(?:training|grad)"), lambda n: 3),
+    (re.compile(r"cholesky"), lambda n: n - 1),
+    (re.compile(r"sort|all_.*|reduce_scatter.*"), lambda n: n // 2),
+    (re.compile(r"reduce|reduce_window"), lambda n: n // 3),
+    (re.compile(r"infeed"), lambda n: n),
+    (re.compile(r"outfeed|send.*"), lambda n: 0),
+]
+_IN_PLACE = ("scatter", "dynamic-update-slice", "dynamic_update_slice")
+_SEGMENTS = re.compile(r"(?:array<i32: ?|dense<\[?)([\d, ]++)")
+
+
+def _access(op: Printed) -> Access | None:
+    if op.name in _ACCESS:
+        return _ACCESS[op.name]
+    if op.name.startswith("xla_lhlo") and not any("memref<" in item for item in op.items):
+        return None
+    short = op.name.partition(".")[2]
+    outputs = next((count(op.operands) for pattern, count in _OUTPUTS if pattern.fullmatch(short)), 1)
+    segments = _SEGMENTS.match(op.attrs.get("operand_segment_sizes") or op.attrs.get("operandSegmentSizes") or "")
+    if segments and short in ("custom_call", "reduce", "reduce_window"):
+        outputs = int(segments[1].rpartition(",")[2].strip()[:6] or 0)
+    first = max(op.operands - outputs, 0)
+    accumulates = short in _IN_PLACE or not op.attrs.get("beta", "0.0").startswith("0.0")
+    return Access(tuple(range(op.operands if accumulates else first)), tuple(range(first, op.operands)))
+
+
+MLIR_SYNTAX = (
+    Syntax(("stablehlo", "mhlo", "chlo", "vhlo", "sdy"), pure=lambda name: not _IMPURE.fullmatch(name)),
+    Syntax(("lmhlo", "lmhlo_gpu", "xla_lhlo"), access=_access),
+)
