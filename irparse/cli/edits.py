@@ -15,6 +15,7 @@ from irparse.run.snapshot import Snapshot
 
 
 def rewrite(options: Namespace) -> int:
+    """Apply the edits in order, and print or write the result."""
     if not options.edits:
         raise Error("name an edit: --unwrap, --remove or --remove-attr")
     run = open_run(options.path, options)
@@ -62,6 +63,7 @@ def _within_its_file(snapshot: Snapshot, edited: str) -> str | None:
 
 
 def verify(options: Namespace) -> int:
+    """Status 1 if the compiler rejects the snapshot."""
     snapshot = one_snapshot(open_run(options.path, options), options)
     try:
         verifying.verify(snapshot.whole_module, execute=options.execute_tvmscript)

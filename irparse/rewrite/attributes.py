@@ -2,27 +2,19 @@
 
 import re
 
+from irparse.knowledge.syntaxes import Syntax
 from irparse.rewrite.draft import Draft, refusal
 from irparse.rewrite.operations import unwrap
 from irparse.views.module import Module
 from irparse.views.op import Op
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
-_LEFT_EMPTY = {
-    "mlir": re.compile(r" (?:attributes \{\0\}|<\{\0\}>|\{\0\})"),
-    "tvmscript": re.compile(
-        r"^ *+\w++\.(?:func_attr|module_attrs|s?block_attr)\(\{\0\}\)\n?|(?<=_func)\(\0\)|(?<=function)\(\0\)", re.M
-    ),
-    "torchscript": re.compile(r"\[\0\]"),
-}
-# Printed as attributes, though the graph holds them as something else.
-_UNLISTED = {"hlo": ("metadata",)}
 
 
 def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
     """A new module in which the operations that match lack the attribute. A `tir.attr` of that key is unwrapped."""
     draft = Draft(module)
-    unlisted = name in _UNLISTED.get(module.format, ())
+    unlisted = name in draft.syntax.unlisted_attributes
     matches = module.find(selector)
     holders = [op for op in matches if name in op.attributes or (unlisted and op.node.loc)]
     for op in holders:
@@ -31,9 +23,10 @@ def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
     before, after = (sum(name in op.attributes for op in m.walk()) for m in (module, edited))
     if not unlisted and before - after != len(holders):
         raise refusal(holders[0], f"{name} is part of its syntax")
-    if any(op.name == "tir.attr" and op.attributes.get("key", "").strip('"') == name for op in matches):
-        quoted = name.replace('"', '\\"')
-        return unwrap(edited, f'tir.attr[key="{quoted}"]:not(:not({selector}))')
+    for holder, key in draft.syntax.attribute_operations.items():
+        if any(op.name == holder and op.attributes.get(key, "").strip('"') == name for op in matches):
+            quoted = name.replace('"', '\\"')
+            edited = unwrap(edited, f'{holder}[{key}="{quoted}"]:not(:not({selector}))')
     return edited
 
 
@@ -49,14 +42,14 @@ def _own_stretches(op: Op) -> list[range]:
 
 
 def _cut(draft: Draft, op: Op, name: str) -> None:
-    format = op.module.format
+    syntax = draft.syntax
     for stretch in _own_stretches(op):
         numbers = [number for number in stretch if number in draft.lines]
         text = "\n".join(draft.lines[number] for number in numbers)
-        if span := _entry(text, name, format, flag=op.attributes.get(name) == "true"):
+        if span := _entry(text, name, syntax, flag=op.attributes.get(name) == "true"):
             edited = f"{text[: span[0]]}\0{text[span[1] :]}"
-            if format in _LEFT_EMPTY:
-                edited = _LEFT_EMPTY[format].sub("", edited)
+            if syntax.left_empty:
+                edited = syntax.left_empty.sub("", edited)
             draft.delete(stretch[0], stretch[-1])
             if edited.strip():
                 draft.lines[numbers[0]] = edited.replace("\0", "").removesuffix("\n" * (not text.endswith("\n")))
@@ -64,19 +57,19 @@ def _cut(draft: Draft, op: Op, name: str) -> None:
     raise refusal(op, f"{name} is part of its syntax")
 
 
-def _entry(text: str, name: str, format: str, *, flag: bool) -> tuple[int, int] | None:
+def _entry(text: str, name: str, syntax: Syntax, *, flag: bool) -> tuple[int, int] | None:
     """The span of the least deeply nested `name = value`, with one of the commas beside it."""
     tokens = list(_TOKEN.finditer(text))
-    angles = format == "mlir"
+    angles = syntax.angle_brackets
     openers: list[str] = []
     found: tuple[int, int] | None = None
     for at, token in enumerate(tokens):
         before = tokens[at - 1][0] if at else ""
         after = tokens[at + 1][0] if at + 1 < len(tokens) else ""
         if token[0].strip('"!') == name:
-            if format == "llvm" and flag and before != ",":
+            if syntax.bare_attributes and flag and before != ",":
                 return token.start() - 1, token.end()
-            keyed = after in ("=", ":") or (angles and after in (",", "}")) or format == "llvm"
+            keyed = after in ("=", ":") or (angles and after in (",", "}")) or syntax.bare_attributes
             listed = before in (",", "{", "(", "[") and (not angles or openers[-1:] == ["{"])
             if keyed and listed and (found is None or len(openers) < found[0]):
                 found = (len(openers), at)

@@ -1,37 +1,60 @@
 """A module's lines while they are being edited, and the checks that every edit must pass."""
 
+from collections import Counter
+from functools import cached_property
+
 from irparse.errors import Error
 from irparse.graph.piece import OUTSIDE
 from irparse.knowledge.formats import format_named
+from irparse.knowledge.syntaxes import syntax_of
 from irparse.reading.programs import read_program
 from irparse.views.module import Module
 from irparse.views.op import Block, Op, Value
 
 
 def refusal(op: Op, why: str) -> Error:
+    """The error for an edit that cannot be made."""
     return Error(f"{op.location}: cannot edit this {op.name}: {why}")
 
 
 def indent_of(line: str) -> str:
+    """The white space that the line starts with."""
     return line[: len(line) - len(line.lstrip())]
 
 
 class Draft:
+    """The lines of a module that was read completely, open to edits."""
+
     def __init__(self, module: Module) -> None:
         if not module.complete:
             first = module.diagnostics[0]
             place = f"{first.file or '<text>'}:{first.line}"
             raise Error(f"{place}: cannot edit a module that was not read completely: {first.message}")
         self.module = module
+        self.syntax = syntax_of(module.format)
+        self._suffixes: Counter[str] = Counter()
         self.lines: dict[int, str] = dict(enumerate(module.program.lines, 1))
         """By their first number. One entry may come to hold several lines."""
 
     def original(self, number: int) -> str:
+        """A line as it was before any edit."""
         return self.module.program.lines[number - 1]
 
     def delete(self, first: int, last: int) -> None:
+        """Drop these lines and those between them."""
         for number in range(first, last + 1):
             self.lines.pop(number, None)
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {name for op in self.module.walk() for name in op.node.names}
+
+    def fresh_name(self, name: str, pattern: str) -> str:
+        """A name that no value has: `pattern`, filled with the old name and a number."""
+        while (candidate := pattern.format(name, self._suffixes[name] + 1)) in self._taken:
+            self._suffixes[name] += 1
+        self._taken.add(candidate)
+        return candidate
 
     def check_definitions(self) -> None:
         """Refuse if an operation that stays needs one that goes."""
@@ -58,8 +81,8 @@ class Draft:
         )
 
     def fill_empty_bodies(self, parents: list[Op]) -> None:
-        """Python needs a statement in every body."""
-        if self.module.format != "tvmscript":
+        """Put a statement that does nothing into the bodies that were emptied, if the format needs one."""
+        if self.syntax.empty_body is None:
             return
         blocks: set[Block] = {block for parent in parents for region in parent.regions for block in region}
         for ops in (block.ops for block in blocks):
@@ -69,14 +92,12 @@ class Draft:
                 and parent.line in self.lines
                 and not any(n in self.lines for n in range(ops[0].line, ops[-1].end_line + 1))
             ):
-                in_tir = parent.function is not None and parent.function.attributes.get("kind") == "tir"
                 above = max(number for number in self.lines if number < ops[0].line and self.lines[number].strip())
                 shift = len(indent_of(self.original(above))) - len(indent_of(self.lines[above]))
-                self.lines[ops[0].line] = indent_of(self.original(ops[0].line))[shift:] + (
-                    "T.evaluate(0)" if in_tir else "pass"
-                )
+                self.lines[ops[0].line] = indent_of(self.original(ops[0].line))[shift:] + self.syntax.empty_body(parent)
 
     def finish(self) -> Module:
+        """Read the edited text, and refuse it if the edits broke it."""
         text = "\n".join(self.lines[number] for number in sorted(self.lines))
         edited = Module(read_program(text, format_named(self.module.format)))
         if not edited.complete:

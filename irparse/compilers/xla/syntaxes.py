@@ -1,0 +1,51 @@
+"""How HLO's text is edited."""
+
+import re
+
+from irparse.knowledge.syntaxes import Syntax
+from irparse.reading.syntax import STRING
+from irparse.rewrite.draft import Draft, indent_of, refusal
+from irparse.views.op import Op
+
+_NAME = re.compile(rf"{STRING}?|(?<![\w.\-])(%?)([\w.\-]++)(?![(\[=])")
+
+
+def _inline_all(draft: Draft, calls: list[Op]) -> None:
+    for call in calls:
+        _inline(draft, call)
+
+
+def _inline(draft: Draft, call: Op) -> None:
+    """In HLO the body of a call or fusion is its computation, which stays in the module for its other callers."""
+    if call.name not in ("hlo.call", "hlo.fusion") or len(call.callees) != 1:
+        raise refusal(call, "it has no body that could stand in its place")
+    if call.node.controls:
+        raise refusal(call, "its control predecessors would be lost")
+    body = call.callees[0].children
+    root = next((op for op in body if "root" in op.attributes), body[-1] if body else None)
+    if root is None or root.name == "hlo.parameter":
+        raise refusal(call, "its computation only returns a parameter")
+    operands = {str(at): value.name or "" for at, value in enumerate(call.operands)}
+    names = {}
+    for op in body:
+        own = op.node.names[0]
+        if op.name == "hlo.parameter":
+            names[own] = operands.get(op.attributes["number"], own)
+        else:
+            names[own] = call.node.names[0] if op == root else draft.fresh_name(own, "{}.inlined.{}")
+    indent = indent_of(draft.original(call.line))
+    lines = []
+    for op in (op for op in body if op.name != "hlo.parameter"):
+        head, _, rest = op.text.strip().removeprefix("ROOT ").partition(" = ")
+        used = {value.name for value in op.operands} | {op.piece.nodes[h].names[0] for h, _ in op.node.controls}
+        rest = _rename_operands(rest, {name: new for name, new in names.items() if name in used})
+        marker = "ROOT " if op == root and "root" in call.attributes else ""
+        lines.append(f"{indent}{marker}{'%' * head.startswith('%')}{names[op.node.names[0]]} = {rest}")
+    draft.lines[call.line] = "\n".join(lines)
+
+
+def _rename_operands(text: str, names: dict[str, str]) -> str:
+    return _NAME.sub(lambda m: m[1] + names[m[2]] if m[2] in names else m[0], text)
+
+
+SYNTAXES = (Syntax("hlo", unlisted_attributes=("metadata",), root_attribute="root", inline=_inline_all),)
