@@ -131,5 +131,5 @@ def test_a_manifest_of_version_1_opens_and_a_later_one_is_refused(tmp_path):
         ("before", None, 0),
         ("after", 0.5, 0),
     ]
-    (tmp_path / "irparse-capture.jsonl").write_text(manifest.replace('"version": 1', '"version": 2'))
-    assert "version 2" in irparse.load(tmp_path).skipped[0].reason
+    (tmp_path / "irparse-capture.jsonl").write_text(manifest.replace('"version": 1', '"version": 3'))
+    assert "version 3" in irparse.load(tmp_path).skipped[0].reason

@@ -1,1 +1,1 @@
-"""Dumps every pass of an unmodified TVM, JAX or TensorFlow program."""
+"""Dumps every pass of an unmodified program. What each compiler needs for that is the topic `captures`."""

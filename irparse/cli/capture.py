@@ -9,6 +9,7 @@ from irparse.errors import Error
 
 
 def capture(options: Namespace) -> int:
+    """Run the command with the dumps on, and return its status."""
     command = options.command[1:] if options.command[:1] == ["--"] else options.command
     if not command:
         raise Error("give the command after --, as in: irparse capture -o dumps -- python model.py")
@@ -21,7 +22,7 @@ def capture(options: Namespace) -> int:
         terminal.warn(f"captured to {options.output}; see `irparse passes {options.output}`")
     else:
         terminal.warn(
-            "warning: nothing was captured: the command ran no TVM or XLA pass"
+            "warning: nothing was captured: the command ran no compiler pass"
             + " of those names" * bool(before or after)
         )
     return status

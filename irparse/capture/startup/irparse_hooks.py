@@ -1,4 +1,4 @@
-"""Records TVM's passes from inside the program. `irparse.dumps.manifest` reads what this writes."""
+"""What the compilers' hooks work with inside the program. `irparse.dumps.manifest` reads what this writes."""
 
 from __future__ import annotations
 
@@ -16,7 +16,18 @@ from typing import Any
 
 SETTINGS_VARIABLE = "IRPARSE_CAPTURE"
 MANIFEST = "irparse-capture.jsonl"
-MANIFEST_VERSION = 1
+MANIFEST_VERSION = 2
+
+
+def append_record(folder: str, record: dict[str, Any]) -> None:
+    """Add a line to a folder's manifest."""
+    with open(os.path.join(folder, MANIFEST), "a", encoding="utf-8") as file:
+        file.write(json.dumps(record) + "\n")
+
+
+def file_title(name: str) -> str:
+    """A pass's or function's name, made fit for a file's."""
+    return re.sub(r"[^\w.\-]", "_", name)[:100]
 
 
 class _ImportWatcher:
@@ -47,159 +58,172 @@ class _ImportWatcher:
         return spec
 
 
-def when_imported(name: str, callback: Callable[[Any], None], undo: ExitStack) -> None:
-    if name in sys.modules:
-        callback(sys.modules[name])
-    else:
-        watcher = _ImportWatcher(name, callback)
-        sys.meta_path.insert(0, watcher)
-        undo.callback(sys.meta_path.remove, watcher)
+class Capture:
+    """One process's part of a capture. Closing `undo` takes every hook out again."""
 
-
-def patch(owner: Any, name: str, replacement: Any, undo: ExitStack) -> None:
-    undo.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, replacement)
-
-
-class _Recorder:
     def __init__(self, directory: str, before: Sequence[str], after: Sequence[str]) -> None:
+        self.directory = directory
+        self.wanted = {"before": before, "after": after}
+        """The names of the passes to dump; both are empty for all passes."""
+        self.every_pass = not before and not after
         self.active = True
-        self._root = directory
-        self._wanted = {"before": before, "after": after}
-        self._every_pass = not before and not after
-        self._folder = ""
-        self._process = 0
+        self.undo = ExitStack()
+        self.undo.callback(setattr, self, "active", False)
+        self._folders: dict[tuple[str, int], dict[int, str]] = {}
+        self._recorders: dict[tuple[str, int, int], Recorder] = {}
+
+    def install(self, files: Sequence[str]) -> None:
+        """Call each file's `install`."""
+        for path in files:
+            self.load(path).install(self)
+
+    @staticmethod
+    def load(path: str) -> Any:
+        """Run a Python file as a module that the program does not see."""
+        spec: Any = importlib.util.spec_from_file_location("irparse_startup", path)
+        module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    @staticmethod
+    def warn(message: str) -> None:
+        """Tell the user, and let the program go on."""
+        print(f"irparse: {message}", file=sys.stderr)
+
+    def when_imported(self, name: str, callback: Callable[[Any], None]) -> None:
+        """Call back with the module: now, or when the program imports it."""
+
+        def guarded(module: Any) -> None:
+            try:
+                callback(module)
+            except (AttributeError, ImportError) as error:
+                self.warn(f"cannot capture this version of {name}: {error}")
+
+        if sys.modules.get(name):
+            guarded(sys.modules[name])
+        else:
+            watcher = _ImportWatcher(name, guarded)
+            sys.meta_path.insert(0, watcher)
+            self.undo.callback(sys.meta_path.remove, watcher)
+
+    def patch(self, owner: Any, name: str, replacement: Any) -> None:
+        """Set an attribute until the capture ends."""
+        self.undo.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, replacement)
+
+    def wrap(self, owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+        """Have a function or method call `wrapper(original, ...)` until the capture ends."""
+        original = getattr(owner, name)
+        self.patch(owner, name, lambda *args, **keywords: wrapper(original, *args, **keywords))
+
+    def set_variable(self, name: str, value: str) -> None:
+        """Set an environment variable until the capture ends."""
+        if name in os.environ:
+            self.undo.callback(os.environ.__setitem__, name, os.environ[name])
+        else:
+            self.undo.callback(os.environ.pop, name, None)
+        os.environ[name] = value
+
+    def folder(self, kind: str, thread: int = 0) -> str:
+        """The folder of this process, or of one of its threads: `kind` for the first to ask, then `kind-2`, ..."""
+        own = self._folders.setdefault((kind, os.getpid()), {})
+        if thread not in own:
+            folder = self.new_folder(self.directory, kind)
+            append_record(folder, {"version": MANIFEST_VERSION, "every_pass": self.every_pass})
+            own.setdefault(thread, folder)
+        return own[thread]
+
+    @staticmethod
+    def new_folder(parent: str, name: str) -> str:
+        """Make the first of `name`, `name-2`, ... that no process has made."""
+        numbers = itertools.count(2)
+        folder = first = os.path.join(parent, file_title(name))
+        while True:
+            try:
+                os.makedirs(folder)
+            except FileExistsError:
+                folder = f"{first}-{next(numbers)}"
+            else:
+                return folder
+
+    def recorder(self, kind: str) -> Recorder:
+        """This thread's. Threads that compile at once would mix their passes in one."""
+        key = (kind, os.getpid(), threading.get_ident())
+        if key not in self._recorders:
+            self._recorders[key] = Recorder(self, kind)
+        return self._recorders[key]
+
+
+class Recorder:
+    """Writes one thread's snapshots and their manifest. A `printer` returns a text and its file's extension."""
+
+    def __init__(self, capture: Capture, kind: str) -> None:
+        self._capture = capture
+        self._kind = kind
         self._count = 0
         self._last = ("", "")
-        self._lock = threading.RLock()
-        self._running: dict[int, list[tuple[str, float]]] = {}
+        self._running: list[tuple[str, float]] = []
         self._overhead = 0.0
 
     def _clock(self) -> float:
         """Time, less that spent on printing."""
         return time.perf_counter() - self._overhead
 
-    def begin(self, module: Any, name: str) -> None:
-        running = self._running.setdefault(threading.get_ident(), [])
-        self._record(lambda: str(module), name, "before", len(running))
-        running.append((name, self._clock()))
+    def begin(self, name: str, printer: Callable[[], tuple[str, str]]) -> None:
+        """A pass starts."""
+        self._record_pass(name, "before", printer, None)
+        self._running.append((name, self._clock()))
 
-    def end(self, module: Any, name: str) -> None:
-        now = self._clock()
-        running = self._running.setdefault(threading.get_ident(), [])
+    def end(self, name: str, printer: Callable[[], tuple[str, str]]) -> None:
+        """A pass ends."""
+        now, running = self._clock(), self._running
         # A pass that raised never ends.
         while running and running[-1][0] != name:
             running.pop()
-        seconds = now - running.pop()[1] if running else None
-        self._record(lambda: str(module), name, "after", len(running), seconds)
+        self._record_pass(name, "after", printer, now - running.pop()[1] if running else None)
 
-    def built(self, library: Any) -> None:
-        source = getattr(library, "inspect_source", None) or library.get_source
-        self._record(lambda: str(source("ll")), None, None, 0)
+    @property
+    def depth(self) -> int:
+        """How many passes are running."""
+        return len(self._running)
 
-    def _record(
-        self, printer: Callable[[], str], name: str | None, when: str | None, depth: int, seconds: float | None = None
-    ) -> None:
-        wanted = name is None or self._every_pass or any(f".{name}".endswith(f".{w}") for w in self._wanted[str(when)])
-        if not self.active or not wanted:
+    def abandon(self, depth: int) -> None:
+        """An error has ended the passes that began at this depth or deeper."""
+        del self._running[depth:]
+
+    def add(self, label: str, printer: Callable[[], tuple[str, str]], **fields: Any) -> None:
+        """Record a snapshot that no pass made."""
+        self._record(label, printer, pass_name=None, when=None, depth=0, seconds=None, label=label, **fields)
+
+    def _record_pass(self, name: str, when: str, printer: Callable[[], tuple[str, str]], seconds: float | None) -> None:
+        if self._capture.every_pass or any(f".{name}".endswith(f".{w}") for w in self._capture.wanted[when]):
+            self._record(name, printer, pass_name=name, when=when, depth=self.depth, seconds=seconds, label="")
+
+    def _record(self, title: str, printer: Callable[[], tuple[str, str]], **step: Any) -> None:
+        if not self._capture.active:
             return
         started = time.perf_counter()
-        with self._lock:
+        try:
+            folder = self._capture.folder(self._kind, threading.get_ident())
             try:
-                file = self._write(printer(), name, when)
+                file = self._write(folder, title, step["when"] == "before", *printer())
             except Exception as error:  # the program must go on as if nobody were watching
-                print(f"irparse: cannot dump {name or 'the LLVM IR'}: {error}", file=sys.stderr)
+                self._capture.warn(f"cannot dump {title}: {error}")
                 file = f"{self._count:03}_not_printed"
-            step = {"file": file, "pass_name": name, "when": when, "depth": depth, "seconds": seconds}
-            self._append({**step, "label": "" if name else "codegen"})
-            self._overhead += time.perf_counter() - started
+            append_record(folder, {"file": file, **step})
+        except OSError as error:
+            self._capture.warn(f"capture stops here: {error}")
+            self._capture.active = False
+        self._overhead += time.perf_counter() - started
 
-    def _write(self, text: str, name: str | None, when: str | None) -> str:
+    def _write(self, folder: str, title: str, before: bool, text: str, extension: str) -> str:
         """Return the file's name. A pass's input is nearly always the file that was written last."""
-        self._open_folder()
         if not text.strip():
             return ""
-        if when != "before" or text != self._last[0]:
-            extension = "ll" if name is None else "py" if "tvm.script" in text[:200] or "@I." in text[:200] else "relay"
-            title = re.sub(r"[^\w.\-]", "_", name or "codegen")[:100]
-            self._last = (text, f"{self._count:03}_{'before_' if when == 'before' else ''}{title}.{extension}")
+        if not before or text != self._last[0]:
+            name = f"{self._count:03}_{'before_' * before}{file_title(title)}.{extension}"
             self._count += 1
-            with open(os.path.join(self._folder, self._last[1]), "w", encoding="utf-8", newline="") as file:
+            with open(os.path.join(folder, name), "w", encoding="utf-8", errors="replace", newline="") as file:
                 file.write(text)
+            self._last = (text, name)
         return self._last[1]
-
-    def _open_folder(self) -> None:
-        """Each process that compiles gets a folder of its own."""
-        if self._process == os.getpid():
-            return
-        for number in itertools.count(1):
-            self._folder = os.path.join(self._root, "tvm" if number == 1 else f"tvm-{number}")
-            try:
-                os.makedirs(self._folder)
-            except FileExistsError:
-                continue
-            break
-        self._process, self._count, self._last = os.getpid(), 0, ("", "")
-        self._append({"version": MANIFEST_VERSION, "every_pass": self._every_pass})
-
-    def _append(self, record: dict[str, Any]) -> None:
-        try:
-            self._open_folder()
-            with open(os.path.join(self._folder, MANIFEST), "a", encoding="utf-8") as file:
-                file.write(json.dumps(record) + "\n")
-        except OSError as error:
-            print(f"irparse: capture stops here: {error}", file=sys.stderr)
-            self.active = False
-
-
-def watch_tvm(directory: str, before: Sequence[str], after: Sequence[str], undo: ExitStack | None = None) -> None:
-    stack = ExitStack() if undo is None else undo
-    recorder = _Recorder(directory, before, after)
-    stack.callback(setattr, recorder, "active", False)
-    when_imported("tvm", lambda tvm: _instrument(tvm, recorder, stack), stack)
-
-
-def _instrument(tvm: Any, recorder: _Recorder, undo: ExitStack) -> None:
-    class Watcher:
-        def run_before_pass(self, module: Any, info: Any) -> None:
-            recorder.begin(module, str(info.name))
-
-        def run_after_pass(self, module: Any, info: Any) -> None:
-            recorder.end(module, str(info.name))
-
-    instrument = tvm.ir.instrument.pass_instrument(Watcher)()
-    context = tvm.transform.PassContext
-    create, override = context.__init__, context.override_instruments
-
-    def with_ours(instruments: Any) -> list[Any]:
-        return [*(other for other in instruments or () if not instrument.same_as(other)), instrument]
-
-    def create_watched(self: Any, *args: Any, **options: Any) -> None:
-        # The fourth parameter is `instruments`.
-        if len(args) > 3:
-            create(self, *args[:3], with_ours(args[3]), *args[4:], **options)
-        else:
-            create(self, *args, **{**options, "instruments": with_ours(options.get("instruments"))})
-
-    current = context.current()
-    undo.callback(override, current, list(current.instruments))
-    override(current, with_ours(current.instruments))
-    patch(context, "__init__", create_watched, undo)
-    patch(context, "override_instruments", lambda self, instruments: override(self, with_ours(instruments)), undo)
-    _watch_llvm(tvm, recorder, undo)
-
-
-def _watch_llvm(tvm: Any, recorder: _Recorder, undo: ExitStack) -> None:
-    name = "target.build.llvm"
-    build = tvm.get_global_func(name, allow_missing=True)
-    register = getattr(tvm, "register_global_func", None) or tvm.register_func
-    if build is None:
-        return
-
-    def build_and_record(module: Any, target: Any) -> Any:
-        library = build(module, target)
-        recorder.built(library)
-        return library
-
-    register(name, build_and_record, override=True)
-    undo.callback(register, name, build, override=True)

@@ -1,4 +1,4 @@
-"""Python imports this at start-up when `irparse capture` has put its folder on PYTHONPATH."""
+"""Python imports this at start-up when a capture has put its folder on PYTHONPATH."""
 
 import importlib
 import json
@@ -9,7 +9,9 @@ import sys
 def _start() -> None:
     folder = os.path.dirname(os.path.abspath(__file__))
     hooks = importlib.import_module("irparse_hooks")
-    hooks.watch_tvm(**json.loads(os.environ[hooks.SETTINGS_VARIABLE]))
+    if os.environ.get(hooks.SETTINGS_VARIABLE):
+        settings = json.loads(os.environ[hooks.SETTINGS_VARIABLE])
+        hooks.Capture(settings["directory"], settings["before"], settings["after"]).install(settings["hooks"])
     # This file hides the environment's own sitecustomize, which still has to run.
     sys.path[:] = [path for path in sys.path if os.path.abspath(path) != folder]
     own = sys.modules.pop("sitecustomize")
@@ -21,5 +23,5 @@ def _start() -> None:
             raise
 
 
-if __name__ == "sitecustomize" and "IRPARSE_CAPTURE" in os.environ:
+if __name__ == "sitecustomize":
     _start()

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from irparse.compilers.torch.startup.readable import readable
 from irparse.knowledge.objects import LiveObject, is_instance
 
 
 def _readable(module: Any) -> tuple[str, str]:
-    return module.print_readable(print_output=False), "fx"
+    return readable(module), "fx"
 
 
 OBJECTS = (
