@@ -1,5 +1,6 @@
 """What the operations of upstream MLIR, IREE and onnx-mlir mean."""
 
-from irparse.compilers.mlir.tables import arrays, control, scalars
+from irparse.compilers.mlir.tables import arrays, control, gpu, iree, iree_runtime, linalg, scalars, tosa, vector
 
-DIALECTS = (*control.DIALECTS, *scalars.DIALECTS, *arrays.DIALECTS)
+_FILES = (control, scalars, arrays, linalg, tosa, vector, gpu, iree, iree_runtime)
+DIALECTS = tuple(dialect for file in _FILES for dialect in file.DIALECTS)

@@ -10,8 +10,8 @@ LEVELS = (
     Level("vm", 200, ("vm",), _MLIR, unknown=_LATE | {"kernels"}),
     # IREE has a few `hal` and `flow` operations from the start, so those two count by what comes with their stage.
     Level("hal", 210, ("hal.executable", "hal.command_buffer"), _MLIR, unknown=_LATE),
-    Level("stream", 220, ("stream",), _MLIR, unknown=_LATE),
-    Level("flow", 230, ("flow.dispatch",), _MLIR, unknown=ARRAY_METRICS - {"flops"}),
+    Level("stream", 220, ("stream",), _MLIR, unknown=SIZE_METRICS | {"copies"}),
+    Level("flow", 230, ("flow.dispatch",), _MLIR),
     Level("linalg", 300, ("linalg",), _MLIR, neutral=("builtin", "func")),
     Level("gpu", 400, ("gpu",), _MLIR),
     Level("affine", 410, ("affine",), _MLIR),

@@ -26,16 +26,14 @@ SLICE = kernel("shape", traffic=lambda site: product((2, result_bytes(site))))
 _UPDATE = kernel("shape", traffic=lambda site: product((2, operand(site, 0).bytes)))
 _GATHER = kernel("shape", traffic=lambda site: array_bytes((site.type, site.type, operand(site, 1))))
 
-# Loads and stores outside a kernel move bytes that no kernel accounts for.
-ACCESS = free("memory", hides=frozenset({"traffic_bytes"}))
-_STORE_OF_LOAD = free("memory", hides=ACCESS.hides | {"copies", "transposes"})
+_STORE_OF_LOAD = free("memory", hides=frozenset({"copies", "transposes"}))
 
 
 def store(site: Site) -> Meaning:
     """In loops, a copy or a transpose is a store of what was just loaded."""
     value = site.input(0)
     moves = value and short_name(value) in ("load", "vector_load", "transfer_read")
-    return _STORE_OF_LOAD if moves and site.parent and not site.parent.form.function else ACCESS
+    return _STORE_OF_LOAD if moves and site.parent and not site.parent.form.function else MEMORY
 
 
 def _constant_global_bytes(site: Site) -> int | None:
@@ -68,15 +66,15 @@ _MEMREF = table(
     ("alloca_scope.return", STRUCTURE),
     ("copy clone", COPY),
     ("transpose", free("transpose")),
-    ("load dma_start", ACCESS),
+    ("load dma_start", MEMORY),
     ("store", store),
-    ("atomic_rmw", free("memory", flops=1, hides=ACCESS.hides)),
-    ("generic_atomic_rmw", ACCESS),
+    ("atomic_rmw", free("memory", flops=1)),
+    ("generic_atomic_rmw", MEMORY),
     ("""alloca_scope assume_alignment atomic_yield buffer_cast cast collapse_shape dealloc dim distinct_objects dma_wait
         expand_shape extract_aligned_pointer_as_index extract_strided_metadata get_global memory_space_cast prefetch
         rank reinterpret_cast reshape subview tensor_load tensor_store view""", MEMORY),
 )  # fmt: skip
-_AFFINE = table(("load vector_load dma_start", ACCESS), ("store vector_store", store), ("dma_wait prefetch", MEMORY))
+_AFFINE = table(("load vector_load dma_start", MEMORY), ("store vector_store", store), ("dma_wait prefetch", MEMORY))
 _BUFFERIZATION = table(
     ("alloc_tensor", ALLOCATION),
     ("clone", COPY),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from irparse.compilers.mlir.tables import trip_counts
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import CONDITIONAL, STRUCTURE, Meaning, call, free, table
+from irparse.knowledge.meanings import CONDITIONAL, STRUCTURE, Meaning, call, free, kernel, table
 
 BRANCH = free("control")
 BOOKKEEPING = free("other")
@@ -17,6 +17,15 @@ def no_callees(_: Site) -> Sequence[Site]:
     return ()
 
 
+def _function(site: Site) -> Meaning:
+    """A function that takes the tensors of an IREE dispatch is a kernel, and counts for each dispatch of it."""
+    return (
+        _DISPATCHED
+        if any(binding in argument.type.text for argument in site.arguments()[:1] for binding in _BINDINGS)
+        else STRUCTURE
+    )
+
+
 def _indirect_call(site: Site) -> Meaning:
     constant = site.input(0)
     if constant and constant.name.endswith(".constant") and constant.callees:
@@ -25,10 +34,13 @@ def _indirect_call(site: Site) -> Meaning:
 
 
 _CALL_OF_CONSTANT = free("call", callees=lambda site: constant.callees if (constant := site.input(0)) else ())
+_BINDINGS = (".dispatch.tensor<", "!stream.binding")
+_DISPATCHED = kernel("structure", traffic=None)
 _PARALLEL = free("loop", runs=trip_counts.parallel_trips)
 
 FUNC = table(
-    ("func return", STRUCTURE),
+    ("func", _function),
+    ("return", STRUCTURE),
     ("call", call),
     ("call_indirect", _indirect_call),
     ("constant", free("constant", callees=no_callees)),
