@@ -1,6 +1,6 @@
 """What the operations of upstream MLIR, IREE and onnx-mlir mean."""
 
-from irparse.compilers.mlir.tables import arrays, control, gpu, iree, iree_runtime, linalg, scalars, tosa, vector
+from irparse.compilers.mlir.tables import arrays, control, gpu, iree, iree_runtime, linalg, onnx, scalars, tosa, vector
 
-_FILES = (control, scalars, arrays, linalg, tosa, vector, gpu, iree, iree_runtime)
+_FILES = (control, scalars, arrays, linalg, tosa, vector, gpu, iree, iree_runtime, onnx)
 DIALECTS = tuple(dialect for file in _FILES for dialect in file.DIALECTS)

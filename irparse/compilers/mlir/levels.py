@@ -6,6 +6,7 @@ _MLIR = ("mlir",)
 _LATE = ARRAY_METRICS | SIZE_METRICS
 
 LEVELS = (
+    Level("onnx", 115, ("onnx",), _MLIR),
     Level("tosa", 120, ("tosa",), _MLIR),
     Level("vm", 200, ("vm",), _MLIR, unknown=_LATE | {"kernels"}),
     # IREE has a few `hal` and `flow` operations from the start, so those two count by what comes with their stage.

@@ -74,9 +74,12 @@ _ASYNC = table(
 _OMP = table(
     ("terminator yield", STRUCTURE),
     ("loop_nest", free("loop", runs=None)),
-    ("parallel wsloop simd barrier flush single master critical", BOOKKEEPING),
-    ("declare_reduction", free("other", runs=0)),
-)
+    ("declare_reduction private", free("other", runs=0)),
+    ("""atomic.capture atomic.read atomic.update atomic.write barrier cancel cancellation_point critical
+        critical.declare distribute flush map.bounds map.info masked master ordered ordered.region parallel section
+        sections simd single target target_data target_enter_data target_exit_data target_update task taskgroup
+        taskloop taskwait taskyield teams threadprivate wsloop""", BOOKKEEPING),
+)  # fmt: skip
 
 DIALECTS = (
     Dialect("builtin", table(("module func", STRUCTURE), ("unrealized_conversion_cast", BOOKKEEPING))),

@@ -51,7 +51,12 @@ def _dispatched(site: Site) -> Sequence[Site]:
 def _dispatch_bytes(site: Site) -> int | None:
     """By its signature. A result that is tied to an operand prints as that operand, which it updates in place."""
     signature = site.form.text.partition(" = (")[0]
-    return None if "!stream." in signature else array_bytes(array_types(signature))
+    if "!stream." not in signature:
+        return array_bytes(array_types(signature))
+    # Resources have no types, but the function says what it takes them for.
+    inside = (inner for function in _dispatched(site) for inner in function.children())
+    bound = [array_types(inner.type.text) for inner in inside if inner.name == "stream.binding.subspan"]
+    return array_bytes([types[0] for types in bound]) if bound and all(bound) else None
 
 
 _DISPATCH = kernel("call", traffic=_dispatch_bytes, callees=_dispatched, holds=("fusion",))
@@ -145,7 +150,8 @@ _LINALG_EXT = table(
     ("sort topk topk_v2", structured("reduction", runs=None)),
     ("scatter", structured("shape", runs=partial(size_of, 0))),
     ("gather im2col pack unpack reverse map_scatter map_gather map_store map_load", structured("shape")),
-    ("fft winograd.input_transform winograd.filter_transform winograd.output_transform", structured("arithmetic", None)),
+    ("fft winograd.input_transform winograd.filter_transform winograd.output_transform",
+     structured("arithmetic", None)),
     ("exp_reduction", replace(structured("reduction", None, generic_points), hides=HIDES_CONTRACTIONS)),
     ("custom_op", structured("fusion", runs=None)),
 )  # fmt: skip
