@@ -1,0 +1,104 @@
+"""One way to ask for an operation's opcode, inputs, outputs and numbers, however its dialect prints them."""
+
+import re
+import struct
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+
+from irparse.compilers.xla.hlo.shapes import tuple_members
+from irparse.graph.site import Site
+from irparse.graph.types import UNKNOWN, Type
+
+_VERSION = re.compile(r"_v\d++$")
+_INTEGERS = re.compile(r"-?\d{1,19}")
+_HEX = re.compile(r'dense<"0x((?:[0-9A-Fa-f]{16})++)"')
+# Which member of its tuple a start stands for. The rest are its operands and context.
+_STANDS_FOR = {"hlo.all-reduce-start": None, "hlo.copy-start": 0, "hlo.send": 0, "hlo.recv": 0}
+
+
+@lru_cache(maxsize=2048)
+def opcode(name: str) -> str:
+    """`hlo.dynamic-slice` and `vhlo.dynamic_slice_v1` are both `dynamic_slice`."""
+    return _VERSION.sub("", name.partition(".")[2]).replace("-", "_")
+
+
+def leaves(types: Iterable[Type]) -> list[Type]:
+    """The types, with each tuple replaced by its arrays."""
+    return [leaf for type in types for leaf in (type.elements if type.kind == "tuple" else (type,))]
+
+
+def inputs(site: Site) -> list[Type]:
+    """The types of its operands, without the buffers that it writes."""
+    types, access = site.operand_types, site.form.access
+    return [type for at, type in enumerate(types) if at not in access.writes] if access else types
+
+
+def outputs(site: Site) -> Sequence[Type]:
+    """The arrays that it makes: its results, the buffers that it writes, or what an asynchronous start will give."""
+    form = site.node.form
+    if form.access and form.access.writes:
+        types = site.operand_types
+        return [types[at] for at in form.access.writes if at < len(types)]
+    if not form.types or form.types[0].kind != "tuple":
+        return form.types
+    member = _STANDS_FOR.get(form.name, 1 if form.name.endswith("-start") else None)
+    return leaves(form.types if member is None else tuple_members(form.types[0])[member : member + 1] or [UNKNOWN])
+
+
+def output(site: Site) -> Type:
+    """The first of its outputs."""
+    found = outputs(site)
+    return found[0] if found else UNKNOWN
+
+
+def operand(site: Site, position: int) -> Type:
+    """The type of one operand, unknown if there is none."""
+    operands = site.node.operands
+    return site.piece.type_of(operands[position]) if position < len(operands) else UNKNOWN
+
+
+def said(site: Site) -> str:
+    """All that it prints but names. The pretty forms of MLIR keep some attributes only in their text."""
+    form = site.node.form
+    return " ".join((form.text, *(f"{key}={value}" for key, value in form.attrs.items())))
+
+
+@cache
+def _value_of(keys: str) -> re.Pattern[str]:
+    quote = r'(?:\\22|[\\"])*+'
+    wrappers = r"(?:#vhlo\.\w++<)?+(?:dense<|array<i\d++:?+)?+"
+    return re.compile(rf'(?:(?<=\\22)|\b)(?:{keys}){quote} ?[=:] ?{wrappers}((?:[-\d\[\]{{x_, "]|\\(?:22)?+)*+)')
+
+
+def numbers(text: str, keys: str) -> list[int] | None:
+    """The integers after the first of some keys, given as a pattern, in HLO, MLIR or JSON. None if there is no key."""
+    match = _value_of(keys).search(text)
+    return None if match is None else integers(match[1].replace("\\22", ""))
+
+
+def number(text: str, keys: str) -> int | None:
+    """The first of `numbers`."""
+    found = numbers(text, keys)
+    return found[0] if found else None
+
+
+def integers(text: str) -> list[int]:
+    """All integers in a text."""
+    return [int(digits) for digits in _INTEGERS.findall(text)]
+
+
+def dense_integers(attribute: str) -> list[int]:
+    """The values of an MLIR array of i64, which is printed in hexadecimal once it is long."""
+    if match := _HEX.search(attribute):
+        return [value for (value,) in struct.iter_unpack("<q", bytes.fromhex(match[1]))]
+    return integers(attribute.partition("dense<")[2].partition(">")[0])
+
+
+def total(counts: Iterable[int | None]) -> int | None:
+    """None if one is unknown."""
+    result = 0
+    for count in counts:
+        if count is None:
+            return None
+        result += count
+    return result
