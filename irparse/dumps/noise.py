@@ -7,7 +7,7 @@ _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}+[ -/]{0,4}+[@-~]|\][^\x07\x1b\n]{0,2
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d++)?+"
 _LEVEL = r"(?:DEBUG|INFO|WARNING|ERROR)"
 _ONE_PREFIX = "|".join((
-    rf"[IWEF]\d{{4,8}} {_CLOCK} ++\w++ [^\s\]]++\]",  # glog
+    rf"[VIWEF]\d{{4,8}} {_CLOCK} ++\w++ [^\s\]]++\]",  # glog
     rf"\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}(?:Z| ?UTC|[+-]\d\d:?\d\d)?+\]?+"
     rf"(?:: [IWEF] [^\s\]]++\]| - (?:[\w.]++ - )?{_LEVEL} -| \[?{_LEVEL}\]?+:?+| \d\d[OE]\+?|:)?+",
     rf"\[{_CLOCK}\](?: [^\s:]++:\d++:)?+|{_CLOCK}|\[ *+\d++\.\d++\]",
@@ -18,6 +18,8 @@ _ONE_PREFIX = "|".join((
 ))  # fmt: skip
 PREFIX = re.compile(rf"^(?:{_ONE_PREFIX})(?: ?(?:{_ONE_PREFIX})){{0,3}}+", re.M)
 _WITH_LOGGER = re.compile(rf"{PREFIX.pattern} [\w.]++:", re.M)
+# A logger that prints an artifact tags each of its lines, as in `V0301 12:00:00.1 42 file.py:7] [0/1] [__graphs] `.
+_ARTIFACT_PREFIX = re.compile(rf"{PREFIX.pattern}(?: \[[!\d/_]++\])?+ \[__\w++\] ?", re.M)
 _OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])", re.M)
 _SAMPLE = 4096
 NO_BREAK_SPACE = "\xa0"  # in text that was copied from a web page or a chat
@@ -47,6 +49,7 @@ def decode_any(data: bytes) -> str:
 
 
 def clean(text: str) -> str:
+    """Plain lines: no colours, no overwritten text, and no prefix that a logger gave to most of them."""
     if "\r" in text:
         # A progress bar leaves what it overwrote in the line.
         text = (
@@ -61,6 +64,8 @@ def clean(text: str) -> str:
             text = text.replace(stray, "")
     if NO_BREAK_SPACE in text:
         text = text.replace(NO_BREAK_SPACE, " ")
+    if "[__" in text:
+        text = _ARTIFACT_PREFIX.sub("", text)
     sample = [line for line in text[:_SAMPLE].split("\n", 12)[:12] if line]
     if 2 * sum(PREFIX.match(line) is not None for line in sample) > len(sample):
         lines = [line for line in text.split("\n") if line]

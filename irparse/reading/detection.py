@@ -8,6 +8,8 @@ from irparse.knowledge.formats import FORMATS, Format, format_named
 
 
 class Opening(NamedTuple):
+    """A line that a format's text can start with."""
+
     format: Format
     start: int
     indent: str
@@ -24,8 +26,9 @@ def _format_of(match: re.Match[str]) -> Format:
 
 
 def opening_at(text: str, position: int) -> Format | None:
+    """The format that the line at `position` opens, if it is not indented."""
     match = _any_opening().match(text, position)
-    return _format_of(match) if match else None
+    return _format_of(match) if match and not match[1] else None
 
 
 def find_opening(text: str) -> Opening | None:
@@ -40,6 +43,7 @@ def find_opening(text: str) -> Opening | None:
 
 
 def detect(text: str) -> Format | None:
+    """The format of the first line that opens one, or the format that the text shows to be around it."""
     opening = find_opening(text)
     if opening and (host := opening.format.embedded_in) and re.search(host[1], text, re.M):
         return format_named(host[0])

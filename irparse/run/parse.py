@@ -14,7 +14,9 @@ def parse_text(text: str, format: str | None = None) -> Module:
     text = clean(text)
     found = find_documents(text, 1, forced)
     excerpt = found[0] if len(found) == 1 else None
-    if len(found) > 1 and any(other.format != "mlir" for other in found):
+    if len(found) > 1 and not all(
+        other.format == found[0].format and format_named(other.format).concatenates for other in found
+    ):
         raise Error(f"the text holds {len(found)} modules, the second at line {found[1].line}: use irparse.load")
     if forced and (not text or text.isspace()):
         return Module(empty_program(forced.name))

@@ -1,16 +1,29 @@
 """How to recognise the text that MLIR prints."""
 
-from irparse.knowledge.formats import Format
+from irparse.knowledge.formats import Format, start_of
+
+_RESULTS = r"%[\w.$\-]++(?::\d++)?(?:, %[\w.$\-]++(?::\d++)?)*+ = "
+# A file's name looks like an operation's.
+_OPERATION = (
+    r"(?![\w.]*\.(?:mlir|mlirbc|vmfb|py|cc|cpp|h|ll|txt|log|json|onnx|so|sh)(?![\w.]))[a-z_]\w*+\.[a-z_][\w.$]*+(?<!\.)"
+)
 
 FORMATS = (
     Format(
         "mlir", "irparse.compilers.mlir.text",
-        opens=r"(?:builtin\.)?module(?: @| attributes| ?\{)|func (?:\w++ )?@|\"[a-z_]\w*+(?:\.[\w.$]++)?\" ?\((?:%|\))"
+        opens=r"(?:builtin\.)?module(?: @| attributes| *+\{)|func (?:\w++ )?@|\"[a-z_]\w*+(?:\.[\w.$]++)?\" ?\((?:%|\))"
         r"|[a-z_]\w*+\.[\w.]++ (?:(?:\"?(?:public|private|nested|constant|mutable|internal|external|linkonce|optional)\"? ){0,3}@|attributes \{|(?:\w++\(\w*+\) )?\{ *$)"
         r"|[#!][\w.$\-]++ = [a-z\d#!\[{(@\"\-]"
         r"|%[\w.$\-]++(?::\d++)?(?:, %[\w.$\-]++)*+ = (?:\"[a-z_]\w*+\.[\w.]++\"\(|[a-z_]\w*+\.[\w.]++ )",
         continues=r"[})\]]|\{-#|#-\}|\^\w|[#!%][\w.$\-:, %]++= |return\b|[a-z_]\w*+\.[\w.]++(?: [%^\"@]|\(%|[ (<][^\n]*+(?<=\{)| (?:\w++ ){1,4}@[\w.$]++ ?[(:={<])|\{ *$|-> |//",
         restarts=r"// ?-{5} *$",
         preamble=r"//(?! ?-{5})|[#!](?!loc)[\w.$\-]++ = ",
+        statement=rf"{_RESULTS}(?:\"[\w.$]++\" ?\(|{_OPERATION})|\"{_OPERATION}\" ?\([%)]|\^bb\d++[(:]"
+        rf"|{_OPERATION}(?: [%^][\w.$]|\(%\w| [^\n]*+(?<=\{{)(?=\n))|return %\w",
+        adjoins=rf"{_RESULTS}|(?:func )?{_OPERATION}(?:(?: ?\(\))? *+$| ?(?:\(\) )?[\[<{{@#!\"]| : | -> | \(| [^\n]*?(?: : |[%@^]\w))"
+        r"|return *$",
+        encloses=r"\"?(?:builtin\.)?module\b",
+        unfinished=rf"(?:\w++\.)?func\b|[@%]|// ?--|{start_of('func', 'module')}",
+        concatenates=True,
     ),
 )  # fmt: skip

@@ -1,6 +1,13 @@
 """How to recognise the text that TVM prints."""
 
-from irparse.knowledge.formats import Format
+from irparse.knowledge.formats import Format, start_of
+
+# Other Python code imports things as `T` and `R` too, but calls none of these.
+_SCRIPT_CALL = (
+    r"(?:(?:T|Tx|Ts)\.(?:axis\.\w++|s?block|reads|writes|init|evaluate|launch_thread|allocate|attr|handle|Buffer|Cast|let"
+    r"|(?:s?block_)?(?:alloc|decl|match)_buffer|(?:b?float|u?int)\d++|call_\w++|tvm_\w++|if_then_else)"
+    r"|R\.(?:Tensor|Tuple|Shape|Object|(?!from_|random|identity)[a-z][\w.]*+(?=\()))[(\[,)]"
+)
 
 FORMATS = (
     Format(
@@ -11,6 +18,12 @@ FORMATS = (
         restarts=r"@[\w.]*\.(?:ir_module|prim_func|function)\b",
         preamble=r"(?:# )?from (?:tvm|typing|__future__)[\w.]*+ import |(?:# )?import tvm\b|metadata = tvm\."
         r"|\w++ = (?:\w++\.)?(?:TypeVar|dynamic)\(|\}\"\"\"\)",
+        statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?:, \w++)*+(?:: | = )|\w++\[[^\n]*?\] = [^\n]*?)?{_SCRIPT_CALL}"
+        r"|for \w++ in (?:T|Tx)\.\w++\(|for (?:\w++, )++\w++ in (?:T|Tx)\.grid\(",
+        adjoins=r"for \w++ in range\(|(?:if|elif|while|with) [^\n]*:$|else:|return [\w(]|assert "
+        r"|\w++(?:, \w++)*+(?:: [^\n=]++| )= \S|\w++\[[^\n]*\] = |(?:[TRI]|Tx|Ts|cls)\.\w",
+        unfinished=rf"def\b|@|{start_of('def')}",
+        indented_blocks=True,
     ),
     Format(
         "tir-text", "irparse.compilers.tvm.tir_text",
@@ -19,6 +32,9 @@ FORMATS = (
         continues=r"\}|(?:if|let|assert|while) ?\(?[\w(!]|[\w.]++\[[^\n]*\] = |@?[\w.]++\([^\n]*(?:\) *;?$|\) ?=)|#\[metadata\]|;"
         r"|\{ *$|/\* For debugging| ?\* |\*/",
         preamble=r"#\[version = ",
+        statement=r"[\w.]++\[[^\n]*\] = [^\n]*?(?:\((?:float|u?int)\d++\*\)|\d(?:f16|f32|f64|i64)\b)",
+        adjoins=r"[\w.]++\[[^\n]*\] = |let [\w.]++(?:: [^\n=]++| )= |@tir\.\w++\(",
+        unfinished=rf"def\b|[@%]|{start_of('def', '#[metadata]')}",
         # A lowered Relay module can print its primfns first.
         embedded_in=("relay", r"^def @"),
     ),
@@ -29,6 +45,10 @@ FORMATS = (
         r"|#\[metadata\]|\{ *$|attributes \{|extern type |/\* For debugging| ?\* |\*/|// meta data omitted|METADATA:",
         restarts=r"#\[version = ",
         preamble=r"#\[version = |v0\.0\.\d++ *$",
+        statement=r"(?:let )?%[\w.:/\-]++ = (?:[@%]?[\w.]*+\(|%[\w.]++)[^\n]*+(?:(?<=;)|(?<=\*/))"
+        r"|[\w.]++\((?:%|meta\[)[^\n]*+(?<=\*/)",
+        adjoins=r"(?:let )?%[\w.:/\-]++(?:: [^\n=]++| )= |[@%]?[\w.]*+\((?:%|meta\[)|%[\w.]++ *$",
+        unfinished=rf"def\b|[@%]|{start_of('def', '#[metadata]')}",
     ),
     Format(
         "graph-json", "irparse.compilers.tvm.graph_json",
