@@ -16,6 +16,9 @@ from irparse.knowledge.dialects import Dialect
 from irparse.knowledge.meanings import (
     CONDITIONAL,
     CONSTANT,
+    HIDES_ANYTHING,
+    HIDES_CONTRACTIONS,
+    HIDES_HEAVY_WORK,
     STRUCTURE,
     Count,
     Exchange,
@@ -66,7 +69,6 @@ _CONVOLUTION = _kernel("convolution", contractions.forward_flops)
 _WINDOWLESS_CONVOLUTION = _kernel("matmul", contractions.forward_flops)
 _FUSION = _kernel("fusion", traffic=traffic.fused, launch=triton_launch)
 _COPY = _kernel("copy")
-_SCAN = _kernel("reduction", runs=arithmetic.scan_steps)
 _TOP_K = _kernel("reduction", runs=0)
 _BATCH_NORM = _kernel("reduction")
 _ENTRY = free(entry=True)
@@ -75,6 +77,14 @@ _ENTRY = free(entry=True)
 def _convolution(site: Site) -> Meaning:
     """A TPU prints its dots as convolutions."""
     return _WINDOWLESS_CONVOLUTION if len(output(site).shape or ()) == 2 else _CONVOLUTION
+
+
+def _if_shown(meaning: Meaning, hides: frozenset[str] = frozenset()) -> Rule:
+    """For one whose work lies in its callees, which a pasted fragment may lack."""
+    unseen = replace(meaning, flops=None, hides=hides)
+    if meaning.traffic is traffic.fused:
+        unseen = replace(unseen, traffic=None)
+    return lambda site: meaning if all(map(site.lookup, site.node.symbols)) else unseen
 
 
 def _computation(site: Site) -> Meaning:
@@ -93,7 +103,7 @@ _EVERYWHERE = table(
     ("broadcast concatenate dynamic_reshape pad reshape reverse set_dimension_size", _MOVE),
     ("slice dynamic_slice gather", _kernel("shape", traffic=traffic.sliced)),
     ("dynamic_update_slice", _kernel("shape", traffic=traffic.updated)),
-    ("scatter", _kernel("shape", traffic=traffic.scattered, runs=arithmetic.scatter_steps)),
+    ("scatter", _if_shown(_kernel("shape", traffic=traffic.scattered, runs=arithmetic.scatter_steps))),
     ("transpose", _kernel("transpose", traffic=traffic.transposed)),
     ("copy", _COPY),
     ("bitcast", free("shape")),
@@ -103,22 +113,22 @@ _EVERYWHERE = table(
     ("dot", _DOT),
     ("ragged_dot", _RAGGED_DOT),
     ("convolution", _convolution),
-    ("reduce", _kernel("reduction", arithmetic.short_reduce_flops, runs=arithmetic.reduce_steps)),
-    ("reduce_window", _kernel("reduction", runs=arithmetic.reduce_window_steps)),
-    ("select_and_scatter", _kernel("reduction", runs=arithmetic.select_and_scatter_steps)),
+    ("reduce", _if_shown(_kernel("reduction", arithmetic.short_reduce_flops, runs=arithmetic.reduce_steps))),
+    ("reduce_window", _if_shown(_kernel("reduction", runs=arithmetic.reduce_window_steps))),
+    ("select_and_scatter", _if_shown(_kernel("reduction", runs=arithmetic.select_and_scatter_steps))),
     ("sort", library("reduction", arithmetic.sort_flops)),
-    ("scan", _SCAN),
+    ("scan", _if_shown(_kernel("reduction", runs=arithmetic.scan_steps), HIDES_CONTRACTIONS)),
     ("topk", _TOP_K),
     ("batch_norm_grad batch_norm_inference batch_norm_training", _BATCH_NORM),
-    ("map", _kernel("arithmetic", runs=arithmetic.elements)),
+    ("map", _if_shown(_kernel("arithmetic", runs=arithmetic.elements))),
     ("fft", _kernel("other", arithmetic.fft_flops)),
     ("cholesky", _kernel("other", arithmetic.cholesky_flops, traffic=traffic.factored)),
     ("triangular_solve", _kernel("other", arithmetic.triangular_solve_flops, traffic=traffic.triangular)),
     ("""rng rng_bit_generator rng_get_and_update_state infeed outfeed partition_id replica_id
         get_dimension_size""", _OTHER),
-    ("fusion", _FUSION),
+    ("fusion", _if_shown(_FUSION, HIDES_HEAVY_WORK | {"copies", "transposes", "converts"})),
     ("custom_call", custom_calls.custom_call),
-    ("while", free("loop", runs=loop_runs)),
+    ("while", _if_shown(free("loop", runs=loop_runs), HIDES_ANYTHING)),
     ("all_reduce", _collective(Pattern.ALL_REDUCE, arithmetic.all_elements)),
     ("all_gather", _collective(Pattern.ALL_GATHER)),
     ("reduce_scatter", _collective(Pattern.REDUCE_SCATTER)),
@@ -136,8 +146,8 @@ _HLO_PLAIN: Table = {
         ("parameter", STRUCTURE),
         ("constant", CONSTANT),
         ("call", call),
-        ("conditional", CONDITIONAL),
-        ("async-start", replace(_WRAPPER, results=outputs)),
+        ("conditional", _if_shown(CONDITIONAL, HIDES_ANYTHING)),
+        ("async-start", _if_shown(replace(_WRAPPER, results=outputs), HIDES_ANYTHING)),
         ("opt-barrier trace", _MARKER),
         ("scaled-dot", _DOT),
         ("tuple-select", _OTHER),
@@ -241,7 +251,7 @@ _CHLO = table(
     ("rank_specialization_cluster", _WRAPPER),
     ("rank_specialization_cluster_yield", STRUCTURE),
     ("ragged_dot", _RAGGED_DOT),
-    ("scan", _SCAN),
+    ("scan", _EVERYWHERE["scan"]),
     ("top_k", _TOP_K),
 )  # fmt: skip
 

@@ -6,11 +6,13 @@ from dataclasses import replace
 from lark import UnexpectedInput
 
 from irparse.compilers.xla.hlo.instructions import parse_instruction
+from irparse.compilers.xla.hlo.lines import joined_instruction
 from irparse.compilers.xla.hlo.sources import SourceTables
-from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement
+from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement, printed_operand_types
 from irparse.graph.builder import PieceBuilder
-from irparse.graph.piece import FUNCTION, MODULE, Form, Node, Piece
+from irparse.graph.piece import FUNCTION, MODULE, OUTSIDE, Argument, Form, Node, Piece
 from irparse.graph.program import Program
+from irparse.graph.types import UNKNOWN
 from irparse.reading.driver import Functions, per_line, per_outline
 from irparse.reading.syntax import explain
 
@@ -18,7 +20,6 @@ _USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\((?>[^\n]*?\) -> )[^\n]*
 _HEADER_START = re.compile(r" *+(?:ENTRY +)?%?([\w.\-]++) *+(?:\(|\{ *$)").match
 _TABLES = re.compile(r'(?:(?:FileNames|FunctionNames|FileLocations|StackFrames|\d++ [{"][^\n]*+)?+ *+\n)*+').match
 _DEFINED = re.compile(r"\s*+(?:ROOT )?%?([\w.\-]++) = ").match
-_MOST_WRAPPED = 64
 _HEADER_FORMS = {
     None: Form(FUNCTION, function=True),
     "ENTRY ": Form(FUNCTION, {"entry": "true"}, function=True),
@@ -42,14 +43,17 @@ def read(text: str) -> Program:
         else:
             line = _read_chunk(outer, chunk, line, preamble, closed=True)
     _read_chunk(outer, last, line, preamble, closed=False)
+    has_entry = any("entry" in placed.piece.nodes[0].form.attrs for placed in reversed(outer.placements))
+    # A fragment may call computations that were not pasted with it.
+    if outer.depth or has_entry:
+        _check_callees(outer)
     if outer.depth:
         ending = text.rstrip()
         last_line = line + last.count("\n") - text.count("\n", len(ending))
         outer.leave(last_line)
         # XLA prints the entry computation last, so a dump cut between two computations lacks it.
-        if not any("entry" in p.piece.nodes[0].form.attrs for p in reversed(outer.placements)):
+        if not has_entry:
             outer.problem(last_line, "the module has no ENTRY computation: the dump is cut off")
-    _check_callees(outer)
     return Program("hlo", text, outer.finish(), outer.placements, SourceTables(preamble).locate)
 
 
@@ -98,7 +102,7 @@ def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str]
         elif (table := _TABLES(text + "\n")) and table.end():
             preamble.append(text + "\n")
         elif text.strip() and not text.lstrip().startswith("//"):
-            _read_instruction(outer, text, first + at)
+            at = _read_loose_instruction(outer, lines, at, first)
         at += 1
     return first + len(lines) + 1
 
@@ -111,8 +115,8 @@ def _module_header(text: str) -> Statement:
 def _read_module_header(outer: PieceBuilder, text: str, line: int) -> None:
     try:
         header = _module_header(text)
-    except UnexpectedInput as error:
-        outer.problem(line, *explain(error, "module header"))
+    except (UnexpectedInput, Malformed) as error:
+        outer.problem(line, *_explained(error, "module header"))
         header = Statement(Form(MODULE, text=text), "")
     outer.enter(outer.add(header.form, line, symbol=header.name), line)
 
@@ -138,13 +142,8 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
                 continue
             if stripped.endswith("{") and _USUAL_HEADER(text):
                 return builder.finish(line - 1), start + line
-            if stripped.endswith((",", "(")) and (wrapped := _wrapped(lines, start + line)):
-                last = line + wrapped[1]
-                nodes[_add(builder, wrapped[0], line)].end = last
-                continue
-            statement = _statement(builder, text, line)
-            if statement is None:
-                continue
+            last = _read_instruction(builder, lines, start + line, start)[1] - start
+            continue
         form, name, operands, callees, metadata, predecessors = statement
         if predecessors or name in scope:
             _add(builder, statement, line)
@@ -171,17 +170,6 @@ def _plain_instruction(text: str) -> Statement | None:
         return None
 
 
-def _wrapped(lines: list[str], at: int) -> tuple[Statement, int] | None:
-    """An instruction that a person broke after commas, and how many more lines it takes."""
-    end = at
-    while end + 1 < min(len(lines), at + _MOST_WRAPPED) and lines[end].rstrip().endswith((",", "(")):
-        end += 1
-    try:
-        return parse_statement(" ".join(line.strip() for line in lines[at : end + 1]), "instruction"), end - at
-    except (UnexpectedInput, Malformed):
-        return None
-
-
 def _read_computation_header(builder: PieceBuilder, text: str) -> None:
     if usual := _USUAL_HEADER(text):
         header = Statement(_HEADER_FORMS[usual[1]], usual[2])
@@ -201,28 +189,51 @@ def _read_computation_end(builder: PieceBuilder, text: str, line: int) -> None:
         try:
             attrs = parse_statement(text, "computation_end").form.attrs
             function.form = replace(function.form, attrs={**function.form.attrs, **attrs}, _digest=b"")
-        except UnexpectedInput as error:
-            builder.problem(line, *explain(error, "end of a computation"))
+        except (UnexpectedInput, Malformed) as error:
+            builder.problem(line, *_explained(error, "end of a computation"))
     builder.leave(line)
 
 
-def _statement(builder: PieceBuilder, text: str, line: int) -> Statement | None:
+def _read_instruction(builder: PieceBuilder, lines: list[str], at: int, origin: int) -> tuple[str | None, int]:
+    """Add what starts at a line. Return the text that was read, if any, and the index of its last line.
+
+    `origin` is the index that the piece's first line has in `lines`.
+    """
+    line = at - origin
+    whole, last = joined_instruction(lines, at)
     try:
-        return parse_instruction(text)
-    except UnexpectedInput as error:
-        message, column = explain(error, "instruction")
-    except Malformed as error:
-        message, column = f"cannot read this instruction: {error}", 0
-    defined = _DEFINED(text)
-    builder.opaque(text, line, message, column, (defined[1],) if defined else ())
-    return None
+        statement = parse_instruction(whole.removesuffix(","))
+    except (UnexpectedInput, Malformed):
+        whole, last = lines[at], at
+        try:
+            statement = parse_instruction(whole)
+        except (UnexpectedInput, Malformed) as error:
+            message, column = _explained(error, "instruction")
+            defined = _DEFINED(whole)
+            builder.opaque(whole, line, message, column, (defined[1],) if defined else ())
+            return None, at
+    if whole.endswith(","):
+        builder.problem(last - origin, "no attribute follows this comma")
+    builder.nodes[_add(builder, statement, line)].end = last - origin
+    return whole.removesuffix(","), last
 
 
-def _read_instruction(builder: PieceBuilder, text: str, line: int) -> None:
-    if statement := _statement(builder, text, line):
-        if builder.depth:
-            builder.problem(line, "this instruction is in no computation")
-        _add(builder, statement, line)
+def _explained(error: UnexpectedInput | Malformed, what: str) -> tuple[str, int]:
+    return (f"cannot read this {what}: {error}", 0) if isinstance(error, Malformed) else explain(error, what)
+
+
+def _read_loose_instruction(outer: PieceBuilder, lines: list[str], at: int, first: int) -> int:
+    """One in no computation, as in a pasted fragment. What it uses from outside is an input."""
+    inputs = outer.blocks[OUTSIDE].arguments
+    known = len(inputs)
+    text, last = _read_instruction(outer, lines, at, -first)
+    if text and outer.depth:
+        outer.problem(first + at, "this instruction is in no computation")
+    if text and len(inputs) > known:
+        types = printed_operand_types(text)
+        # Inputs are compared by their uses, whether or not their shapes are printed.
+        inputs[known:] = [Argument(name, types.get(name, UNKNOWN), "") for name, _, _ in inputs[known:]]
+    return last
 
 
 def _add(builder: PieceBuilder, statement: Statement, line: int) -> int:

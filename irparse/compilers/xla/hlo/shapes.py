@@ -2,9 +2,9 @@
 
 import math
 import re
-from functools import lru_cache
 
 from irparse.graph.types import Shape, Type, dimension, normal_dtype
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 COMMENT = re.compile(r"/\*\w++=\d*+\*/ ?")
@@ -16,7 +16,7 @@ _SUB_BYTE = re.compile(r"[su][124]|f[46]e\w++")
 _MOST_AXES = 64
 
 
-@lru_cache(maxsize=1 << 12)
+@memoized
 def hlo_type(text: str) -> Type:
     """The type of an array, of a tuple, or of a buffer, which is printed as `b(f32[8])`."""
     if text.startswith("("):

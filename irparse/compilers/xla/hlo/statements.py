@@ -2,15 +2,16 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from lark import Lark, Transformer
 
+from irparse.compilers.xla.hlo.shapes import COMMENT, hlo_type
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, MODULE, Effect, Form
-from irparse.graph.types import Type, dimension, normal_dtype
-from irparse.reading.driver import memoized
+from irparse.graph.types import Type
 from irparse.reading.syntax import split_commas
 
 CALLEE_KEYS = (
@@ -23,8 +24,6 @@ _EFFECTFUL = frozenset(
 )
 # Tables of source positions and instruction names, which say nothing about the computation.
 _NOISE = ("metadata", "origin", "stack_frame_index", "debug_attributes")
-_ARRAY = re.compile(r"\b([a-z]\w*+)\[([^\[\]]*+)\](?:\{([^{}]*+)\})?")
-_COMMENT = re.compile(r"/\*\w++=\d*+\*/ ?")
 _NAME = re.compile(r"%?([\w.\-]++)")
 
 
@@ -45,7 +44,12 @@ class _Statements(Transformer[Any, Any]):
     def group(self, parts: list[str]) -> str:
         return "".join(parts)
 
-    value = shape = signature = parenthesized = nested = group
+    def value(self, parts: list[str]) -> str:
+        if "=" in parts:
+            raise Malformed("another instruction begins among its attributes")
+        return "".join(parts)
+
+    shape = signature = parenthesized = nested = group
 
     def attribute(self, parts: list[str]) -> tuple[str, str]:
         return str(parts[0]), parts[1]
@@ -60,6 +64,10 @@ class _Statements(Transformer[Any, Any]):
 
     def computation_end(self, parts: list[Any]) -> Statement:
         return Statement(Form(FUNCTION, _attributes(parts)), "")
+
+    def typed_operands(self, parts: list[Any]) -> dict[str, Type]:
+        operands = (operand.rpartition(" ") for operand in split_commas(COMMENT.sub("", parts[4][1:-1])))
+        return {_plain(name): hlo_type(shape.strip()) for shape, _, name in operands if shape}
 
     def instruction(self, parts: list[Any]) -> Statement:
         root, name, shape, opcode, arguments, *pairs = parts
@@ -80,7 +88,17 @@ class _Statements(Transformer[Any, Any]):
             attrs["root"] = "true"
         effectful = opcode in _EFFECTFUL or attrs.get("custom_call_has_side_effect") == "true"
         form = Form(f"hlo.{opcode}", attrs, (hlo_type(shape),), effect=Effect.WRITE if effectful else Effect.NONE)
+        if "device_ids" in attrs and "replica_groups" in attrs:
+            form = _with_whole_groups(form)
         return Statement(form, _plain(name), operands, tuple(callees), dict(pairs).get("metadata", ""), predecessors)
+
+
+def _with_whole_groups(form: Form) -> Form:
+    """The comma in `replica_groups=mesh[...], device_ids=(...) {'a'}` starts no attribute."""
+    attrs = dict(form.attrs)
+    attrs["replica_groups"] += f", device_ids={attrs.pop('device_ids')}"
+    # The digest covers the same text either way, and stored fingerprints were made of this one.
+    return replace(form, attrs=attrs, _digest=form.digest)
 
 
 def _plain(name: str) -> str:
@@ -99,13 +117,13 @@ def _canonical(key: str, value: str) -> str:
             return json.dumps(json.loads(value), sort_keys=True, separators=(",", ":"))
         except (ValueError, RecursionError):
             return value
-    return _COMMENT.sub("", value)
+    return COMMENT.sub("", value)
 
 
 def operand_names(text: str) -> tuple[str, ...]:
     """The names in an operand list, whose shapes, if printed, only repeat the definitions'."""
     names = []
-    for operand in split_commas(_COMMENT.sub("", text)):
+    for operand in split_commas(COMMENT.sub("", text)):
         match = _NAME.fullmatch(operand.rpartition(" ")[2])
         if match is None:
             raise Malformed(f"{operand[:40]!r} is not an operand")
@@ -113,21 +131,11 @@ def operand_names(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-@memoized
-def hlo_type(text: str) -> Type:
-    if text.startswith("("):
-        leaves = tuple(hlo_type(match[0]) for match in _ARRAY.finditer(text))
-        return Type(_COMMENT.sub("", text), kind="tuple", elements=leaves)
-    match = _ARRAY.match(text)
-    if match is None:
-        return Type(text)
-    shape = tuple(dimension(size.strip()) for size in match[2].split(",") if size)
-    return Type(text, normal_dtype(match[1]), shape, match[3], "tensor")
-
-
 @cache
 def _parser() -> Lark:
-    return build_parser("hlo", _Statements(), ["module", "computation", "computation_end", "instruction"])
+    return build_parser(
+        "hlo", _Statements(), ["module", "computation", "computation_end", "instruction", "typed_operands"]
+    )
 
 
 def parse_statement(text: str, rule: str) -> Statement:
@@ -135,3 +143,10 @@ def parse_statement(text: str, rule: str) -> Statement:
     statement: Any = _parser().parse(text, start=rule)
     assert isinstance(statement, Statement)
     return statement
+
+
+def printed_operand_types(instruction: str) -> dict[str, Type]:
+    """By name, the operands of a well-formed instruction that are printed with their shapes."""
+    types: Any = _parser().parse(instruction, start="typed_operands")
+    assert isinstance(types, dict)
+    return types

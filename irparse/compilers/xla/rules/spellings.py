@@ -3,11 +3,12 @@
 import re
 import struct
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from irparse.compilers.xla.hlo.shapes import tuple_members
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Type
+from irparse.reading.driver import memoized
 
 _VERSION = re.compile(r"_v\d++$")
 _INTEGERS = re.compile(r"-?\d{1,19}")
@@ -16,7 +17,7 @@ _HEX = re.compile(r'dense<"0x((?:[0-9A-Fa-f]{16})++)"')
 _STANDS_FOR = {"hlo.all-reduce-start": None, "hlo.copy-start": 0, "hlo.send": 0, "hlo.recv": 0}
 
 
-@lru_cache(maxsize=2048)
+@memoized
 def opcode(name: str) -> str:
     """`hlo.dynamic-slice` and `vhlo.dynamic_slice_v1` are both `dynamic_slice`."""
     return _VERSION.sub("", name.partition(".")[2]).replace("-", "_")
