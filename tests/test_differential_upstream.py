@@ -5,6 +5,7 @@ import io
 import pytest
 from compilers import need
 from test_differential_mlir import disagreements
+from test_mlir_meanings import stats, tensor, unlisted_operations
 
 import irparse
 from irparse import Rejected, from_mlir, verify
@@ -138,3 +139,105 @@ def test_verify(ir):
     verify(from_mlir(ir.Module.parse(MODEL)))
     with pytest.raises(Rejected, match="expects different type"):
         verify(irparse.parse(MODEL.replace("%a, %b : f32", "%a, %b : f64")))
+
+
+def test_every_operation_is_listed():
+    assert unlisted_operations(need("mlir.dialects")) == []
+
+
+def stats_after(ir, text, pipeline, *metrics):
+    """The metrics once some passes have run, which the custom and the generic form must agree on."""
+    module = ir.Module.parse(text)
+    need("mlir.passmanager").PassManager.parse(f"builtin.module({pipeline})").run(module.operation)
+    custom, generic = (stats(module.operation.get_asm(print_generic_op_form=g), *metrics) for g in (False, True))
+    assert custom == generic
+    return custom
+
+
+def named(name, shapes, attributes=""):
+    a, b, c = (tensor(*shape) for shape in shapes)
+    body = f"%0 = linalg.{name} {attributes} ins(%a, %b : {a}, {b}) outs(%c : {c}) -> {c}"
+    return f"func.func @f(%a: {a}, %b: {b}, %c: {c}) -> {c} {{\n{body}\nreturn %0 : {c}\n}}"
+
+
+STRIDED = "{strides = dense<2> : tensor<2xi64>, dilations = dense<[1, 2]> : tensor<2xi64>}"
+TO_LOOPS = "one-shot-bufferize{bufferize-function-boundaries},"
+
+
+@pytest.mark.parametrize(
+    ("name", "shapes", "attributes"),
+    [
+        ("dot", [(5,), (5,), ()], ""),
+        ("matvec", [(3, 5), (5,), (3,)], ""),
+        ("vecmat", [(5,), (5, 3), (3,)], ""),
+        ("batch_matmul", [(2, 3, 5), (2, 5, 7), (2, 3, 7)], ""),
+        ("batch_matvec", [(2, 3, 5), (2, 5), (2, 3)], ""),
+        ("batch_reduce_matmul", [(2, 3, 5), (2, 5, 7), (3, 7)], ""),
+        ("mmt4d", [(2, 3, 4, 5), (6, 3, 7, 5), (2, 6, 4, 7)], ""),
+        ("conv_1d", [(9,), (3,), (7,)], ""),
+        ("conv_2d_nhwc_hwcf", [(2, 9, 11, 3), (3, 2, 3, 5), (2, 4, 5, 5)], STRIDED),
+        ("conv_2d_nchw_fchw", [(2, 3, 9, 11), (5, 3, 3, 2), (2, 5, 4, 5)], STRIDED),
+        ("conv_2d_ngchw_gfchw", [(2, 7, 3, 9, 11), (7, 5, 3, 3, 2), (2, 7, 5, 4, 5)], STRIDED),
+        ("depthwise_conv_2d_nhwc_hwcm", [(2, 9, 11, 3), (3, 2, 3, 7), (2, 4, 5, 3, 7)], STRIDED),
+        ("conv_3d_ndhwc_dhwcf", [(1, 4, 5, 6, 3), (2, 2, 2, 3, 7), (1, 3, 4, 5, 7)], ""),
+        ("pooling_nhwc_max", [(2, 9, 11, 3), (3, 2), (2, 4, 5, 3)], STRIDED),
+        ("add", [(3, 5)] * 3, ""),
+    ],
+)
+def test_a_named_operation_costs_what_its_generic_and_its_loops_do(ir, name, shapes, attributes):
+    text = named(name, shapes, attributes)
+    metrics = ("executed_flops", "flops", "matmuls", "convolutions", "kernels")
+    found = stats_after(ir, text, "cse", *metrics)
+    assert found[0]
+    assert stats_after(ir, text, "linalg-generalize-named-ops", *metrics) == found
+    for loops in ("affine-loops", "loops", "parallel-loops"):
+        executed, flops = stats_after(ir, text, f"{TO_LOOPS}convert-linalg-to-{loops}", *metrics[:2])
+        assert (executed, flops) == (found[0], None if found[1] else 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "weights", "result"),
+    [("conv2d", (5, 3, 3, 4), (2, 4, 8, 5)), ("depthwise_conv2d", (3, 3, 4, 2), (2, 4, 8, 8))],
+)
+def test_tosa_keeps_its_flops_in_linalg(ir, name, weights, result):
+    x, w, b, y, zero = tensor(2, 8, 8, 4), tensor(*weights), tensor(result[-1]), tensor(*result), tensor(1)
+    text = f"""func.func @f(%x: {x}, %w: {w}, %b: {b}) -> {y} {{
+      %z = "tosa.const"() <{{values = dense<0.0> : {zero}}}> : () -> {zero}
+      %0 = "tosa.{name}"(%x, %w, %b, %z, %z) <{{acc_type = f32, dilation = array<i64: 1, 1>,
+        pad = array<i64: 0, 1, 1, 1>, stride = array<i64: 2, 1>}}> : ({x}, {w}, {b}, {zero}, {zero}) -> {y}
+      return %0 : {y}
+    }}"""
+    taps = (4 * 3 - 1) * (8 * 3 - 2)
+    expected = (1, 2 * 2 * taps * result[-1] * (4 if name == "conv2d" else 1))
+    for pipeline in ("cse", "func.func(tosa-to-linalg-named)"):
+        assert stats_after(ir, text, pipeline, "convolutions", "flops") == expected
+
+
+LAUNCH = """
+func.func @f(%m: memref<64xf32>) {
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %c8 = arith.constant 8 : index
+  %bytes = arith.constant 32 : i32
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c4, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c8, %sy = %c4, %sz = %c1) dynamic_shared_memory_size %bytes
+             workgroup(%tile : memref<16xf32, #gpu.address_space<workgroup>>) {
+    %0 = memref.load %m[%tx] : memref<64xf32>
+    %1 = arith.addf %0, %0 : f32
+    memref.store %1, %m[%tx] : memref<64xf32>
+    gpu.terminator
+  }
+  return
+}
+"""
+
+
+@pytest.mark.parametrize("generic", [False, True], ids=["pretty", "generic"])
+@pytest.mark.parametrize("passes", ["cse", "gpu-kernel-outlining"])
+def test_a_launch_has_its_sizes(ir, passes, generic):
+    live = ir.Module.parse(LAUNCH)
+    need("mlir.passmanager").PassManager.parse(f"builtin.module({passes})").run(live.operation)
+    text = live.operation.get_asm(print_generic_op_form=generic)
+    (launch,) = irparse.parse(text).find("gpu.launch, gpu.launch_func")
+    assert launch.meaning.launch(launch.site) == (4, 32, 96)
+    assert stats(text, "kernels", "executed_flops", "traffic_bytes") == (1, 128, 256)

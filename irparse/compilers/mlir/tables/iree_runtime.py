@@ -43,7 +43,7 @@ _HAL = table(
 _VM = table(
     ("module func initializer return yield", STRUCTURE),
     ("call call.variadic call.yieldable call.variadic.yieldable", call),
-    ("rodata rodata.inline const.ref.rodata", DATA),
+    ("rodata const.ref.rodata", DATA),
     ("const.ref.zero", free("constant")),
     ("br cond_br br_table", BRANCH),
     ("export", free("other", callees=DECLARATION.callees)),
