@@ -201,10 +201,13 @@ def test_a_named_operation_costs_what_its_generic_and_its_loops_do(ir, name, sha
 )
 def test_tosa_keeps_its_flops_in_linalg(ir, name, weights, result):
     x, w, b, y, zero = tensor(2, 8, 8, 4), tensor(*weights), tensor(result[-1]), tensor(*result), tensor(1)
+    # Zero points became operands in TOSA 1.0.
+    zeros = 2 * hasattr(need("mlir.dialects.tosa").Conv2DOp, "input_zp")
+    constant = f'%z = "tosa.const"() <{{values = dense<0.0> : {zero}}}> : () -> {zero}'
     text = f"""func.func @f(%x: {x}, %w: {w}, %b: {b}) -> {y} {{
-      %z = "tosa.const"() <{{values = dense<0.0> : {zero}}}> : () -> {zero}
-      %0 = "tosa.{name}"(%x, %w, %b, %z, %z) <{{acc_type = f32, dilation = array<i64: 1, 1>,
-        pad = array<i64: 0, 1, 1, 1>, stride = array<i64: 2, 1>}}> : ({x}, {w}, {b}, {zero}, {zero}) -> {y}
+      {constant if zeros else ""}
+      %0 = "tosa.{name}"(%x, %w, %b{", %z" * zeros}) {{acc_type = f32, dilation = array<i64: 1, 1>,
+        pad = array<i64: 0, 1, 1, 1>, stride = array<i64: 2, 1>}} : ({x}, {w}, {b}{f", {zero}" * zeros}) -> {y}
       return %0 : {y}
     }}"""
     taps = (4 * 3 - 1) * (8 * 3 - 2)
@@ -241,3 +244,9 @@ def test_a_launch_has_its_sizes(ir, passes, generic):
     (launch,) = irparse.parse(text).find("gpu.launch, gpu.launch_func")
     assert launch.meaning.launch(launch.site) == (4, 32, 96)
     assert stats(text, "kernels", "executed_flops", "traffic_bytes") == (1, 128, 256)
+
+
+def test_outlined_kernels_of_one_name_stay_apart(ir):
+    launch = LAUNCH[LAUNCH.index("  gpu.launch") : LAUNCH.index("  return")]
+    text = LAUNCH.replace(launch, launch + launch.replace("arith.addf %0, %0", "math.exp %0"))
+    assert stats_after(ir, text, "gpu-kernel-outlining", "kernels", "executed_flops") == (2, 128)

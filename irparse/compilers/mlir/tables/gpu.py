@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from irparse.compilers.mlir.tables.arrays import COPY, MEMORY, MOVE
-from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, no_callees
-from irparse.compilers.mlir.tables.printed import array_bytes, array_types, integers, says
+from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, nested_callee, no_callees
+from irparse.compilers.mlir.tables.printed import array_bytes, integers, says
 from irparse.compilers.mlir.tables.trip_counts import constant_at
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
@@ -29,7 +29,6 @@ from irparse.knowledge.meanings import (
 
 _SIZE_LISTS = re.compile(r"\b(clusters|blocks|threads) (?:\([%, ]++\) )?in \(")
 _DEPENDENCIES = re.compile(r"(?:async )?\[([%, ]*+)\]")
-_WORKGROUP = re.compile(r"\bworkgroup \((.*?)\)(?: private \(| kernel| \{|$)")
 _SHARED_SPACES = ("3", "#gpu.address_space<workgroup>")
 
 
@@ -50,10 +49,7 @@ def _sizes(site: Site) -> dict[str, Sequence[Ref]]:
 
 
 def _static_shared_bytes(code: Site) -> int | None:
-    listed = _WORKGROUP.search(code.form.text)
-    types = array_types(listed[1]) if listed else []
-    if not listed:
-        types = [argument.type for argument in code.arguments() if _is_shared(argument.type.layout)]
+    types = [argument.type for argument in code.arguments() if _is_shared(argument.type.layout)]
     allocations = (inner for inner in code.descendants() if inner.name in ("memref.alloc", "memref.alloca"))
     return array_bytes([*types, *(inner.type for inner in allocations if _is_shared(inner.type.layout))])
 
@@ -68,7 +64,7 @@ def _launch(site: Site) -> Launch:
         product(constant_at(site, ref) for ref in sizes[word]) if len(sizes.get(word, ())) == 3 else None
         for word in ("blocks", "threads")
     )
-    code = [site] if site.blocks() else site.callees
+    code = [site] if site.blocks() else nested_callee(site)
     shared = [_static_shared_bytes(code[-1]) if code else None, *(constant_at(site, ref) for ref in sizes["shared"])]
     return Launch(blocks, threads, None if None in shared else sum(filter(None, shared)))
 
@@ -92,11 +88,11 @@ def region_kernel(category: str, **facts: object) -> Meaning:
 
 
 def _launch_func(site: Site) -> Meaning:
-    return _LAUNCH_FUNC if site.callees else _LAUNCH_OF_BINARY
+    return _LAUNCH_FUNC if nested_callee(site) else _LAUNCH_OF_BINARY
 
 
-_LAUNCH_FUNC = kernel("call", runs=_all_threads, launch=_launch)
-_LAUNCH_OF_BINARY = kernel("call", None, hides=OPAQUE_KERNEL.hides, launch=_launch)
+_LAUNCH_FUNC = kernel("call", callees=nested_callee, runs=_all_threads, launch=_launch)
+_LAUNCH_OF_BINARY = kernel("call", None, callees=no_callees, hides=OPAQUE_KERNEL.hides, launch=_launch)
 _KERNEL_FUNCTION = kernel("structure", traffic=None)
 _MATRIX_STEP = free("arithmetic", flops=None, hides=HIDES_CONTRACTIONS)
 """The threads of a warp share it, so its count per thread says nothing."""

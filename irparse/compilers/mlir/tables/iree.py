@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from irparse.compilers.mlir.tables.arrays import MEMORY, VIEW, WEIGHTS
-from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, no_callees
+from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, nested_callee, no_callees
 from irparse.compilers.mlir.tables.gpu import region_kernel
 from irparse.compilers.mlir.tables.linalg import generic_points, size_of, structured
 from irparse.compilers.mlir.tables.nests import loops_of, maps_in, nest_of, typed_operands
@@ -35,37 +35,24 @@ DATA = free("constant", constant_bytes=None)
 """Bytes behind a handle, whose type does not give their number."""
 
 
-def _dispatched(site: Site) -> Sequence[Site]:
-    """The function of `@executable::@function`. Another executable's function of that name is not it."""
-    symbols = site.node.symbols
-    function = site.lookup(symbols[-1]) if symbols else None
-    if function is None or not function.form.function or not function.blocks() or not function.part:
-        return ()
-    program = site.program
-    around = program.parent(function.part, 0)
-    while around and program.outer.nodes[around[1]].symbol not in symbols[:-1]:
-        around = program.parent(*around)
-    return (function,) if around else ()
-
-
 def _dispatch_bytes(site: Site) -> int | None:
     """By its signature. A result that is tied to an operand prints as that operand, which it updates in place."""
     signature = site.form.text.partition(" = (")[0]
     if "!stream." not in signature:
         return array_bytes(array_types(signature))
     # Resources have no types, but the function says what it takes them for.
-    inside = (inner for function in _dispatched(site) for inner in function.children())
+    inside = (inner for function in nested_callee(site) for inner in function.children())
     bound = [array_types(inner.type.text) for inner in inside if inner.name == "stream.binding.subspan"]
     return array_bytes([types[0] for types in bound]) if bound and all(bound) else None
 
 
-_DISPATCH = kernel("call", traffic=_dispatch_bytes, callees=_dispatched, holds=("fusion",))
+_DISPATCH = kernel("call", traffic=_dispatch_bytes, callees=nested_callee, holds=("fusion",))
 OPAQUE_DISPATCH = replace(_DISPATCH, flops=None, callees=no_callees, hides=HIDES_HEAVY_WORK | {"copies", "transposes"})
 
 
 def dispatch(site: Site) -> Meaning:
     """One kernel, which runs its executable's function if the text has that."""
-    return _DISPATCH if _dispatched(site) else OPAQUE_DISPATCH
+    return _DISPATCH if nested_callee(site) else OPAQUE_DISPATCH
 
 
 def _attention_flops(per_score: int, site: Site) -> int | None:
