@@ -1,9 +1,11 @@
 """The `irparse` command. Only the parser is imported at first, so that `--help` is quick."""
 
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from irparse.cli.arguments import build_parser
 from irparse.errors import Error
@@ -12,8 +14,19 @@ from irparse.text import notice
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
+class _Closed(io.TextIOBase):
+    """Stands in for a standard stream that was closed at the start, so that the command still writes its files."""
+
+    lost = False
+
+    def write(self, text: str) -> int:
+        self.lost |= bool(text)
+        return len(text)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 fine, 1 differences found or a rule broken, 2 could not do the job."""
+    sys.stdout, sys.stderr = sys.stdout or _Closed(), sys.stderr or _Closed()
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
@@ -23,8 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = getattr(importlib.import_module(f"irparse.cli.{module}"), function)(options)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return _PIPE_CLOSED
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -37,9 +49,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("IRPARSE_TRACEBACK"):
             raise
         return _fail(f"internal error: {type(error).__name__}: {error} (IRPARSE_TRACEBACK=1 shows where)")
+    if getattr(sys.stdout, "lost", False):
+        return _fail("cannot print the result: standard output is closed")
     return status
 
 
+def _discard_output() -> None:
+    """Python flushes once more on its way out, and would fail again."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _fail(message: str) -> int:
-    print(notice(message), file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    with suppress(OSError):
+        print(notice(message), file=sys.stderr)
     return 2

@@ -27,16 +27,16 @@ def width() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() or "COLUMNS" in os.environ else _WIDTH
 
 
-def _console() -> Console:
-    return Console(width=width(), markup=False, highlight=False, emoji=False)
+def _console(least_width: int) -> Console:
+    return Console(width=max(width(), least_width), markup=False, highlight=False, emoji=False)
 
 
 def styled(text: object, style: str = "") -> Text:
     return Text(printable(str(text)), style)
 
 
-def _write(renderable: Any, **options: Any) -> None:
-    console = _console()
+def _write(renderable: Any, least_width: int = 0, **options: Any) -> None:
+    console = _console(least_width)
     with console.capture() as captured:
         console.print(renderable, **options)
     sys.stdout.write("".join(inert(line.rstrip()) + "\n" for line in captured.get().removesuffix("\n").split("\n")))
@@ -76,12 +76,16 @@ def show_table(
         step = max(min(excess, widths[wide] - width()), 1)
         widths[wide] -= step
         excess -= step
-    table = Table(box=None, padding=(0, _GAP, 0, 0), pad_edge=False, header_style="bold")
+    # The gaps are columns, since versions of rich disagree on whether a width includes the padding.
+    table = Table(box=None, padding=0, header_style="bold")
     for at, name in enumerate(columns):
+        if at:
+            table.add_column(width=_GAP)
         table.add_column(styled(name), justify="right" if at in numeric else "left", width=widths[at], overflow="fold")
     for row in cells:
-        table.add_row(*row)
-    _write(table)
+        table.add_row(*[part for cell in row for part in ("", cell)][1:])
+    # A table that cannot fit runs over the edge: rich would fold its numbers.
+    _write(table, sum(widths) + _GAP * (len(columns) - 1))
 
 
 def emit(format: str, columns: Sequence[str], rows: tables.Rows) -> None:

@@ -5,13 +5,14 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 from irparse.cli.terminal import progress
 from irparse.errors import Error
+from irparse.run.fleet import WORKER_DIED
 from irparse.run.run import Run, load
 from irparse.run.snapshot import Snapshot
 
@@ -34,6 +35,7 @@ def _serve_parent() -> None:
 
 @contextmanager
 def executor_for(jobs: int, scheduler: str | None = None) -> Iterator[Executor | None]:
+    """The workers that the options ask for, or None to work in this process."""
     if scheduler:
         with _dask(scheduler, jobs) as executor:
             yield executor
@@ -42,9 +44,11 @@ def executor_for(jobs: int, scheduler: str | None = None) -> Iterator[Executor |
         pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
         try:
             yield pool
-        except BaseException:
+        except BaseException as error:
             for child in multiprocessing.active_children():
                 child.kill()
+            if isinstance(error, BrokenExecutor):
+                raise Error(WORKER_DIED) from None
             raise
         finally:
             pool.shutdown(cancel_futures=True)

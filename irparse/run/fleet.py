@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+WORKER_DIED = "a worker process was killed, perhaps for lack of memory: try fewer --jobs"
 
 
 def map_safely(
@@ -29,6 +30,8 @@ def map_safely(
             yield futures[at].result() if executor else task(job)
         except Error as error:
             yield error
+        except BrokenExecutor:
+            yield Error(WORKER_DIED)
         except Exception as error:
             yield Error(f"{type(error).__name__}: {error}")
 
