@@ -341,3 +341,48 @@ def test_a_dialect_that_no_provider_has_cannot_be_checked(text):
 
 def test_a_format_without_a_parser_cannot_be_checked():
     cannot_check(irparse.parse((SAMPLES / "torchscript" / "scripted.txt").read_text()), "torchscript")
+
+
+@pytest.mark.parametrize("wrong", [None, 3, b"HloModule m", SAMPLES])
+def test_a_wrong_type_is_an_error_and_a_type_error(wrong):
+    for call in (irparse.parse, irparse.unlowered, irparse.verify, lambda given: irparse.diff(given, given)):
+        with pytest.raises(irparse.Error, match=type(wrong).__name__) as caught:
+            call(wrong)
+        assert isinstance(caught.value, TypeError)
+
+
+def test_parse_takes_jaxs_objects():
+    jax = need("jax")
+    lowered = jax.jit(lambda x: x @ x.T).lower(jax.ShapeDtypeStruct((4, 8), "float32"))
+    for obj, name in [(lowered, "stablehlo.dot_general"), (lowered.compile(), "hlo.dot")]:
+        (dot,) = irparse.parse(obj).find(name)
+        assert (dot.shape, dot.source.file) == ((4, 4), __file__)
+        assert irparse.parse(obj).fingerprint == irparse.parse(text=obj.as_text()).fingerprint
+    with pytest.raises(irparse.Error, match="prints as mlir"):
+        irparse.parse(lowered, "hlo")
+
+
+def test_parse_takes_tvms_and_mlirs_objects(stablehlo):
+    live = relax_module(1)
+    for obj, read in [(live, from_tvm), (live["main"], from_tvm), (stablehlo, from_mlir)]:
+        assert irparse.parse(obj).text == read(obj).text
+
+
+def test_parse_takes_pytorchs_objects():
+    torch = need("torch")
+
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layer = torch.nn.Linear(8, 4)
+
+        def forward(self, x):
+            return self.layer(x)
+
+    program = torch.export.export(Model(), (torch.ones(2, 8),))
+    printed = str(program)
+    for obj in (program, program.graph_module, program.module()):
+        module = irparse.parse(obj)
+        (linear,) = module.find("aten.linear")
+        assert (module.format, module.complete, linear.shape, linear.source.file) == ("fx", True, (2, 4), __file__)
+    assert str(program) == printed
