@@ -1,0 +1,1 @@
+"""What PyTorch's operators mean, in whichever format they are printed."""
