@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from irparse.compilers.torch.operators import control, libraries, python
 from irparse.compilers.torch.operators.arguments import may_be_tensor
-from irparse.compilers.torch.operators.aten import aten
+from irparse.compilers.torch.operators.aten import aten, no_kernel
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import CONSTANT, STRUCTURE, Meaning, Role, Rule, free, table, unknown
+from irparse.knowledge.meanings import CONSTANT, STRUCTURE, Meaning, Role, Rule, table, unknown
 
 Lookup = Callable[[str], Meaning | Rule | None]
 _OWN_FORMATS = ("torchscript", "fx", "lazy")
-_ON_NUMBERS = free("arithmetic")
+_ON_NUMBERS = no_kernel("arithmetic")
 
 
 def _aten(name: str) -> Rule | None:
@@ -47,14 +47,14 @@ _NAMESPACES: dict[str, Lookup] = {
 _TORCH_MLIR = table(
     ("vtensor.literal tensor.literal", CONSTANT),
     ("""constant.int constant.float constant.bool constant.number constant.str constant.none constant.device""",
-        free("constant")),
+        no_kernel("constant")),
     ("""tensor_static_info_cast derefine copy.to_tensor copy.to_vtensor overwrite.tensor.contents nn_module
         nn_module_terminator slot class_type class_type_terminator attr method global_slot global_slot.get
         global_slot.set global_slot.init global_slot.module_initializer initialize.global_slots symbolic_int
         bind_symbolic_shape shape.calculate shape.calculate.yield shape.calculate.yield.shapes dtype.calculate
         dtype.calculate.yield dtype.calculate.yield.dtypes promote_dtypes linear_params.create per_tensor_affine.create
         operator_terminator""", STRUCTURE),
-    ("runtime.assert", free("control")),
+    ("runtime.assert", no_kernel("control")),
 )  # fmt: skip
 
 

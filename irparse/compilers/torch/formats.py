@@ -2,7 +2,23 @@
 
 from irparse.knowledge.formats import Format
 
+# A model's own source has such classes and functions too. FX is told by the lines that only its printer writes.
+_FX_BODY = (
+    r"(?:\n|[^\n]*+\n(?:[^\n]{0,2000}+\n){0,12}?[^\n]{0,2000}?"
+    r"(?:;  \w++ = |# File: |# No stacktrace found|torch\.ops\.|fx_pytree\.| = [LG]_\w++$|\w: \"\w++\[)"
+    r"|[^\n]*\w: \"(?:\w++\[|Sym\()|[^\n]*+\n(?: ++\w++ = (?:self|getattr\()[^\n]*+\n){8})"
+)
+_FX_CLASS = r"class [^\s(]++\(torch\.nn\.Module\):"
+
 FORMATS = (
+    Format(
+        "fx", "irparse.compilers.torch.fx.reader",
+        opens=rf"ExportedProgram: *$|{_FX_CLASS}\s++def forward\((?={_FX_BODY})|def forward\((?=self)(?={_FX_BODY})"
+        r"|graph\(\):(?=\s++%\w++ : [^\n=]*+=\d++\] = )",
+        continues=r"Graph [sS]ignature:|(?:Range|Equality) constraints:|Symbol to range:|\)(?::| ->)",
+        restarts=r"ExportedProgram:|class |def forward\(|graph\(\):",
+    ),
+    Format("lazy", "irparse.compilers.torch.lazy", opens=r"IR \{ *$", continues=r"\}", restarts=r"IR \{"),
     Format(
         "torchscript", "irparse.compilers.torch.torchscript",
         opens=r"graph\((?:%|\))",

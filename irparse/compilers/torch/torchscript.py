@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
+from irparse.compilers.torch.effects import RETURN, effects
 from irparse.grammar import build_parser
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.location import Provenance
-from irparse.graph.piece import FUNCTION, Access, Argument, Effect, Form, Piece
+from irparse.graph.piece import FUNCTION, Argument, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
 from irparse.reading.driver import Functions, Outlines, memoized
@@ -37,30 +38,7 @@ _TENSOR = re.compile(
 ).fullmatch
 _TUPLE_LEAF = re.compile(r"[^\s,()]++(?:\((?:[^()]++|\([^()]*+\))*+\)[^\s,()]*+)?|(?<=\))[\[?]").findall
 _SCALARS = {"int": "i64", "float": "f64", "bool": "bool", "complex": "c128"}
-
-
-def _names(text: str) -> Callable[[str], object]:
-    return re.compile("|".join(text.split())).fullmatch
-
-
-_PURE = _names(r"(?:prim|onnx)\.Constant prim\.(?:List|Tuple|Dict)Construct prim\.Tuple(?:Unpack|Index|Slice)")
-_IN_PLACE = _names(r"""
-    \w++\.\w*[^_]_ aten\.__i(?:add|sub|mul|div|and|or|xor|lshift|rshift)__ prim\.SetAttr
-    aten\.(?:append|extend|insert|pop|popitem|remove|clear|update|setdefault|reverse|_set_item|Delete)
-""")
-# Random numbers, running statistics, input and output, and calls of code that the graph does not show.
-_ORDERED = _names(r"""
-    aten\.(?:rand\w*|normal|bernoulli|multinomial|poisson|binomial|rrelu\w*|\w*dropout|\w*(?:batch|instance)_norm\w{0,40})
-    aten\.(?:manual_seed|set_grad_enabled|backward|warn|save|wait|lstm|gru|rnn_\w++|scaled_dot_product_attention)
-    prim\.(?:Print|RaiseException|Call\w++|PythonOp|Enter|Exit|fork|awaitable\w*|rpc_\w++|Bail\w++|AddStatValue|TimePoint)
-    prim\.(?:DifferentiableGraph|FallbackGraph|IgnoredPythonOp|Store|Load) (?!(?:aten|prim|onnx|quantized)\.).*
-""")
-_VIEWS = _names(r"""
-    aten\.(?:view|view_as|reshape|flatten|select|slice|narrow|t|transpose|permute|squeeze|unsqueeze|expand|expand_as)
-    aten\.(?:detach|as_strided|diagonal|unfold|contiguous) prim\.(?:profile|unchecked_cast)
-""")
 _GRAPH = Form(FUNCTION, function=True)
-_RETURN = Form("core.return", effect=Effect.READ)
 
 _Span = tuple[int, int]
 
@@ -140,24 +118,13 @@ def _attributes(text: str) -> dict[str, str]:
     return {key: value if '"' in value else " ".join(value.split()) for key, value in attrs.items()}
 
 
-def _effects(name: str, operands: int) -> tuple[Effect, Access | None]:
-    """Any tensor or list may be changed in place, so even an operator that changes nothing reads memory."""
-    if _PURE(name):
-        return Effect.NONE, None
-    every = tuple(range(operands))
-    if _IN_PLACE(name):
-        return Effect.WRITE, Access(every, (0,), partial=True, view_of=0 if name.endswith("_") else None)
-    effect = Effect.WRITE if _ORDERED(name) else Effect.READ
-    return effect, Access(every, view_of=0 if _VIEWS(name) else None)
-
-
 def _parse(text: str, rule: str, subgraphs: frozenset[str]) -> tuple[_Statement, list[str]]:
     parsed: Any = _parser().parse(text, start=rule)
     definitions, kind, attributes, scalars, operands = parsed
     names = [value[1:] for value in (*(value for value, _ in definitions), *operands)]
     types = tuple(_type(_MANGLING.sub("", text[slice(*span)])) if span else UNKNOWN for _, span in definitions)
     if kind is None:
-        return _Statement(_RETURN if rule == "outputs" else Form(rule, types=types)), names
+        return _Statement(RETURN if rule == "outputs" else Form(rule, types=types)), names
     attrs = _attributes(_MANGLING.sub("", text[attributes[0] + 1 : attributes[1] - 1])) if attributes else {}
     kind, subgraph = str(kind), ""
     if kind.startswith("^"):
@@ -165,7 +132,7 @@ def _parse(text: str, rule: str, subgraphs: frozenset[str]) -> tuple[_Statement,
     elif (numbered := _SUBGRAPH_KIND(kind)) and (kind.startswith("prim::") or kind in subgraphs):
         kind, subgraph = numbered[1], kind
     name = kind.replace("::", ".")
-    return _Statement(Form(name, attrs, types, str(scalars or ""), *_effects(name, len(operands))), subgraph), names
+    return _Statement(Form(name, attrs, types, str(scalars or ""), *effects(name, len(operands))), subgraph), names
 
 
 _statements = Outlines(_parse)
@@ -346,4 +313,7 @@ def _locate(loc: str) -> Provenance | None:
     name = scope.partition("scope: ")[2].strip()
     file, *numbers = position.rsplit(":", 2)
     line = dimension(numbers[0]) if numbers else None
-    return Provenance.at(file or None, line if isinstance(line, int) else None, name or None) if file or name else None
+    # Each part of a scope is the whole path of a module, and the last is the innermost.
+    layer = name.rpartition("/")[2].removeprefix("__module").strip(".").replace(".", "/")
+    found = Provenance.at(file or None, line if isinstance(line, int) else None, name or None)
+    return found._replace(scope=layer if name.startswith("__module") else name or None) if file or name else None

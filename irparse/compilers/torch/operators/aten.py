@@ -30,6 +30,11 @@ def operator(category: str, flops: Count = 0, **facts: Any) -> Meaning:
     return kernel(category, flops, **{"traffic": traffic, "results": result_types, **facts})
 
 
+def no_kernel(category: str, **facts: Any) -> Meaning:
+    """It moves no data, though the reader gives it an access to memory, which keeps it in order with writes."""
+    return free(category, traffic=0, **facts)
+
+
 def pointwise(each: int, category: str = "arithmetic") -> Meaning:
     """With so many FLOPs for each element of its result."""
     return operator(category, lambda site: product((each, _elements(site))))
@@ -50,7 +55,7 @@ def _pool(rank: int) -> Meaning:
 
 def _view(category: str) -> Rule:
     """Where tensors are values, as in torch-mlir and the lazy IR, there are no views."""
-    viewed, copied = free(category, results=result_types), operator(category, traffic=_selected_bytes)
+    viewed, copied = no_kernel(category, results=result_types), operator(category, traffic=_selected_bytes)
     return lambda site: viewed if site.program.format in _EAGER_FORMATS else copied
 
 
@@ -67,19 +72,19 @@ def _extreme(site: Site) -> Meaning:
 
 def _index(site: Site) -> Meaning:
     """Indexing by numbers and slices is a view, and by a tensor a gather."""
-    return free("shape") if len(Arguments(site).tensors()) < 2 else _GATHER
+    return no_kernel("shape") if len(Arguments(site).tensors()) < 2 else _GATHER
 
 
 def _dropout(site: Site) -> Meaning:
     """Outside training it returns its input."""
     given = Arguments(site, "input p train")
     idle = 0 in (given["train"].integer(), given["training"].integer())
-    return free("arithmetic") if idle else pointwise(3)
+    return no_kernel("arithmetic") if idle else pointwise(3)
 
 
 _GATHER = operator("shape", traffic=_selected_bytes)
 VIEW, TRANSPOSE = _view("shape"), _view("transpose")
-QUERY = free("shape")
+QUERY = no_kernel("shape")
 """It tells something about a tensor, and does not touch the data."""
 
 ATEN = table(
@@ -93,7 +98,7 @@ ATEN = table(
         _values crow_indices col_indices ccol_indices row_indices _sparse_broadcast_to _nested_get_values
         _nested_view_from_buffer _nested_view_from_jagged""", VIEW),
     ("""alias detach data lift lift_fresh positive requires_grad_ _fw_primal _make_dual _unpack_dual set resize
-        resize_as _unwrap_optional""", free("shape")),
+        resize_as _unwrap_optional""", no_kernel("shape")),
     ("__getitem__", _index),
     # These copy only where strides, dtype or device make them, which a dump seldom tells.
     ("reshape reshape_as flatten ravel", operator("shape")),
@@ -120,7 +125,7 @@ ATEN = table(
         operator("shape", lambda site: (Arguments(site).tensors() or [result(site)])[-1].size)),
     ("col2im embedding_dense_backward embedding_backward", operator("shape", lambda site: first_input(site).size)),
     ("""empty empty_like empty_strided empty_permuted new_empty new_empty_strided _empty_affine_quantized
-        _empty_per_channel_affine_quantized""", free("allocation", allocated_bytes=written_bytes)),
+        _empty_per_channel_affine_quantized""", no_kernel("allocation", allocated_bytes=written_bytes)),
     ("""zeros zeros_like new_zeros zero ones ones_like new_ones full full_like new_full fill scalar_tensor tensor
         as_tensor eye arange range linspace logspace tril_indices triu_indices _efficientzerotensor _shape_as_tensor
         _dim_arange bartlett_window blackman_window hamming_window hann_window kaiser_window fft_fftfreq
@@ -210,13 +215,13 @@ ATEN = table(
     ("""item _local_scalar_dense is_nonzero Bool Int Float Complex IntImplicit FloatImplicit ComplexImplicit
         ScalarImplicit __is__ __isnot__ __not__ __contains__ __derive_index __range_length __round_to_zero_floordiv
         divmod fabs is_grad_enabled is_autocast_enabled is_autocast_cpu_enabled is_scripting has_torch_function
-        _get_tracing_state""", free("arithmetic")),
+        _get_tracing_state""", no_kernel("arithmetic")),
     ("""append extend insert pop popitem remove clear update setdefault reverse _set_item Delete list dict keys items get
         sorted count str format join manual_seed set_grad_enabled record_stream _make_dep_token
-        _propagate_xla_data""", free()),
+        _propagate_xla_data""", no_kernel("structure")),
     ("""_assert_async _assert_scalar _assert_tensor_metadata _functional_assert_async _functional_assert_scalar
         sym_constrain_range sym_constrain_range_for_size _functional_sym_constrain_range
-        _functional_sym_constrain_range_for_size _linalg_check_errors warn _print""", free("control")),
+        _functional_sym_constrain_range_for_size _linalg_check_errors warn _print""", no_kernel("control")),
 )  # fmt: skip
 
 

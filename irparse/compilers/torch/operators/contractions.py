@@ -39,7 +39,9 @@ def _matmul(signature: str) -> Rule:
         given = Arguments(site, "left right" if lazy else signature)
         left, right = given["left"].shape or given["input"].shape, given["right"].shape
         depth = extent(left, [-1]) if left else extent(right, [-min(2, len(right))]) if right else None
-        return product((2, result(site).size, extent(given["weight"].shape, [-1]) if depth is None and not left else depth))
+        return product(
+            (2, result(site).size, extent(given["weight"].shape, [-1]) if depth is None and not left else depth)
+        )
 
     plain, biased = contraction("matmul", flops), contraction("matmul", flops, bias=True)
     return lambda site: plain if Arguments(site, signature)["bias"].absent else biased

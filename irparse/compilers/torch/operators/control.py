@@ -4,24 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from irparse.compilers.torch.operators.arguments import Arguments, result_types, traffic
-from irparse.compilers.torch.operators.aten import ATEN, QUERY, operator
+from irparse.compilers.torch.operators.aten import ATEN, QUERY, no_kernel, operator
 from irparse.compilers.torch.operators.contractions import FLEX_ATTENTION, FLEX_ATTENTION_BACKWARD
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
 from irparse.knowledge.meanings import (
-    CONDITIONAL,
     CONSTANT,
     OPAQUE_KERNEL,
     STRUCTURE,
     Meaning,
     Rule,
     call,
-    free,
     table,
 )
 
 _FOREVER = 2**63 - 1
-_NO_DATA = free("constant")
+_CONDITIONAL = no_kernel("control", exclusive=True)
+_NO_DATA = no_kernel("constant")
 
 
 def _constant(site: Site) -> Meaning:
@@ -55,7 +54,7 @@ def _leading_size(position: int) -> Meaning:
         tensors = Arguments(site)[position].items
         return extent(tensors[0].shape, [0]) if tensors else None
 
-    return free("loop", runs=runs)
+    return no_kernel("loop", runs=runs)
 
 
 def _while_runs(site: Site) -> Sequence[int | None]:
@@ -95,7 +94,7 @@ def _number(site: Site, slot: int) -> int | None:
 
 def _call_module(site: Site) -> Meaning:
     """An unlifted exported program starts by checking its inputs in a module of this name."""
-    return free("control") if site.attrs.get("target") == "_guards_fn" else call(site)
+    return no_kernel("control") if site.attrs.get("target") == "_guards_fn" else call(site)
 
 
 def _no_graphs(_: Site) -> Sequence[Site]:
@@ -112,32 +111,32 @@ PRIM = table(
     ("""device dtype layout type shape data grad id index name itemsize nbytes requires_grad is_cpu is_cuda is_ipu is_maia
         is_meta is_mkldnn is_mps is_mtia is_nested is_quantized is_sparse is_sparse_csr is_vulkan is_xla is_xpu
         BroadcastSizes ChunkSizes ReductionSizes ConstantChunk""", QUERY),
-    ("NumToTensor tolist", free("convert")),
-    ("min max", free("arithmetic")),
+    ("NumToTensor tolist", no_kernel("convert")),
+    ("min max", no_kernel("arithmetic")),
     ("abs AutogradAdd", ATEN["add"]),
     ("FusedConcat VarConcat VarStack", ATEN["cat"]),
-    ("If", CONDITIONAL),
-    ("IfThenElse RaiseException Print", free("control")),
-    ("Loop", free("loop", runs=_trips)),
+    ("If", _CONDITIONAL),
+    ("IfThenElse RaiseException Print", no_kernel("control")),
+    ("Loop", no_kernel("loop", runs=_trips)),
     ("FusionGroup TensorExprGroup TensorExprDynamicGroup CudaFusionGroup oneDNNFusionGroup", operator("fusion")),
     ("CallMethod CallFunction DifferentiableGraph FallbackGraph StaticSubgraph PythonOp fork", call),
 )  # fmt: skip
 
 HIGHER_ORDER = table(
-    ("cond", _with_graphs(CONDITIONAL)),
-    ("while_loop while_loop_stack_output", _with_graphs(free("loop", runs=_while_runs))),
+    ("cond", _with_graphs(_CONDITIONAL)),
+    ("while_loop while_loop_stack_output", _with_graphs(no_kernel("loop", runs=_while_runs))),
     ("map_impl", _with_graphs(_leading_size(1))),
     ("scan", _with_graphs(_leading_size(2))),
-    ("associative_scan", _with_graphs(free("loop", runs=None))),
+    ("associative_scan", _with_graphs(no_kernel("loop", runs=None))),
     ("""wrap wrap_with_set_grad_enabled wrap_with_autocast wrap_activation_checkpoint tag_activation_checkpoint
         invoke_subgraph invoke_quant invoke_quant_packed hints_wrapper strict_mode dynamo_bypassing_wrapper
         executorch_call_delegate""", call),
     # The second graph is the backward one, which does not run here.
-    ("autograd_function_apply", _with_graphs(free("call", callees=lambda site: site.callees[:1]))),
+    ("autograd_function_apply", _with_graphs(no_kernel("call", callees=lambda site: site.callees[:1]))),
     ("flex_attention", FLEX_ATTENTION),
     ("flex_attention_backward", FLEX_ATTENTION_BACKWARD),
     ("triton_kernel_wrapper_functional triton_kernel_wrapper_mutation",
         replace(OPAQUE_KERNEL, traffic=traffic, results=result_types)),
 )  # fmt: skip
 
-FX_NODES = table(("get_attr", free(callees=_no_graphs)), ("call_module", _call_module))
+FX_NODES = table(("get_attr", no_kernel("structure", callees=_no_graphs)), ("call_module", _call_module))

@@ -28,7 +28,9 @@ def _flops(site: Site, given: Arguments, output: Sequence[int | str], transposed
     if transposed:
         source, output = output, source
     windows = [
-        Window(size, taps, outputs, stride, dilation * (taps - 1) // 2 if same and isinstance(taps, int) else pad, dilation)
+        Window(
+            size, taps, outputs, stride, dilation * (taps - 1) // 2 if same and isinstance(taps, int) else pad, dilation
+        )
         for size, taps, outputs, stride, pad, dilation in zip(
             source[-rank:], weight[2:], output[-rank:], strides, pads, dilations, strict=True
         )

@@ -3,11 +3,11 @@
 import re
 
 from irparse.compilers.torch.operators.arguments import Arguments, first_input
-from irparse.compilers.torch.operators.aten import ATEN, VIEW, aten, operator, pointwise
+from irparse.compilers.torch.operators.aten import ATEN, VIEW, aten, no_kernel, operator, pointwise
 from irparse.compilers.torch.operators.contractions import LEFT_TIMES_WEIGHT
 from irparse.compilers.torch.operators.convolutions import SIZES_UNKNOWN, forward
 from irparse.graph.site import Site
-from irparse.knowledge.meanings import OPAQUE_KERNEL, STRUCTURE, Exchange, Meaning, Pattern, Rule, free, table
+from irparse.knowledge.meanings import OPAQUE_KERNEL, STRUCTURE, Exchange, Meaning, Pattern, Rule, table
 
 _FUSED_SUFFIXES = re.compile(r"(?:_(?:relu|tanh|leaky|add|scalar|out|dynamic|fp16|unpacked_weight))*+$")
 _QUANTISED_CONVOLUTION = "input x_scale x_zero_point weight w_scale w_zero_point bias stride padding dilation groups"
@@ -20,7 +20,9 @@ def _collective(pattern: Pattern, signature: str = "") -> Meaning:
         given = Arguments(site, signature)
         splits, groups = given["output_split_sizes"].items, given["groups"].items
         listed = splits or (groups and groups[0].items)
-        return Exchange(pattern, len(listed) if listed else given["group_size"].integer() or given["shard_count"].integer())
+        return Exchange(
+            pattern, len(listed) if listed else given["group_size"].integer() or given["shard_count"].integer()
+        )
 
     reduces = pattern in (Pattern.ALL_REDUCE, Pattern.REDUCE_SCATTER)
     return operator("collective", (lambda site: first_input(site).size) if reduces else 0, exchange=exchange)
@@ -77,7 +79,7 @@ BACKENDS = table(
     ("_convolution_pointwise", lambda site: _pointwise_convolution(site, "binary" in site.attrs.get("overload", ""))),
     ("_convolution_transpose_pointwise _convolution_pointwise_", SIZES_UNKNOWN),
     ("qconv_pointwise qconv1d_pointwise qconv2d_pointwise qconv3d_pointwise", forward(_QUANTISED_CONVOLUTION)),
-    ("_reinterpret_tensor _alloc_from_pool resize_storage_bytes_", free("shape")),
+    ("_reinterpret_tensor _alloc_from_pool resize_storage_bytes_", no_kernel("shape")),
     ("accumulate_grad_", pointwise(1)),
     ("_record_function_enter _record_function_enter_new _record_function_exit", STRUCTURE),
 )  # fmt: skip
@@ -123,7 +125,7 @@ def quantised(name: str) -> Meaning | Rule | None:
         return operator("copy")
     plain = name if name in ATEN else name[: next(_FUSED_SUFFIXES.finditer(name)).start()]
     if plain.startswith("conv"):
-        return SIZES_UNKNOWN if plain[-2:] in ("1d", "2d", "3d") else free("shape")
+        return SIZES_UNKNOWN if plain[-2:] in ("1d", "2d", "3d") else no_kernel("shape")
     if plain.startswith(("embedding_bag", "batch_norm", "quantize_per", "dequantize_per", "choose_qparams")):
         return ATEN[{"e": "embedding_bag", "b": "quantized_batch_norm", "c": "aminmax"}.get(plain[0], "dequantize")]
     return LEFT_TIMES_WEIGHT if plain.startswith("linear") else aten(plain)

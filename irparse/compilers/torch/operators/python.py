@@ -1,9 +1,9 @@
 """Graphs from Dynamo and `symbolic_trace`, which call Python's operators, tensor methods and `torch`'s functions."""
 
 from irparse.compilers.torch.operators.arguments import GETITEM, Arguments, may_be_tensor
-from irparse.compilers.torch.operators.aten import ATEN, QUERY, TRANSPOSE, aten
+from irparse.compilers.torch.operators.aten import ATEN, QUERY, TRANSPOSE, aten, no_kernel
 from irparse.graph.site import Site
-from irparse.knowledge.meanings import STRUCTURE, Meaning, Rule, free, table, unknown
+from irparse.knowledge.meanings import STRUCTURE, Meaning, Rule, table, unknown
 
 _MODULES = (
     ("nn.functional.", ""), ("functional.", ""), ("_C._nn.", ""), ("_VF.", ""), ("Tensor.", ""),
@@ -25,12 +25,12 @@ _OTHER_NAMES = table(
     ("unique", ATEN["_unique"]),
     ("new_tensor", ATEN["tensor"]),
     ("ndimension nelement data_ptr tolist", QUERY),
-    ("sym_int sym_float sym_max sym_min sym_not sym_ite sym_sum _sym_sqrt", free("arithmetic")),
+    ("sym_int sym_float sym_max sym_min sym_not sym_ite sym_sum _sym_sqrt", no_kernel("arithmetic")),
     ("""_check _check_is_size _assert _C._set_grad_enabled _C._log_api_usage_once amp.autocast_mode._enter_autocast
-        amp.autocast_mode._exit_autocast""", free("control")),
+        amp.autocast_mode._exit_autocast""", no_kernel("control")),
 )  # fmt: skip
 
-_NUMBER = free("arithmetic")
+_NUMBER = no_kernel("arithmetic")
 _SIZES = ("size", "sym_size", "stride", "sym_stride", "numel", "sym_numel", "dim", "item", "_local_scalar_dense", "len")
 _TENSOR_ATTRIBUTES = ("T", "mT", "H", "mH", "real", "imag", "data", "grad")
 

@@ -1,0 +1,1 @@
+"""FX graphs, as Python code and as `str(graph)`."""
