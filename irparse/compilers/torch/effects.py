@@ -29,7 +29,8 @@ _VIEWS = _names(r"""
     aten\.(?:detach|as_strided|diagonal|unfold|contiguous) prim\.(?:profile|unchecked_cast)
 """)
 _FX_IN_PLACE = _names(r"""
-    (?!operator\.).*[^_]_ operator\.(?:setitem|i(?:add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift))
+    (?!operator\.).*[^_]_
+    operator\.(?:setitem|i(?:add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift))
     torch\.Tensor\.__(?:setitem|i(?:add|sub|mul|div|and|or|xor|lshift|rshift))__
 """)
 _FX_AS_ATEN = re.compile(r"\A(?:torch\.(?:\w++\.)*+|prims\.|operator\.|builtins\.|math\.)")

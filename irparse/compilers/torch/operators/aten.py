@@ -199,8 +199,8 @@ ATEN = table(
         fft_fft2 fft_fftn fft_ifft fft_ifft2 fft_ifftn fft_rfft fft_rfft2 fft_rfftn fft_irfft fft_irfft2 fft_irfftn
         fft_hfft fft_hfft2 fft_hfftn fft_ihfft fft_ihfft2 fft_ihfftn _fused_adam _fused_adamw _fused_sgd _fused_adagrad
         _amp_foreach_non_finite_check_and_unscale _amp_update_scale _thnn_fused_lstm_cell _thnn_fused_gru_cell
-        _transform_bias_rescale_qkv cholesky cholesky_inverse cholesky_solve det logdet slogdet inverse pinverse qr geqrf
-        orgqr ormqr svd lu_solve lu_unpack _lu_with_info triangular_solve _linalg_det _linalg_eigh _linalg_eigvals
+        _transform_bias_rescale_qkv cholesky cholesky_inverse cholesky_solve det logdet slogdet inverse pinverse qr
+        geqrf orgqr ormqr svd lu_solve lu_unpack _lu_with_info triangular_solve _linalg_det _linalg_eigh _linalg_eigvals
         _linalg_slogdet _linalg_solve_ex _linalg_svd linalg_cholesky linalg_cholesky_ex linalg_det linalg_slogdet
         linalg_eig linalg_eigh linalg_eigvals linalg_eigvalsh linalg_householder_product linalg_inv linalg_inv_ex
         linalg_ldl_factor linalg_ldl_factor_ex linalg_ldl_solve linalg_lstsq linalg_lu linalg_lu_factor
@@ -216,8 +216,8 @@ ATEN = table(
         ScalarImplicit __is__ __isnot__ __not__ __contains__ __derive_index __range_length __round_to_zero_floordiv
         divmod fabs is_grad_enabled is_autocast_enabled is_autocast_cpu_enabled is_scripting has_torch_function
         _get_tracing_state""", no_kernel("arithmetic")),
-    ("""append extend insert pop popitem remove clear update setdefault reverse _set_item Delete list dict keys items get
-        sorted count str format join manual_seed set_grad_enabled record_stream _make_dep_token
+    ("""append extend insert pop popitem remove clear update setdefault reverse _set_item Delete list dict keys items
+        get sorted count str format join manual_seed set_grad_enabled record_stream _make_dep_token
         _propagate_xla_data""", no_kernel("structure")),
     ("""_assert_async _assert_scalar _assert_tensor_metadata _functional_assert_async _functional_assert_scalar
         sym_constrain_range sym_constrain_range_for_size _functional_sym_constrain_range

@@ -160,7 +160,7 @@ def _self_attention_flops(site: Site, *weights: int) -> int | None:
 
 
 def _multi_head_attention(site: Site) -> Meaning:
-    """`torch.nn.functional`'s, on (sequence, batch, features). The projections are one matmul if their inputs are one."""
+    """On (sequence, batch, features). Projections of the same input are one matmul."""
     query, key, value = (Arguments(site)[position] for position in range(3))
     count = 4 if query.ref == key.ref == value.ref else 5 if key.ref == value.ref else 6
     if not (query.shape and key.shape and value.shape):
@@ -217,7 +217,8 @@ MATMULS = table(
     ("_flash_attention_forward_no_dropout_inplace", _attention(1, sequence_axis=-3)),
     ("_flash_attention_backward _efficient_attention_backward", _attention(1, True, -3)),
     ("_native_multi_head_attention", contraction("matmul", lambda site: _self_attention_flops(site, 5, 7), 4)),
-    ("_transformer_encoder_layer_fwd", contraction("matmul", lambda site: _self_attention_flops(site, 3, 5, 14, 16), 6)),
+    ("_transformer_encoder_layer_fwd",
+        contraction("matmul", lambda site: _self_attention_flops(site, 3, 5, 14, 16), 6)),
     ("multi_head_attention_forward", _multi_head_attention),
     ("lstm gru rnn_tanh rnn_relu", _recurrent),
     ("lstm_cell gru_cell rnn_tanh_cell rnn_relu_cell", _with_weights(2, 3)),

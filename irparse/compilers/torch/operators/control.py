@@ -108,8 +108,8 @@ PRIM = table(
         isinstance profile profile_ivalue Guard TypeCheck RequiresGradCheck TensorExprDynamicGuard CudaFusionGuard
         oneDNNFusionGuard AutogradZero AutogradAllZero AutogradAllNonZero AutogradAnyNonZero Load Store Enter Exit
         rangelist Loop.condition If.yield Param Return""", STRUCTURE),
-    ("""device dtype layout type shape data grad id index name itemsize nbytes requires_grad is_cpu is_cuda is_ipu is_maia
-        is_meta is_mkldnn is_mps is_mtia is_nested is_quantized is_sparse is_sparse_csr is_vulkan is_xla is_xpu
+    ("""device dtype layout type shape data grad id index name itemsize nbytes requires_grad is_cpu is_cuda is_ipu
+        is_maia is_meta is_mkldnn is_mps is_mtia is_nested is_quantized is_sparse is_sparse_csr is_vulkan is_xla is_xpu
         BroadcastSizes ChunkSizes ReductionSizes ConstantChunk""", QUERY),
     ("NumToTensor tolist", no_kernel("convert")),
     ("min max", no_kernel("arithmetic")),

@@ -8,7 +8,7 @@ from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import Window, convolution_flops
 from irparse.knowledge.meanings import Meaning, Rule, kernel, product, table
 
-_GENERAL = "input weight bias stride padding dilation transposed output_padding groups"
+_OPTIONS = "stride padding dilation transposed output_padding groups"
 
 
 def _flops(site: Site, given: Arguments, output: Sequence[int | str], transposed: int | None) -> int | None:
@@ -69,7 +69,7 @@ SIZES_UNKNOWN = contraction("convolution", None)
 """Its weights are packed, or its layout is one that is not worked out."""
 
 CONVOLUTIONS = table(
-    ("convolution _convolution convolution_overrideable", forward(_GENERAL)),
+    ("convolution _convolution convolution_overrideable", forward(f"input weight bias {_OPTIONS}")),
     ("conv1d conv2d conv3d _convolution_mode", forward("input weight bias stride padding dilation groups")),
     ("conv_transpose1d conv_transpose2d conv_transpose3d",
         forward("input weight bias stride padding output_padding groups dilation", True)),
@@ -90,9 +90,9 @@ CONVOLUTIONS = table(
         forward("input weight kernel_size bias stride padding output_padding dilation", True)),
     ("_nnpack_spatial_convolution", forward("input weight bias padding stride")),
     ("convolution_backward",
-        _backward("gradient input weight bias_sizes stride padding dilation transposed output_padding groups output_mask")),
+        _backward(f"gradient input weight bias_sizes {_OPTIONS} output_mask")),
     ("convolution_backward_overrideable",
-        _backward("gradient input weight stride padding dilation transposed output_padding groups output_mask")),
+        _backward(f"gradient input weight {_OPTIONS} output_mask")),
     ("_slow_conv2d_backward", _backward("gradient input weight kernel_size stride padding output_mask")),
     ("conv_tbc", SIZES_UNKNOWN),
 )  # fmt: skip

@@ -70,7 +70,8 @@ PRIMS = table(
     ("prepare_softmax_online", ATEN["logsumexp"]),
     ("_low_memory_max_pool_with_offsets _low_memory_max_pool2d_with_offsets", ATEN["max_pool2d"]),
     ("fft_c2c fft_c2r fft_r2c", ATEN["_fft_c2c"]),
-    ("_make_token _sink_tokens maximum_value minimum_value inductor_lookup_seed inductor_force_stride_order", STRUCTURE),
+    ("_make_token _sink_tokens maximum_value minimum_value inductor_lookup_seed inductor_force_stride_order",
+        STRUCTURE),
 )  # fmt: skip
 
 BACKENDS = table(
