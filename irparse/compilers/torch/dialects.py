@@ -1,13 +1,16 @@
 """Joins the tables of `operators` to the names that each format gives them."""
 
 from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any
 
 from irparse.compilers.torch.operators import control, libraries, python
 from irparse.compilers.torch.operators.arguments import may_be_tensor
 from irparse.compilers.torch.operators.aten import aten, no_kernel
+from irparse.graph.piece import Form
 from irparse.graph.site import Site
-from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import CONSTANT, STRUCTURE, Meaning, Role, Rule, table, unknown
+from irparse.knowledge.dialects import Dialect, meaning_of
+from irparse.knowledge.meanings import BY_CATEGORY, CONSTANT, STRUCTURE, Meaning, Role, Rule, table, unknown
 
 Lookup = Callable[[str], Meaning | Rule | None]
 _OWN_FORMATS = ("torchscript", "fx", "lazy")
@@ -68,8 +71,30 @@ def _torch_mlir(name: str) -> Meaning | Rule | None:
 def _named_operator(site: Site) -> Meaning:
     """`torch.operator "torch.aten.x"` stands for an operator that torch-mlir has no operation for."""
     name = (site.attrs.get("name") or site.form.text).partition('"')[2].partition('"')[0]
+    if name.startswith("onnx."):
+        return _onnx_operator(site, name)
     found = _torch_mlir(name.removeprefix("torch.")[:200]) or unknown
     return found if isinstance(found, Meaning) else found(site)
+
+
+def _onnx_operator(site: Site, name: str) -> Meaning:
+    """The importer of ONNX models keeps their operators, which mean what they do in the dialect `onnx`."""
+
+    def as_onnx(given: Site) -> Site:
+        renamed = given.at(given.index)
+        attrs = {key.removeprefix("torch.onnx."): value for key, value in given.attrs.items()}
+        renamed.node = replace(given.node, form=Form(name, attrs, given.form.types))
+        return renamed
+
+    def asked_as_onnx(rule: Callable[[Site], Any]) -> Callable[[Site], Any]:
+        return lambda given: rule(as_onnx(given))
+
+    meaning = meaning_of(as_onnx(site))
+    facts = {field.name: getattr(meaning, field.name) for field in fields(meaning)}
+    rules: dict[str, Any] = {
+        key: asked_as_onnx(fact) for key, fact in facts.items() if callable(fact) and fact is not BY_CATEGORY
+    }
+    return replace(meaning, **rules)
 
 
 DIALECTS = (

@@ -8,7 +8,8 @@ _FX_BODY = (
     r"(?:;  \w++ = |# File: |# No stacktrace found|torch\.ops\.|fx_pytree\.| = [LG]_\w++$|\w: \"\w++\[)"
     r"|[^\n]*\w: \"(?:\w++\[|Sym\()|[^\n]*+\n(?: ++\w++ = (?:self|getattr\()[^\n]*+\n){8})"
 )
-_FX_CLASS = r"class [^\s(]++\(torch\.nn\.Module\):"
+# In a log, the file that holds the class comes before it.
+_FX_CLASS = r"(?:[^\s(]{1,400}+ (?=class ))?class [^\s(]++\(torch\.nn\.Module\):"
 
 FORMATS = (
     Format(
@@ -16,13 +17,22 @@ FORMATS = (
         opens=rf"ExportedProgram: *$|{_FX_CLASS}\s++def forward\((?={_FX_BODY})|def forward\((?=self)(?={_FX_BODY})"
         r"|graph\(\):(?=\s++%\w++ : [^\n=]*+=\d++\] = )",
         continues=r"Graph [sS]ignature:|(?:Range|Equality) constraints:|Symbol to range:|\)(?::| ->)",
-        restarts=r"ExportedProgram:|class |def forward\(|graph\(\):",
+        restarts=rf"ExportedProgram:|{_FX_CLASS}|def forward\(|graph\(\):",
+        statement=r"\w++(?:: \"[^\"\n]*+\")? = torch\.ops\.[^\n]*;  \w++ = |\w++: \"\w++\[[^\"\n]*+\" = "
+        r"|%\w++ : [^\n=]*+=\d++\] = \w++\[target=",
     ),
-    Format("lazy", "irparse.compilers.torch.lazy", opens=r"IR \{ *$", continues=r"\}", restarts=r"IR \{"),
+    Format(
+        "lazy", "irparse.compilers.torch.lazy",
+        opens=r"IR \{ *$",
+        continues=r"\}",
+        restarts=r"IR \{",
+        statement=r"%\d++ = [(\[]?\w++\[[^\n:]*+::\w++\(",
+    ),
     Format(
         "torchscript", "irparse.compilers.torch.torchscript",
         opens=r"graph\((?:%|\))",
         continues=r"with \S++ = graph\(",
         restarts=r"graph\(",
+        statement=r"%[\w.]++ : [^\n]{1,400}? = (?:aten|prim)::\w++[(\[]",
     ),
 )  # fmt: skip

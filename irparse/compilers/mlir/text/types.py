@@ -12,7 +12,6 @@ _SHAPED = re.compile(r"(tensor|memref|vector)< *+((?:(?:\d++|\?|\*|\[\d++\]) *+x
 _LEAF = re.compile(r"tensor<(?:[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
 _KINDS: dict[str, Kind] = {"tensor": "tensor", "memref": "buffer", "vector": "vector"}
 _TYPED_POINTER = re.compile(r"!llvm\.ptr<(\D.*)>")
-_TORCH = re.compile(r"!torch\.v?tensor<\[([\d?,]*+)\],(\w++)>")
 
 
 def looks_like_type(text: str) -> bool:
@@ -33,8 +32,6 @@ def mlir_type(text: str) -> Type:
         return Type(text, kind="tuple", elements=tuple(map(mlir_type, _LEAF.findall(text))))
     if text.startswith("!") and (rule := syntax_of(text[1:]).type) and (own := rule(text)):
         return own
-    if torch := _TORCH.fullmatch(text):
-        return Type(text, normal_dtype(torch[2]), tuple(dimension(s) for s in torch[1].split(",") if s), kind="tensor")
     return Type(text, "token", ()) if text.endswith(".token") else Type(text)
 
 

@@ -18,7 +18,7 @@ from irparse.reading.syntax import explain, split_commas
 _STRING = r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?"""
 _CODE = re.compile(rf"(?:[^'\"#]++|{_STRING})*+").match
 _STATEMENTS = re.compile(rf"(?:[^'\";]++|{_STRING})++").findall
-_NAMES = re.compile(rf"{_STRING}|<[A-Za-z_][^<>$]*+>|(\$)|[.\d]\w*+|(\w++)(?P<next> ?=(?!=)|[.(]|)")
+_NAMES = re.compile(rf"{_STRING}|<[A-Za-z_][^<>$]*+>|(\$)|[.\d]\w*+|(\w++)(?=(?P<next> ?=(?!=)|[.(]|))")
 _LITERAL = re.compile(r"[A-Z]\w*+|_*+torch_\w++|inf|nan|infj|nanj|int|float|bool|complex|str|self|_fn_args").fullmatch
 _TYPED_NAME = r'(\w++)(?: ?: ?((?:"[^"]*+"|[^="])++))?'
 _ASSIGNMENT = re.compile(rf"{_TYPED_NAME} ?= (.+)", re.S).fullmatch
@@ -45,6 +45,7 @@ class Surroundings(NamedTuple):
     """What the text around a graph tells of it."""
 
     symbol: str
+    """Empty for nodes that were pasted without their graph."""
     subgraphs: tuple[tuple[str, str], ...] | None
     """The symbol of each graph that is an attribute of its module. None if this form of text prints none."""
     parameters: tuple[tuple[str, str], ...]
@@ -85,7 +86,6 @@ def _logical_lines(lines: list[str]) -> Iterator[_Line]:
 @memoized
 def _form(name: str, text: str, attrs: tuple[tuple[str, str], ...], annotation: str, operands: int) -> Form:
     if name == "core.return":
-        # The three ways to print a graph do not agree on the brackets around its outputs.
         return Form(name, {}, (), text, Effect.READ)
     return Form(name, dict(attrs), (fx_type(annotation),), text, *fx_effects(name, operands, dict(attrs)))
 
@@ -98,8 +98,8 @@ class GraphReader:
     """Reads one graph, once."""
 
     def __init__(self, surroundings: Surroundings) -> None:
-        self._builder = PieceBuilder()
-        self._builder.add(_GRAPH, 0, symbol=surroundings.symbol)
+        self._builder = PieceBuilder(closed=bool(surroundings.symbol))
+        self._symbol = surroundings.symbol
         self._subgraphs = None if surroundings.subgraphs is None else dict(surroundings.subgraphs)
         self._parameters: Mapping[str, str] = dict(surroundings.parameters)
         self._layers: dict[Ref, str] = {}
@@ -111,7 +111,7 @@ class GraphReader:
         header, *body = [*_logical_lines(lines)] or [_Line("", 0, 0, "")]
         listed = header.code == "graph():"
         arguments, body = self._placeholders(body) if listed else self._arguments(header, body)
-        builder.enter(0, 0, arguments)
+        builder.enter(builder.add(_GRAPH, 0, symbol=self._symbol), 0, arguments)
         for slot, argument in enumerate(arguments):
             dynamo = _DYNAMO_PARAMETER(argument.name[:400])
             layer = (
@@ -119,21 +119,30 @@ class GraphReader:
             )
             self._layers[~builder.block, slot] = layer
         for line in body:
-            returns = line.code.startswith("return ")
-            try:
-                if returns:
-                    self._add_python(line, "", "", line.code.removeprefix("return "), "return")
-                else:
-                    (self._read_listed if listed else self._read_python)(line)
-            except (UnexpectedInput, UnreadableError) as error:
-                problem = explain(error, "node")[0] if isinstance(error, UnexpectedInput) else None
-                name = _FIRST_NAME(line.code)
-                message = problem or f"cannot read this node: {error}"
-                builder.opaque(line.code, line.first, message, 0, (name[1],) if name else (), line.last)
-            if returns:
+            self._read_line(line, listed)
+            if line.code.startswith("return "):
                 builder.leave(line.last)
                 return builder.finish(), line.last + 1
         return builder.finish(len(lines) - 1), len(lines)
+
+    def read_fragment(self, text: str) -> Piece:
+        """Nodes without their graph. What they use and do not define is their input."""
+        for line in self._placeholders([*_logical_lines(text.split("\n"))])[1]:
+            self._read_line(line, line.code.startswith("%"))
+        return self._builder.finish()
+
+    def _read_line(self, line: _Line, listed: bool) -> None:
+        try:
+            if line.code.startswith("return "):
+                self._add_python(line, "", "", line.code.removeprefix("return "), "return")
+            else:
+                (self._read_listed if listed else self._read_python)(line)
+        except (UnexpectedInput, UnreadableError) as error:
+            name = _FIRST_NAME(line.code)
+            message = (
+                explain(error, "node")[0] if isinstance(error, UnexpectedInput) else f"cannot read this node: {error}"
+            )
+            self._builder.opaque(line.code, line.first, message, 0, (name[1],) if name else (), line.last)
 
     def _placeholders(self, body: list[_Line]) -> tuple[list[Argument], list[_Line]]:
         nodes = [(line, _LISTED(line.code) if "= placeholder[" in line.code else None) for line in body]
@@ -206,7 +215,7 @@ class GraphReader:
             if not word or "=" in following or not (word in scope or not (following or _LITERAL(word))):
                 return match[0]
             names.append(word)
-            return "$" + following
+            return "$"
 
         self._add(line, name, annotation, python_call(_NAMES.sub(take_out, expression), kind), names)
 

@@ -11,13 +11,13 @@ from irparse.graph.program import Program
 from irparse.reading.driver import Functions
 
 _HEADING = re.compile(
-    r"^([ \t]*+)(?:class (?P<module>[^\s(]++)\(torch\.nn\.Module\): *$|(?P<graph>def forward\(|graph\(\): *$)"
-    r"|ExportedProgram: *$|(?P<signature>Graph [sS]ignature:))",
+    r"^([ \t]*+)(?:(?:\S++ (?=class ))?class (?P<module>[^\s(]++)\(torch\.nn\.Module\): *$"
+    r"|(?P<graph>def forward\(|graph\(\): *$)|ExportedProgram: *$|(?P<signature>Graph [sS]ignature:))",
     re.M,
 )
 # The signature restates the placeholders and the outputs, and says which are the model's parameters.
 _SIGNATURE_LINE = re.compile(
-    r"Graph [sS]ignature:.*|\s*+(?:# (?:in|out)puts|\S*+: [A-Z_]{4,}+(?: .*)?)?|(?:(?:Range|Equality) constraints"
+    r"Graph [sS]ignature:.*|\s*+(?:# (?:in|out)puts|[^\s:]*+: [A-Z_]{4,}+(?: .*)?)?|(?:(?:Range|Equality) constraints"
     r"|Symbol to range): [{\[].*[}\]]\s*+"
 ).fullmatch
 _SIGNATURE_END = re.compile(r"^(?:Range constraints|Symbol to range): ", re.M)
@@ -46,6 +46,8 @@ def read(text: str) -> Program:
     """Each graph is a function: the outermost is `forward`, and the others are named by their path in it."""
     outer = PieceBuilder()
     headings = list(_HEADING.finditer(text))
+    if not headings:
+        return Program("fx", text, GraphReader(Surroundings("", None, ())).read_fragment(text), [], _locate)
     offsets = [*(heading.start() for heading in headings), len(text)]
     paths = _module_paths(headings)
     children: dict[str, list[tuple[str, str]]] = {}
