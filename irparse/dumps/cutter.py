@@ -18,9 +18,14 @@ _STATEMENT_BELOW = re.compile(r"[^\n]*+\n++ {2}(?:[A-Z]++ )?%?[\w.\-]++(?: : [^\
 _BODY_BELOW = re.compile(
     r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d|[\"{}\[\]]))"
 ).match
-_DIAGNOSTIC = re.compile(r"[^\n]*?\b(?:error|note|warning|remark): ").match
+_CARET_BELOW = re.compile(r"[^\n]*+\n[ ~]*+\^[ ~]*+$", re.M).match
 _HEAD = re.compile(r"[^\n({]{0,200}").match
 _NOT_SPACE = re.compile(r"\S")
+
+
+def is_pointed_at(text: str, start: int) -> bool:
+    """Whether a caret stands under the line at `start`, as under the source line that a diagnostic quotes."""
+    return _CARET_BELOW(text, start, start + 4096) is not None
 
 
 def _unindented_lines(text: str) -> Iterator[int]:
@@ -89,6 +94,8 @@ class Cutter:
             return False
         if format.patterns.restarts(text, start) and (document.has_module or text.startswith("//", start)):
             return self._restart(document, start, end, document.preamble)
+        if document.quoting and is_pointed_at(text, start):
+            return True
         if not format.patterns.own_line(text, start) and not self._adjoins(document, start):
             return self._interrupt(document, start, end)
         # A compiler's error message can quote a statement.
@@ -142,12 +149,12 @@ class Cutter:
             document.format = other[0]
             self._take(document, start, end)
         elif (_BODY_BELOW if document.open else _STATEMENT_BELOW)(text, start, end) and (
-            document.open or not _DIAGNOSTIC(text, start, min(end, start + 1000))
+            document.open or not is_message(text, start)
         ):
             document.end, document.open, document.preamble = end, True, None
         else:
             document.interrupted = True
-            document.quoting |= _DIAGNOSTIC(text, start, min(end, start + 1000)) is not None
+            document.quoting |= is_message(text, start)
         return True
 
     def _restart(self, document: Document, start: int, end: int, boundary: tuple[int, int] | None) -> bool:
@@ -198,7 +205,8 @@ class Cutter:
     def _look_for_opening(self, start: int, end: int) -> None:
         opening = self._opening(start)
         # An error message can quote a statement; only a whole function or module counts after one.
-        if opening and not (self._in_traceback and self._text[opening[1]] in '%"'):
+        quoted = opening and self._in_traceback and self._text[opening[1]] in '%"'
+        if opening and not quoted and not is_pointed_at(self._text, start):
             format, start = opening
             if not (format.patterns.restarts(self._text, start) and self._text.startswith("//", start)):
                 self._begin(format, self._first_line(format, start), start, end, {})
@@ -222,7 +230,7 @@ class Cutter:
         first = kept if text.startswith("}", first) else first
         if any(text.startswith("}", earlier) for earlier in self._recent):
             damaged = (at for at in self._recent if _STATEMENT_BELOW(text, at, start))
-            first = min(first, next((at for at in damaged if not _DIAGNOSTIC(text, at, min(start, at + 1000))), first))
+            first = min(first, next((at for at in damaged if not is_message(text, at)), first))
         return first
 
     def _begin(self, format: Format, first: int, start: int, end: int, heads: dict[str, int]) -> None:

@@ -6,10 +6,10 @@ fragment, or reported on the nearest text: none is dropped without a word.
 
 import re
 
-from irparse.dumps.cutter import Cutter, Document
+from irparse.dumps.cutter import Cutter, Document, is_pointed_at
 from irparse.dumps.entry import Excerpt
 from irparse.dumps.noise import dedent
-from irparse.dumps.stray_lines import find_fragment, stray_statements
+from irparse.dumps.stray_lines import find_fragment, stray_statements, touching_line
 from irparse.knowledge.formats import Format
 from irparse.reading.detection import Opening, detect, find_opening
 from irparse.text import shorten
@@ -30,7 +30,7 @@ def find_documents(text: str, line: int, format: Format | None = None, *, one_op
 
 
 def _in_chunk(text: str, line: int, format: Format | None, one_operation: bool) -> list[Excerpt]:
-    opening = find_opening(text)
+    opening = _first_opening(text)
     headless = opening is not None and _lacks_its_start(text, opening)
     if opening and opening.indent and not _continues_earlier_text(text, opening):
         text = dedent(text, opening.indent)
@@ -52,29 +52,40 @@ def _in_chunk(text: str, line: int, format: Format | None, one_operation: bool) 
             problem = "the text ends in the middle of a line: the dump is cut off"
         else:
             following = len(text) if is_last else documents[number + 1].start
-            problem = _unread(text[: 0 if number else document.start], "above")
-            problem = problem or _unread(text[document.end : following], "below")
+            above = text[documents[number - 1].end if number else 0 : document.start]
+            problem = _unread(above, document.format, above=True) or _unread(
+                text[document.end : following], document.format
+            )
         found.append(Excerpt(body, line, document.format.name, problem))
     return found
 
 
-def _unread(gap: str, where: str) -> str | None:
-    """What to say of the text beside a document, if any of it looks like IR."""
-    strays = stray_statements(gap)
-    if not strays:
+def _first_opening(text: str) -> Opening | None:
+    opening = find_opening(text)
+    while opening and is_pointed_at(text, opening.start):
+        opening = find_opening(text, text.index("\n", opening.start) + 1)
+    return opening
+
+
+def _unread(gap: str, format: Format, *, above: bool = False) -> str | None:
+    """What to say of the text below or above a document, if any of it looks like IR."""
+    if not gap or gap.isspace():
         return None
-    more = f", and {len(strays) - 1:,} more" if len(strays) > 1 else ""
-    return f"a line {where} this text looks like IR, but was not read: {shorten(strays[0].text.strip(), 60)}{more}"
+    lines = [stray.text for stray in stray_statements(gap)] or touching_line(gap, format, above=above)
+    if not lines:
+        return None
+    quote = shorten(lines[0].strip(), 60) + (f", and {len(lines) - 1:,} more" if len(lines) > 1 else "")
+    return f"a line {'above' if above else 'below'} this text looks like IR, but was not read: {quote}"
 
 
 def _without_a_start(text: str, line: int, format: Format | None, opening: Opening | None) -> list[Excerpt]:
     """Pasted statements; or all of the text, if a module's first line is damaged or the format was given."""
     strays = stray_statements(text)
-    fragment = None if opening or not strays else find_fragment(text, strays, format)
+    in_a_body = opening is None or opening.format.patterns.statement(text, opening.start + len(opening.indent))
+    fragment = find_fragment(text, strays, format) if strays and in_a_body else None
     if fragment and not (format and (text[: fragment.start].strip() or text[fragment.end :].strip())):
         body = dedent(text[fragment.start : fragment.end], fragment.indent)
-        problem = _unread(text[: fragment.start], "above") or _unread(text[fragment.end :], "below")
-        return [Excerpt(body, line + text.count("\n", 0, fragment.start), fragment.format.name, problem)]
+        return [Excerpt(body, line + text.count("\n", 0, fragment.start), fragment.format.name)]
     whole = whole_text(text, line, format) if strays else None
     return [whole] if whole else []
 

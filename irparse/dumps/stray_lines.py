@@ -11,12 +11,15 @@ from irparse.reading.syntax import indent_of
 
 TRACEBACK = "Traceback (most recent call last)"
 
-_ASSIGNMENT = r"%[\w.$\-]++(?:(?:, %| ?:)[^=\n]{0,400}+| )= \S"
+_ON_VALUES = r"%[\w.$\-]++(?:(?:, %| ?:)[^\n]{0,400}?)? = \S|(?:return|->) ?\(?%[\w.]"
 """What most formats print, so that a statement is noticed even if its format has no pattern for it."""
 _ERROR = re.compile(
     r"[^\n]{0,1000}?(?:(?i:error|exception|failed|fatal|\bnote|\bremark)\]?:|\b(?:ERROR|FATAL|INTERNAL)\b|: F )|F\d{4} "
 ).match
 _WARNING = re.compile(r"[^\n]{0,1000}?(?:[Ww]arning\]?:|\bWARN(?:ING)?\b|: [EW] )|[EW]\d{4,8} ").match
+_PLAIN_CODE = re.compile(
+    r"(?:for|if|elif|else|while|with)\b[^\n]*:$|\w++(?:, \w++)*+(?:: [^\n=]++| )= \S|assert "
+).match
 _MESSAGE_LINES = 4
 """How many lines of prose a message may have before what it quotes."""
 _JUDGED = 100
@@ -42,7 +45,7 @@ class Fragment(NamedTuple):
 
 @cache
 def _statement() -> re.Pattern[str]:
-    choices = "|".join((_ASSIGNMENT, *(format.statement for format in FORMATS)))
+    choices = "|".join((_ON_VALUES, *(format.statement for format in FORMATS)))
     return re.compile(rf"^[ \t]*+(?:{choices})", re.M)
 
 
@@ -85,6 +88,23 @@ def stray_statements(text: str) -> list[Stray]:
     return found
 
 
+def touching_line(gap: str, format: Format, *, above: bool) -> list[str]:
+    """A line that may be the format's, if the gap's block next to a text has one. Elsewhere it would be logging."""
+    block: list[str] = []
+    lines = gap.strip("\n").split("\n")
+    for line in reversed(lines) if above else lines:
+        starts_block = line[:1] not in " \t}"
+        if starts_block and block and not above:
+            break
+        block.append(line)
+        if starts_block and above:
+            break
+    if (above and TRACEBACK in gap) or any(line.startswith(TRACEBACK) or is_message(line, 0) for line in block):
+        return []
+    formats = [format, *(row for row in FORMATS if format.name in (row.embedded_in or ())[:1])]
+    return [line for line in block if any(row.patterns.adjoins(line.lstrip()) for row in formats)][:1]
+
+
 def find_fragment(text: str, strays: list[Stray], format: Format | None) -> Fragment | None:
     """From the first of the statements to the last, with the lines around them that may be IR too."""
     formats = [format] if format else list(FORMATS)
@@ -113,7 +133,7 @@ def _reach(lines: list[str], numbers: range, format: Format, depth: int) -> int:
         if not code:
             continue
         bracket = code[0] in "})]" or code.rstrip().endswith("{")
-        own = format.patterns.adjoins(code) or (format.indented_blocks and format.patterns.own_line(code))
+        own = format.patterns.adjoins(code) or (format.indented_blocks and _PLAIN_CODE(code))
         if not (bracket or own or indent_of(line) >= max(depth, 1)):
             break
         reached = number

@@ -31,10 +31,9 @@ def opening_at(text: str, position: int) -> Format | None:
     return _format_of(match) if match and not match[1] else None
 
 
-def find_opening(text: str) -> Opening | None:
-    """The first line, indented or not, that opens a format."""
+def find_opening(text: str, position: int = 0) -> Opening | None:
+    """The first line from `position` on, indented or not, that opens a format."""
     opens = _any_opening().match
-    position = 0
     while not (match := opens(text, position)):
         position = text.find("\n", position) + 1
         if not position:

@@ -20,8 +20,7 @@ FORMATS = (
         r"|\w++ = (?:\w++\.)?(?:TypeVar|dynamic)\(|\}\"\"\"\)",
         statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?:, \w++)*+(?:: | = )|\w++\[[^\n]*?\] = [^\n]*?)?{_SCRIPT_CALL}"
         r"|for \w++ in (?:T|Tx)\.\w++\(|for (?:\w++, )++\w++ in (?:T|Tx)\.grid\(",
-        adjoins=r"for \w++ in range\(|(?:if|elif|while|with) [^\n]*:$|else:|return [\w(]|assert "
-        r"|\w++(?:, \w++)*+(?:: [^\n=]++| )= \S|\w++\[[^\n]*\] = |(?:[TRI]|Tx|Ts|cls)\.\w",
+        adjoins=r"return [\w(]|\w++\[[^\n]*\] = |(?:for [\w, ]+ in |with |\w++(?:, \w++)*+(?:: | = ))?(?:[TRI]|Tx|Ts|cls)\.\w",
         unfinished=rf"def\b|@|{start_of('def')}",
         indented_blocks=True,
     ),
@@ -33,7 +32,8 @@ FORMATS = (
         r"|\{ *$|/\* For debugging| ?\* |\*/",
         preamble=r"#\[version = ",
         statement=r"[\w.]++\[[^\n]*\] = [^\n]*?(?:\((?:float|u?int)\d++\*\)|\d(?:f16|f32|f64|i64)\b)",
-        adjoins=r"[\w.]++\[[^\n]*\] = |let [\w.]++(?:: [^\n=]++| )= |@tir\.\w++\(",
+        adjoins=r"[\w.]++\[[^\n]*\] = |let [\w.]++(?:: [^\n=]++| )= |@?tir\.\w++\("
+        r"|[\w.]++(?: = [a-z]++_buffer|: Buffer)\(|(?:if|for|block|with|while)\b[^\n]*\{ *$|(?:bind|where|tvm_\w++)\(",
         unfinished=rf"def\b|[@%]|{start_of('def', '#[metadata]')}",
         # A lowered Relay module can print its primfns first.
         embedded_in=("relay", r"^def @"),
@@ -46,7 +46,7 @@ FORMATS = (
         restarts=r"#\[version = ",
         preamble=r"#\[version = |v0\.0\.\d++ *$",
         statement=r"(?:let )?%[\w.:/\-]++ = (?:[@%]?[\w.]*+\(|%[\w.]++)[^\n]*+(?:(?<=;)|(?<=\*/))"
-        r"|[\w.]++\((?:%|meta\[)[^\n]*+(?<=\*/)",
+        r"|let %\w|(?:[@%]?[\w.]*+\(|%[\w.]++ |meta\[)[^\n]*?/\* ty=",
         adjoins=r"(?:let )?%[\w.:/\-]++(?:: [^\n=]++| )= |[@%]?[\w.]*+\((?:%|meta\[)|%[\w.]++ *$",
         unfinished=rf"def\b|[@%]|{start_of('def', '#[metadata]')}",
     ),

@@ -13,7 +13,7 @@ FORMATS = (
     Format(
         "hlo", "irparse.compilers.xla.hlo",
         opens=rf"HloModule [^\s,]++(?:,| *$)|{_HEADER}",
-        continues=r"\}|%?[\w.\-]++ [({]|%[\w.\-]|ENTRY\b|(?:ROOT )?%?[\w.\-]++ = |\d++ [\"{]"
+        continues=r"\}|%?[\w.\-]++ [({]|%[\w.\-]|ENTRY\b|ROOT |[\w.\-]++ = (?:\w++\[|b?\()|\d++ [\"{]"
         r"|(?:FileNames|FunctionNames|FileLocations|StackFrames) *$",
         restarts=r"HloModule ",
         statement=_INSTRUCTION,

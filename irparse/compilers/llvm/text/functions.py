@@ -1,4 +1,4 @@
-"""Builds a piece from each distinct LLVM function, or from the blocks of a loop that is printed alone."""
+"""Builds a piece from each distinct LLVM function, or from a loop or instructions that stand alone."""
 
 import re
 from typing import NamedTuple
@@ -96,6 +96,8 @@ class _Body:
                 self._other(statement, line, end)
             line = end + 1
         if self._fragment:
+            # Pasted instructions have no label, and may stop anywhere.
+            self._in_block &= bool(self._labels)
             self._end_block(line - 1)
             # Empty blocks stand for those outside the loop.
             for label in sorted(self._targets - self._labels, key=lambda label: (len(label), label)):

@@ -18,7 +18,11 @@ from irparse.reading.syntax import STRING
 VALUE = re.compile(r"%([\w$.\-]*+(?:#[1-9]\d*+)?)(?:#0)?", re.ASCII)
 ALIAS = re.compile(r"[#!][A-Za-z_][\w$\-]*+(?![.<])")
 _RESULTS = r"%(?::\d++)?(?: *+, *+%(?::\d++)?)*+ *+= *+"
-_START = re.compile(rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)|([A-Za-z_][\w.$]*+)(?! *+(?:=(?!>)|,))|$)')
+# A word before `=` or `,` is the key of an attribute, unless results come before it and it names a dialect.
+_NO_KEY = r"(?! *+(?:=(?!>)|,))"
+_START = re.compile(
+    rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)|((?(1)[a-z_]\w*+\.[\w.$]++|(?!))|[A-Za-z_][\w.$]*+{_NO_KEY})|$)'
+)
 _LABEL = re.compile(r"\^([\w.$\-]++) *+(?:\(|:)")
 _DEFINITION = re.compile(r"[#!][\w.$\-]++ *+=")
 _INLINE_REGION = re.compile(

@@ -126,6 +126,9 @@ class Scanner:
             if self._starts_region(current, fragment):
                 self._open_region(current)
             elif self._continues(current, fragment):
+                if fragment.results and "." in fragment.name and current.brackets[-1:] == ["{"]:
+                    message = f"this operation was read as a part of the {current.first.name or 'line'} above it"
+                    self._builder.problem(line - self._base, message)
                 self._extend(current, fragment, line, values, loc)
                 return False
             elif not self._is_stray(fragment):
@@ -165,7 +168,7 @@ class Scanner:
             return True
         if is_function(current.first.name) or current.first.name.endswith(".module") or self._is_stray(fragment):
             return len(current.brackets) == 1 or fragment.kind is not Kind.OTHER
-        return fragment.kind in (Kind.OPERATION, Kind.LABEL) or fragment.text[0] == "}"
+        return fragment.kind in (Kind.OPERATION, Kind.LABEL) or fragment.text.startswith(("}", "% ="))
 
     def _continues(self, current: _Open, fragment: Fragment) -> bool:
         if self._is_stray(fragment) or current.broken:
