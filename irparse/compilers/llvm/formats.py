@@ -2,9 +2,7 @@
 
 from irparse.knowledge.formats import Format, start_of
 
-_TYPE = (
-    r"(?:(?:i\d++|ptr|half|bfloat|float|double|void)[ *,]|[<\[]\d++ x |\{ |%[\w.\"]++[*,] |[a-z_]++\([^\n]*\) [^\n]*@)"
-)
+_TYPE = r"(?:(?:i\d++|ptr|half|bfloat|float|double|void)[ *,]|[<\[]\d++ x |\{ |%[\w.\"]++[*,] |[a-z_]++\([^\n@]*+@)"
 _WITHOUT_RESULT = rf"(?:store|br|switch|ret|resume|(?:\w*+ )?call|invoke) (?:[a-z_]++ ){{0,4}}(?:{_TYPE}|label %|void$)"
 
 FORMATS = (

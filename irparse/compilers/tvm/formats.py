@@ -18,7 +18,7 @@ FORMATS = (
         restarts=r"@[\w.]*\.(?:ir_module|prim_func|function)\b",
         preamble=r"(?:# )?from (?:tvm|typing|__future__)[\w.]*+ import |(?:# )?import tvm\b|metadata = tvm\."
         r"|\w++ = (?:\w++\.)?(?:TypeVar|dynamic)\(|\}\"\"\"\)",
-        statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?:, \w++)*+(?:: | = )|\w++\[[^\n]*?\] = [^\n]*?)?{_SCRIPT_CALL}"
+        statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?:, \w++)*+(?:: | = )|\w++\[(?>[^\n]*?\] = )[^\n]*?)?{_SCRIPT_CALL}"
         r"|for \w++ in (?:T|Tx)\.\w++\(|for (?:\w++, )++\w++ in (?:T|Tx)\.grid\(",
         adjoins=r"return [\w(]|\w++\[[^\n]*\] = |(?:for [\w, ]+ in |with |\w++(?:, \w++)*+(?:: | = ))?(?:[TRI]|Tx|Ts|cls)\.\w",
         unfinished=rf"def\b|@|{start_of('def')}",
@@ -31,9 +31,9 @@ FORMATS = (
         continues=r"\}|(?:if|let|assert|while) ?\(?[\w(!]|[\w.]++\[[^\n]*\] = |@?[\w.]++\([^\n]*(?:\) *;?$|\) ?=)|#\[metadata\]|;"
         r"|\{ *$|/\* For debugging| ?\* |\*/",
         preamble=r"#\[version = ",
-        statement=r"[\w.]++\[[^\n]*\] = [^\n]*?(?:\((?:float|u?int)\d++\*\)|\d(?:f16|f32|f64|i64)\b)",
+        statement=r"[\w.]++\[(?>[^\n]*?\] = )[^\n]*?(?:\((?:float|u?int)\d++\*\)|\d(?:f16|f32|f64|i64)\b)",
         adjoins=r"[\w.]++\[[^\n]*\] = |let [\w.]++(?:: [^\n=]++| )= |@?tir\.\w++\("
-        r"|[\w.]++(?: = [a-z]++_buffer|: Buffer)\(|(?:if|for|block|with|while)\b[^\n]*\{ *$|(?:bind|where|tvm_\w++)\(",
+        r"|[\w.]++(?: = [a-z]++_buffer|: Buffer)\(|(?:if|for|block|with|while)\b[^\n]*\{ *$|(?:bind|where|tvm_\w++)\(|; *$",
         unfinished=rf"def\b|[@%]|{start_of('def', '#[metadata]')}",
         # A lowered Relay module can print its primfns first.
         embedded_in=("relay", r"^def @"),

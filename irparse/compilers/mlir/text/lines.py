@@ -21,7 +21,8 @@ _RESULTS = r"%(?::\d++)?(?: *+, *+%(?::\d++)?)*+ *+= *+"
 # A word before `=` or `,` is the key of an attribute, unless results come before it and it names a dialect.
 _NO_KEY = r"(?! *+(?:=(?!>)|,))"
 _START = re.compile(
-    rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)|((?(1)[a-z_]\w*+\.[\w.$]++|(?!))|[A-Za-z_][\w.$]*+{_NO_KEY})|$)'
+    rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)'
+    rf"|((?(1)[a-z_]\w*+\.[\w.$]++|(?!))|[A-Za-z_][\w.$]*+{_NO_KEY})|$)"
 )
 _LABEL = re.compile(r"\^([\w.$\-]++) *+(?:\(|:)")
 _DEFINITION = re.compile(r"[#!][\w.$\-]++ *+=")
