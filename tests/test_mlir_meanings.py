@@ -1,5 +1,6 @@
 """What the operations of MLIR's, IREE's and onnx-mlir's dialects count as."""
 
+import random
 import re
 from pathlib import Path
 
@@ -10,8 +11,8 @@ import irparse
 from irparse.compilers.mlir.corrections import CORRECTIONS
 from irparse.knowledge.dialects import listed
 
-# They describe rewrites or constraints, or arrays whose work depends on their content.
-NOT_COVERED = ("transform", "pdl", "pdl_interp", "smt", "irdl", "sparse_tensor")
+# The work on a sparse array depends on its content.
+NOT_COVERED = ("sparse_tensor",)
 
 
 def unlisted_operations(package):
@@ -241,6 +242,32 @@ def test_each_dispatch_runs_its_function():
     metrics = ("kernels", "matmuls", "flops", "traffic_bytes", "constant_bytes")
     assert stats(DISPATCHES, *metrics) == (2, 2, 2048, 1024, 256)
     assert stats(DISPATCHES.replace("@layer::", "@elsewhere::"), *metrics) == (2, None, None, 1024, 256)
+
+
+def test_a_global_without_a_value_is_no_constant():
+    encoded = "tensor<8x8xf32, #iree_encoding.encoding<operand_index = 1, maps = [affine_map<(i, j) -> (j, i)>]>>"
+    text = DISPATCHES.replace("tensor<8x8xf32>", encoded)
+    assert stats(text, "flops", "traffic_bytes", "constant_bytes") == (2048, 1024, 256)
+    assert stats(text.replace("= dense<5.000000e-01> ", ""), "constant_bytes") == (0,)
+
+
+def test_a_transform_script_does_no_work():
+    script = """module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %0 = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}"""
+    assert stats(function(ADD, x=T) + script, "kernels", "executed_flops") == (1, 8)
+
+
+@pytest.mark.parametrize("text", [DISPATCHES, TIED, generic(["i + k", "k", "i"], [(9,), (3,), (7,)], MULTIPLY_ADD)])
+def test_damaged_operations_have_metrics(text):
+    words = list(re.finditer(r"%?[\w.]+", text))
+    chance = random.Random(0)
+    for word in chance.choices(words, k=60):
+        damaged = text[: word.start()] + chance.choice(["", "0", chance.choice(words)[0]]) + text[word.end() :]
+        assert irparse.parse(damaged, format="mlir").stats()["ops"] > 0
 
 
 def test_attention_holds_two_matmuls():

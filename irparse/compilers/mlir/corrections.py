@@ -47,12 +47,16 @@ CORRECTIONS = (
     ),
     Correction(
         2, (*_CONTRACTIONS, "kernels", "transposes", "converts", "loops", "loop_depth", "constant_bytes"),
-        "onnx.*", "the operations of onnx-mlir are understood",
+        "onnx.*, krnl.*", "the operations of onnx-mlir are understood",
     ),
     Correction(
         2, (*_CONTRACTIONS, "copies", "transposes"),
         "memref.store, affine.store, vector.store, vector.transfer_write, vector.fma, vector.outerproduct, "
         "llvm.store, spirv.Store, arith.mulf, arith.muli, math.fma",
         "what loops of scalar code may hold is unknown, and not zero",
+    ),
+    Correction(
+        2, ("allocations", "allocated_bytes"), "std.alloc, std.alloca, memref.realloc, flow.tensor.alloca",
+        "every allocation of a buffer counts",
     ),
 )  # fmt: skip

@@ -1,7 +1,7 @@
 """Tensors, buffers, their shapes, and the globals that hold them."""
 
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, CF, FUNC
-from irparse.compilers.mlir.tables.printed import array_bytes, global_array, operand, says
+from irparse.compilers.mlir.tables.printed import array_bytes, global_array, has_initial_value, operand, says
 from irparse.compilers.mlir.tables.scalars import ARITH, MATH, short_name
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -44,8 +44,7 @@ def _constant_global_bytes(site: Site) -> int | None:
 def weight_bytes(site: Site) -> int | None:
     """Of a global that is an array, has a value from the start, and keeps it."""
     array = global_array(site)
-    given = "initial_value" in site.attrs or "value" in site.attrs or any(c in site.form.text[:200] for c in "=(")
-    return array.bytes if array and given and not says(site, "mutable") else 0
+    return array.bytes if array and has_initial_value(site) and not says(site, "mutable") else 0
 
 
 WEIGHTS = free(constant_bytes=weight_bytes)
@@ -100,6 +99,7 @@ _STD = {
     **dict.fromkeys(("and", "or", "xor", "ceilf", "floorf", "shift_left", "divi_signed", "remi_signed"), ARITH["addi"]),
     **dict.fromkeys(("fpext", "fptrunc", "sexti", "zexti"), ARITH["extf"]),
     **dict.fromkeys(("get_global_memref", "memref_cast", "memref_reinterpret_cast", "tensor_to_memref"), MEMORY),
+    "memref_reshape": MEMORY,
     **dict.fromkeys(("extract_element", "tensor_cast"), VIEW),
     "global_memref": _MEMREF["global"],
     "tensor_from_elements": MOVE,

@@ -57,8 +57,10 @@ def _indirect_call(site: Site) -> Meaning:
 
 
 _CALL_OF_CONSTANT = free("call", callees=lambda site: constant.callees if (constant := site.input(0)) else ())
-_BINDINGS = (".dispatch.tensor<", "!stream.binding")
+_BINDINGS = (".dispatch.tensor", "!stream.binding")
 _DISPATCHED = kernel("structure", traffic=None)
+_FOR_THE_COMPILER = free("other", runs=0, callees=no_callees)
+"""A script or a pattern that travels with the program, and never runs as part of it."""
 _PARALLEL = free("loop", runs=trip_counts.parallel_trips)
 
 FUNC = table(
@@ -112,4 +114,5 @@ DIALECTS = (
     Dialect("affine", AFFINE_CONTROL),
     Dialect("async", _ASYNC),
     Dialect("omp", _OMP),
+    *(Dialect(prefix, {}, family=lambda _: _FOR_THE_COMPILER) for prefix in ("transform", "pdl", "pdl_interp", "smt")),
 )

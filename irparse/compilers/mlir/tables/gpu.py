@@ -1,4 +1,4 @@
-"""Launches of GPU kernels, and the dialects of NVIDIA's, AMD's and Vulkan's device code."""
+"""Launches of GPU kernels, and the dialects that are a device's instructions."""
 
 import re
 from collections.abc import Sequence
@@ -120,7 +120,10 @@ _GPU = table(
         subgroup_size thread_id wait warp_execute_on_lane_0""", BOOKKEEPING),
 )  # fmt: skip
 
-_MATRIX_WORDS = re.compile(r"mma|mfma|dot|matrix(?:times|mul|mad)|timesmatrix|fma", re.I)
+_INSTRUCTION_SETS = ("nvvm", "nvgpu", "rocdl", "amdgpu", "xegpu", "amx", "x86vector", "arm_neon", "arm_sme", "arm_sve")
+_MATRIX_WORDS = re.compile(
+    r"mma|fma|dot|dpas|mla|mop[as]|outerproduct|tile_mul|matrix(?:times|mul|mad)|timesmatrix", re.I
+)
 _NO_ARITHMETIC = re.compile(r"read\.ptx\.sreg\.|work(?:item|group)\.|barrier|shfl\.|wait|fence|ldmatrix|load|store")
 _INSTRUCTION = free("other", flops=None)
 
@@ -145,6 +148,6 @@ _SPIRV = table(
 
 DIALECTS = (
     Dialect("gpu", _GPU),
-    *(Dialect(prefix, {}, family=_instruction) for prefix in ("nvvm", "nvgpu", "rocdl", "amdgpu")),
+    *(Dialect(prefix, {}, family=_instruction) for prefix in _INSTRUCTION_SETS),
     *(Dialect(prefix, _SPIRV, family=_instruction) for prefix in ("spirv", "spv")),
 )

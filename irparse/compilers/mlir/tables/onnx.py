@@ -1,10 +1,10 @@
-"""The `onnx` dialect of onnx-mlir: ONNX's operators, and a few of its own."""
+"""The dialects of onnx-mlir: ONNX's operators with a few of its own, and the loops that it lowers them to."""
 
 import re
 from dataclasses import replace
 from functools import partial
 
-from irparse.compilers.mlir.tables.arrays import SLICE, VIEW
+from irparse.compilers.mlir.tables.arrays import MEMORY, SLICE, VIEW
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, no_callees
 from irparse.compilers.mlir.tables.printed import (
     array_bytes,
@@ -158,7 +158,8 @@ def _scan_trips(site: Site) -> int | None:
 
 
 def _pool_flops(site: Site) -> int | None:
-    return product((site.type.size, *(integers(site.attrs.get("kernel_shape")) or [None])))
+    window = integers(site.attrs.get("kernel_shape"))
+    return product((site.type.size, *window)) if window else None
 
 
 def _variadic_flops(site: Site) -> int | None:
@@ -240,4 +241,17 @@ def _older(name: str) -> Meaning | Rule | None:
     return _ONNX.get(match[1]) if match else None
 
 
-DIALECTS = (Dialect("onnx", _ONNX, family=_older),)
+_KRNL = table(
+    ("yield terminate", STRUCTURE),
+    ("entry_point", free(callees=no_callees)),
+    ("global", CONSTANT),
+    ("iterate", free("loop", runs=None)),
+    ("matmul", free("matmul", flops=None)),
+    ("call", OPAQUE_KERNEL),
+    ("memcpy", free("copy")),
+    ("load memset copy_to_tile_buffer copy_from_tile_buffer", MEMORY),
+    ("store", free("memory", hides=HIDES_CONTRACTIONS | {"copies", "transposes"})),
+    ("block define_loops get_induction_var_value parallel permute region unroll", BOOKKEEPING),
+)
+
+DIALECTS = (Dialect("onnx", _ONNX, family=_older), Dialect("krnl", _KRNL))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 
 from irparse.compilers.mlir.text.types import mlir_type
 from irparse.graph.site import Site
@@ -9,7 +10,8 @@ from irparse.graph.types import UNKNOWN, Type, total_bytes
 
 _INTEGER = re.compile(r"(?<![\w.])-?\d{1,19}(?![\w.])")
 _LIST = re.compile(r"(?:array<\w++:?|dense<)?([\d\-\[\], ]*+)(?:$|[>:])")
-_ARRAY_TYPE = re.compile(r"(?<![\w.])(?:tensor|memref|vector)<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>")
+_IN_ANGLES = r"<(?:[^<>\-]++|->?|{})*+>"
+_ARRAY_TYPE = re.compile(r"(?<![\w.])(?:tensor|memref|vector)" + reduce(str.format, [_IN_ANGLES] * 4).format("(?!)"))
 
 
 def integers(text: str | None) -> list[int] | None:
@@ -68,6 +70,14 @@ def global_array(site: Site) -> Type | None:
     declared = array_types(site.attrs.get("type") or site.attrs.get("global_type") or site.form.text[-2000:])
     declared = declared or array_types(site.form.text[:2000])
     return declared[-1] if declared else None
+
+
+def has_initial_value(site: Site) -> bool:
+    """Whether a global is given one, after `=` or in parentheses."""
+    untyped = _ARRAY_TYPE.sub("", site.form.text[:4000])
+    if untyped.startswith("()"):
+        return "initial_value" in site.attrs or "value" in site.attrs
+    return "=" in untyped or "(" in untyped
 
 
 def says(site: Site, word: str) -> bool:

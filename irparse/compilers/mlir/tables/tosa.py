@@ -68,7 +68,8 @@ def per_result(count: int, site: Site) -> int | None:
 
 
 def _pool_flops(site: Site) -> int | None:
-    return product((site.type.size, *(integers(site.attrs.get("kernel")) or [None])))
+    window = integers(site.attrs.get("kernel"))
+    return product((site.type.size, *window)) if window else None
 
 
 _TOSA = table(
