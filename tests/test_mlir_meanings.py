@@ -336,3 +336,48 @@ def test_the_phases_of_iree_keep_the_flops_of_xla(phase):
     ).decode()
     flops = lowered.cost_analysis()["flops"]
     assert stats(text, "matmuls", "convolutions", "flops", "executed_flops") == (2, 1, flops, flops)
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ('memref.global "private" constant @w : memref<4x8xf32> = dense<1.0> {alignment = 64 : i64}', 128),
+        ('memref.global "private" @w : memref<4x8xf32> = dense<1.0>', 0),
+        ("ml_program.global private @w(dense<1.0> : tensor<4x8xf16>) : tensor<4x8xf16>", 64),
+        ("ml_program.global private mutable @w(dense<1.0> : tensor<4x8xf16>) : tensor<4x8xf16>", 0),
+        ('util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<4x8xbf16>', 64),
+        (
+            '"util.global"() <{initial_value = dense<1> : tensor<4xi8>, sym_name = "w", type = tensor<4xi8>}> : () -> ()',
+            4,
+        ),
+        ("%0 = onnx.Constant dense_resource<__elided__> : tensor<4x8xf32>", 128),
+    ],
+)
+def test_weights_are_constants(text, size):
+    assert stats(f"module {{\n  {text}\n}}", "constant_bytes") == (size,)
+
+
+M, ROWS, V = tensor(4, 8), tensor(4), "vector<4x4xf32>"
+
+
+@pytest.mark.parametrize(
+    ("text", "flops"),
+    [
+        (f"linalg.reduce {{ arith.addf }} ins(%m : {M}) outs(%r : {ROWS}) dimensions = [1]", 32),
+        (f"linalg.map {{ math.exp }} ins(%m : {M}) outs(%m : {M})", 0),
+        (f"linalg.map {{ arith.mulf {{fastmath = #arith.fastmath<fast>}} }} ins(%m, %m : {M}, {M}) outs(%m : {M})", 32),
+        (f"linalg.elementwise kind=#linalg.elementwise_kind<add> ins(%m, %m : {M}, {M}) outs(%m : {M}) -> {M}", 32),
+        (f"linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%m : {M}) outs(%m : {M}) -> {M}", 0),
+        (f"linalg.softmax dimension(1) ins(%m : {M}) outs(%m : {M}) -> {M}", 128),
+        (f"tosa.reduce_sum %m {{axis = 1 : i32}} : ({M}) -> {tensor(4, 1)}", 32),
+        (f"vector.contract {{{MAPS}, kind = #vector.kind<add>}} %v, %v, %v : {V}, {V} into {V}", 128),
+    ],
+)
+def test_arithmetic_of_short_forms(text, flops):
+    assert stats(function(f"%0 = {text}", m=M, r=ROWS, v=V), "executed_flops") == (flops,)
+
+
+def test_only_a_matmul_with_its_own_maps_was_corrected():
+    plain = function(f"%0 = linalg.matmul ins(%m, %m : {M}, {M}) outs(%m : {M}) -> {M}", m=M)
+    for text, corrected in ((plain, False), (plain.replace("matmul", f"matmul {MAPS}"), True)):
+        assert any(irparse.parse(text).find(row.selector) for row in CORRECTIONS) == corrected

@@ -11,7 +11,7 @@ CORRECTIONS = (
     ),
     Correction(
         2, ("matmuls", "flops"),
-        "linalg.contract, linalg.scaled_contract, linalg.batch_vecmat, linalg.*matmul[indexing_maps=*], "
+        "linalg.contract, linalg.scaled_contract, linalg.batch_vecmat, linalg.*matmul[indexing_maps], "
         "tosa.matmul_t*, vector.matrix_multiply",
         "every contraction is a matmul, with the FLOPs that its indexing maps give",
     ),
@@ -19,8 +19,8 @@ CORRECTIONS = (
         2, ("kernels",),
         "iree_tensor_ext.compute_barrier.*, iree_tensor_ext.bitcast, tensor.collapse_shape, tensor.expand_shape, "
         "tensor.reshape, linalg.init_tensor, shape.*, tosa.variable*, builtin.unrealized_conversion_cast, "
-        "bufferization.materialize_in_destination, vector.*",
-        "views, barriers, and operations on shapes or vectors are no kernels",
+        "bufferization.materialize_in_destination",
+        "views, barriers and operations on shapes are no kernels",
     ),
     Correction(
         2, ("kernels",),
@@ -30,7 +30,7 @@ CORRECTIONS = (
         "a dispatch, a launch or a collective is one kernel, also when its result is tied",
     ),
     Correction(
-        2, (*_CONTRACTIONS, "fusions", "copies", "transposes", "converts", "collectives"), "flow.dispatch",
+        2, (*_CONTRACTIONS, "fusions", "copies", "transposes", "collectives"), "flow.dispatch",
         "a dispatch runs its executable's function",
     ),
     Correction(
@@ -52,7 +52,7 @@ CORRECTIONS = (
     Correction(
         2, (*_CONTRACTIONS, "copies", "transposes"),
         "memref.store, affine.store, vector.store, vector.transfer_write, vector.fma, vector.outerproduct, "
-        "llvm.store, spirv.Store, arith.mulf, arith.muli, math.fma",
+        "llvm.store, spirv.Store",
         "what loops of scalar code may hold is unknown, and not zero",
     ),
     Correction(
