@@ -1,8 +1,11 @@
-"""Only `irparse.Error` may escape, whatever is done to a sample. IRPARSE_FUZZ_SECONDS makes each test run that long."""
+"""Whatever is done to a sample, only `irparse.Error` may escape, and most damaged texts are still read.
+
+IRPARSE_FUZZ_SECONDS makes each test run that long.
+"""
 
 import os
 import time
-from contextlib import suppress
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
@@ -64,15 +67,19 @@ def mutated(text, edits):
 
 
 def fuzz(test, *strategies):
+    """`test` says what became of its input. Returns how often it said each."""
+    outcomes = Counter()
+
+    def count(arguments):
+        outcomes[test(*arguments)] += 1
+
     deadline = time.monotonic() + SECONDS
     for round in range(10**9):
-        seed(round)(
-            settings(max_examples=100, suppress_health_check=list(HealthCheck), derandomize=False)(
-                given(*strategies)(test)
-            )
-        )()
+        options = settings(max_examples=100, suppress_health_check=list(HealthCheck), derandomize=False)
+        seed(round)(options(given(st.tuples(*strategies))(count)))()
         if time.monotonic() > deadline:
-            return
+            break
+    return outcomes
 
 
 def exercise(module, original):
@@ -88,28 +95,42 @@ def exercise(module, original):
 @pytest.mark.parametrize("format", MODULES)
 def test_readers(format):
     def read(text, edits, forced):
-        with suppress(irparse.Error):
-            exercise(irparse.parse(mutated(text, edits), format if forced else None), irparse.parse(text))
+        original = irparse.parse(text)
+        try:
+            module = irparse.parse(mutated(text, edits), format if forced else None)
+        except irparse.Error:
+            return "refused"
+        exercise(module, original)
+        return "read" if 2 * module.op_counts().total() > original.op_counts().total() else "lost"
 
-    fuzz(read, st.sampled_from(TEXTS[format]), EDITS, st.booleans())
+    outcomes = fuzz(read, st.sampled_from(TEXTS[format]), EDITS, st.booleans())
+    assert outcomes["read"] > outcomes.total() / 2
 
 
 def test_logs(tmp_path):
     def read(text, edits):
         (tmp_path / "run.log").write_text(mutated(text, edits), "utf-8", "ignore")
-        with suppress(irparse.Error):
+        try:
             run = irparse.load(tmp_path / "run.log")
-            assert len(run.stats()) == len(run.snapshots) == sum(map(len, run.timelines))
-            assert all(snapshot.diff() is None or snapshot.diff().to_dict() for snapshot in run.snapshots)
+        except irparse.Error:
+            return "refused"
+        assert len(run.stats()) == len(run.snapshots) == sum(map(len, run.timelines))
+        assert all(snapshot.diff() is None or snapshot.diff().to_dict() for snapshot in run.snapshots)
+        return "read" if any(snapshot.module.op_counts() for snapshot in run.snapshots) else "lost"
 
-    fuzz(read, st.sampled_from(TEXTS["log"]), EDITS)
+    outcomes = fuzz(read, st.sampled_from(TEXTS["log"]), EDITS)
+    assert outcomes["read"] > outcomes.total() / 2
 
 
 def test_selectors():
     module = irparse.parse(MODULES["hlo"][0].read_text())
 
     def select(text, edits):
-        with suppress(irparse.Error):
-            assert set(module.find(mutated(text, edits))) <= set(module.walk())
+        try:
+            found = module.find(mutated(text, edits))
+        except irparse.Error:
+            return "refused"
+        assert set(found) <= set(module.walk())
+        return "read"
 
-    fuzz(select, st.sampled_from(SELECTORS), EDITS)
+    assert set(fuzz(select, st.sampled_from(SELECTORS), EDITS)) == {"read", "refused"}
