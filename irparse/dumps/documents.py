@@ -53,9 +53,8 @@ def _in_chunk(text: str, line: int, format: Format | None, one_operation: bool) 
         else:
             following = len(text) if is_last else documents[number + 1].start
             above = text[documents[number - 1].end if number else 0 : document.start]
-            problem = _unread(above, document.format, above=True) or _unread(
-                text[document.end : following], document.format
-            )
+            below = text[document.end : following]
+            problem = _unread(above, document.format, above=True) or _unread(below, document.format)
         found.append(Excerpt(body, line, document.format.name, problem))
     return found
 

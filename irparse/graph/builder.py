@@ -58,6 +58,7 @@ class PieceBuilder:
 
     @property
     def depth(self) -> int:
+        """How many regions are open."""
         return len(self._regions) - 1
 
     def add(
@@ -85,6 +86,7 @@ class PieceBuilder:
         return index
 
     def add_operands(self, index: int, operands: Iterable[str | Ref]) -> None:
+        """Give a node more operands."""
         node = self.nodes[index]
         refs = list(node.operands)
         for operand in operands:
@@ -98,6 +100,7 @@ class PieceBuilder:
         node.operands = tuple(refs)
 
     def type_of(self, ref: Ref) -> Type:
+        """The type of a value."""
         return type_at(self.nodes, self.blocks, ref)
 
     def branch(self, index: int, labels: Sequence[str]) -> None:

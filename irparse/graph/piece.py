@@ -23,6 +23,11 @@ MODULE = "core.module"
 FUNCTION = "core.function"
 OPAQUE = "core.opaque"
 
+ENTRY = "entry"
+"""The attribute of the function in which a module starts, if its format marks one."""
+ROOT = "root"
+"""The attribute of the operation whose result a body returns, in a format that has no return."""
+
 
 class Effect(IntEnum):
     """How far an operation is tied to its place. One with regions also takes its body's effects."""
@@ -73,6 +78,7 @@ class Form:
 
     @property
     def digest(self) -> bytes:
+        """A hash of all that is compared."""
         if not self._digest:
             types = "\1".join(t.text for t in self.types) if self.type_key is None else self.type_key
             attrs = (f"{key}\1{value}" for key, value in sorted(self.attrs.items()))
@@ -81,6 +87,7 @@ class Form:
 
 
 def digest_of(text: str) -> bytes:
+    """A hash that is the same in every process."""
     return blake2b(text.encode("utf-8", "replace"), digest_size=16).digest()
 
 
@@ -108,6 +115,8 @@ class Node:
 
 
 class Argument(NamedTuple):
+    """An argument of a block."""
+
     name: str
     type: Type = UNKNOWN
     text: str | None = None
@@ -115,11 +124,14 @@ class Argument(NamedTuple):
 
     @property
     def key(self) -> str:
+        """What is compared."""
         return self.type.text if self.text is None else self.text
 
 
 @dataclass(slots=True, eq=False)
 class Block:
+    """A list of nodes in a region, which each name it in their `block`."""
+
     owner: int
     """The node whose region this block is in; -1 for `OUTSIDE`."""
     region: int
@@ -156,13 +168,16 @@ class Piece:
     """Nodes that keep their order although their forms have no effect. Only `Program.compared` has any."""
 
     def parent(self, index: int) -> int:
+        """The node whose region holds this one, or -1."""
         return self.blocks[self.nodes[index].block].owner
 
     def type_of(self, ref: Ref) -> Type:
+        """The type of a value."""
         return type_at(self.nodes, self.blocks, ref)
 
     @cached_property
     def op_names(self) -> list[str]:
+        """The name of each node."""
         return [node.form.name for node in self.nodes]
 
     @cached_property
@@ -230,6 +245,7 @@ class Piece:
 
 
 def type_at(nodes: list[Node], blocks: list[Block], ref: Ref) -> Type:
+    """The type of a value, in a piece that may still be being built."""
     holder, slot = ref
     if holder < 0:
         return blocks[~holder].arguments[slot].type

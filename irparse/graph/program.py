@@ -42,6 +42,8 @@ def _no_location(_: str) -> Provenance | None:
 
 @dataclass(eq=False)
 class Program:
+    """The outer piece, and the functions placed in it."""
+
     format: str
     text: str
     outer: Piece
@@ -70,18 +72,22 @@ class Program:
 
     @cached_property
     def pieces(self) -> list[Piece]:
+        """The piece of each part."""
         return [self.outer, *(placement.piece for placement in self.placements)]
 
     @cached_property
     def size(self) -> int:
+        """The number of operations."""
         return sum(len(piece.nodes) for piece in self.pieces)
 
     @cached_property
     def op_counts(self) -> Counter[str]:
+        """How often each operation occurs."""
         return Counter(chain.from_iterable([piece.op_names for piece in self.pieces]))
 
     @cached_property
     def parts(self) -> list[Part]:
+        """The outer piece, then each function."""
         outer_ids: list[int] = []
         parts = [Part(self.outer, 0, -1, outer_ids)]
         next_id = 0
@@ -105,6 +111,7 @@ class Program:
         yield 0, range(done, len(self.outer.nodes))
 
     def address(self, op_id: int) -> Address:
+        """The operation with an id."""
         number = bisect_right(self._first_ids, op_id)
         if number and op_id - self._first_ids[number - 1] < len(self.parts[number].ids):
             return number, op_id - self._first_ids[number - 1]
@@ -115,6 +122,7 @@ class Program:
         return [part.ids[0] for part in self.parts[1:]]
 
     def parent(self, number: int, index: int) -> Address | None:
+        """The operation whose region holds this one."""
         part = self.parts[number]
         owner = part.piece.parent(index)
         if owner < 0 and number:
@@ -189,4 +197,5 @@ class Program:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The lines of the text."""
         return self.text.split("\n")

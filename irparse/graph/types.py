@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 Kind = Literal["tensor", "buffer", "vector", "scalar", "tuple", "other"]
@@ -31,7 +31,6 @@ _BITS = re.compile(r"(?:bf|[fiuc])(\d{1,6})(?:e\d\w*)?")
 _OTHER_BITS = {"bool": 8, "index": 64, "tf32": 32}
 
 
-@lru_cache(maxsize=1024)
 def normal_dtype(spelling: str) -> str:
     """`float32`, `Float` and `f32` are `f32`; `s32` and `int32` are `i32`; `pred` and `i1` are `bool`."""
     name = spelling.lower()

@@ -29,6 +29,7 @@ def abridge(text: str, *, keep_long_lines: bool = False) -> str:
 
 
 def long_lines(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each line that may hold a huge constant."""
     start = 0
     while len(text) - start > _LONG:
         newline = text.rfind("\n", start, start + _LONG)

@@ -30,6 +30,7 @@ def read_program(text: str, format: Format) -> Program:
 
 
 def empty_program(format: str, problem: str | None = None, line: int = 0) -> Program:
+    """A program without operations, for a snapshot whose text is missing."""
     builder = PieceBuilder()
     if problem:
         builder.problem(line, problem)

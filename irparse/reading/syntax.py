@@ -38,4 +38,5 @@ def split_commas(text: str) -> list[str]:
 
 
 def indent_of(line: str) -> int:
+    """The width of the white space that a line starts with."""
     return len(line) - len(line.lstrip())

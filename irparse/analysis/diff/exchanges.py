@@ -10,6 +10,7 @@ _WIDE = 32
 
 
 def refine(old: Side) -> None:
+    """Swap the partners of two operations wherever that leaves fewer differences."""
     waiting = deque(item for item in old.items if item.partner and item.operands and _cost(item))
     while waiting:
         item = waiting.popleft()
@@ -29,7 +30,7 @@ def _corresponds(old: Source, new: Source) -> bool:
 
 
 def _cost(old: Item) -> int:
-    """How many entries of the diff it causes. One without a partner leaves another without one."""
+    """How many entries of the diff it causes. Without a partner it causes two: a removal, and an addition."""
     new = old.partner
     if new is None:
         return 2

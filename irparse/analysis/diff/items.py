@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from irparse.graph.fingerprint import input_identities, part_digests, symbol_identity
-from irparse.graph.piece import OUTSIDE, Block, Effect, Form, Node, digest_of
+from irparse.graph.piece import OUTSIDE, ROOT, Block, Effect, Form, Node, digest_of
 from irparse.graph.program import Address, Program
 
 
@@ -58,9 +58,11 @@ class Item:
 
     @property
     def parent(self) -> "Item | None":
+        """The operation whose region holds it."""
         return self.scope.owner
 
     def release(self) -> None:
+        """Drop its links, so that the graph is freed without the garbage collector."""
         self.partner = self.stand_in = self.function = self.scope.owner = self.scope.partner = None
         self.scopes = self.callees = self.successors = self.controls = ()
         self.operands.clear()
@@ -69,10 +71,10 @@ class Item:
 
 
 def _key(form: Form) -> bytes:
-    # Being a computation's root is a matter of place: an operation becomes one by moving into a fusion.
-    if "root" not in form.attrs:
+    # An operation can become a root just by moving into a new function, so that does not make it another one.
+    if ROOT not in form.attrs:
         return form.digest
-    attrs = {key: value for key, value in form.attrs.items() if key != "root"}
+    attrs = {key: value for key, value in form.attrs.items() if key != ROOT}
     return Form(form.name, attrs, form.types, form.text, type_key=form.type_key).digest
 
 
@@ -122,7 +124,7 @@ class Side:
                 else:
                     scope = scopes[~holder]
                     item.operands.append((scope, slot))
-                    # Not the function's own hash: a new attribute on it would hide all that stayed the same.
+                    # The function's own hash is left out, or a new attribute on it would change every hash inside.
                     seed = scope.owner.down if scope.owner and scope.owner is not item.function else 0
                     hashes.append((seed, scope.block.position, slot))
             if node.symbols:
@@ -155,7 +157,7 @@ def unequal_parts(old: Program, new: Program) -> tuple[list[int], list[int], dic
         if len(olds) == len(news):
             equal.update(zip(news, olds, strict=True))
             continue
-        # Among more copies on one side than on the other, names say which stayed; callers decide on the rest.
+        # One side has more copies of this function. Those of one name are paired here, the rest by their callers.
         by_name = {new.pieces[number].nodes[0].symbol: number for number in news}
         for number in olds:
             twin = by_name.pop(old.pieces[number].nodes[0].symbol, None)

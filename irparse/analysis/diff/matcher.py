@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 
 from irparse.analysis.diff.exchanges import refine
 from irparse.analysis.diff.items import Item, Scope, Side
+from irparse.graph.piece import ENTRY, ROOT
 
 Key = Callable[[Item], Hashable]
 """Operations with equal keys may be paired. One whose key is None may not."""
@@ -42,7 +43,7 @@ def _named(item: Item) -> Hashable:
 
 
 def _symbol(item: Item) -> Hashable:
-    # A function stays itself when it changes dialect, as from func.func to llvm.func.
+    # A function stays itself when it changes dialect.
     return (item.node.form.function or _name(item), item.node.symbol) if item.node.symbol else None
 
 
@@ -59,6 +60,8 @@ def _loose(item: Item) -> Hashable:
 
 
 class Matcher:
+    """Sets the `partner` of items, from certain pairs outward to likely ones."""
+
     def __init__(self, old: Side, new: Side) -> None:
         self._old, self._new = old, new
         self._strict: deque[Item] = deque()
@@ -70,6 +73,7 @@ class Matcher:
         self._anywhere = False
 
     def match(self) -> None:
+        """Pair what lies outside functions, then functions and their bodies, then what moved between them."""
         old, new = self._old, self._new
         self._match_outer()
         functions = [[items[0] for number, items in side.at.items() if number] for side in (old, new)]
@@ -288,7 +292,7 @@ def _body(side: Side, function: Item) -> list[Item]:
 
 
 def _entry(item: Item) -> Hashable:
-    return "entry" in item.node.form.attrs or None
+    return ENTRY in item.node.form.attrs or None
 
 
 def _container(item: Item) -> Hashable:
@@ -305,13 +309,13 @@ def _with_name(item: Item) -> Hashable:
 
 def _ending(item: Item) -> Hashable:
     """What a body returns."""
-    if "root" in item.node.form.attrs:
+    if ROOT in item.node.form.attrs:
         return item.key
     return _name(item) if item.scope.items[-1] is item and not item.node.form.types and not item.effect else None
 
 
 def _computation(item: Item) -> Hashable:
-    """A tuple or an entry of a table says too little to be followed by its form alone."""
+    """The key of an operation that computes something. Generic ones, such as tuples, are too alike to pair by form."""
     return item.key if item.node.form.types and not _name(item).startswith("core.") else None
 
 

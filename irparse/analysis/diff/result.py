@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from irparse.analysis.diff import verdicts
+from irparse.analysis.diff.changes import Change, Changes
 from irparse.analysis.diff.items import Item, Side, unequal_parts
 from irparse.analysis.diff.matcher import Matcher
+from irparse.analysis.diff.summary import summarize
 from irparse.cache import collector_paused
 from irparse.graph.fingerprint import fingerprint
 from irparse.graph.program import Address
@@ -22,37 +24,14 @@ if TYPE_CHECKING:
 COLUMNS = ("change", "name", "function", "old_line", "new_line", "detail", "old_text", "new_text")
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Change:
-    """An operation that is on both sides, but changed or moved."""
-
-    old: Op
-    new: Op
-    details: tuple[str, ...]
-
-    @property
-    def name(self) -> str:
-        return self.new.name
-
-    def __repr__(self) -> str:
-        lines = f"lines {self.old.location.line} → {self.new.location.line}"
-        return printable(f"<Change {self.name}, {lines}: {'; '.join(self.details)}>")
-
-
 @dataclass(eq=False, repr=False)
-class Diff:
+class Diff(Changes):
     """What differs between two modules. An operation is in at most one of the four lists."""
 
-    old: Module
-    new: Module
-    added: list[Op] = field(default_factory=list)
-    removed: list[Op] = field(default_factory=list)
-    changed: list[Change] = field(default_factory=list)
-    moved: list[Change] = field(default_factory=list)
-    replaced: list[tuple[Op, Op]] = field(default_factory=list)
-    """An operation that is gone or moved, and the one that has its place."""
     origins: dict[Address, Address] = field(default_factory=dict)
+    """For each new operation that was matched, the old one. Equal functions are not matched until `origin` asks."""
     equal_parts: dict[int, int] | None = None
+    _origins_in_equal: dict[int, dict[Address, Address]] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
@@ -64,19 +43,11 @@ class Diff:
 
     @property
     def sizes(self) -> dict[str, int]:
+        """The length of each of the four lists."""
         return {kind: len(getattr(self, kind)) for kind in ("added", "removed", "changed", "moved")}
-
-    @property
-    def whole_functions(self) -> set[Op]:
-        """The functions that came or went with their bodies."""
-        return {op for op in (*self.added, *self.removed) if op.is_function} - {
-            op for pair in self.replaced for op in pair
-        }
 
     def summary(self) -> list[str]:
         """What happened, in a few sentences, with repeats folded."""
-        from irparse.analysis.diff.summary import summarize
-
         return summarize(self)
 
     def origin(self, op: Op) -> Op | None:
@@ -89,20 +60,25 @@ class Diff:
             return None
         if self.old.program.pieces[part] is op.piece:
             return Op(self.old, part, op.index)
-        # Equal functions are not matched operation by operation until someone asks.
-        old, new = Side(self.old.program, [part] if part else []), Side(self.new.program, [op.part] if part else [])
-        Matcher(old, new).match()
-        self.origins |= {item.address: item.partner.address for item in new.at[op.part] if item.partner}
-        del self.equal_functions[op.part]
-        return self.origin(op)
+        origins = self._origins_in_equal.get(op.part)
+        if origins is None:
+            old = Side(self.old.program, [part] if part else [])
+            new = Side(self.new.program, [op.part] if part else [])
+            Matcher(old, new).match()
+            origins = {item.address: item.partner.address for item in new.at[op.part] if item.partner}
+            self._origins_in_equal[op.part] = origins
+        address = origins.get((op.part, op.index))
+        return Op(self.old, *address) if address else None
 
     @cached_property
     def equal_functions(self) -> dict[int, int]:
+        """For each part of the new module that has an equal in the old one, that part."""
         if self.equal_parts is not None:
             return dict(self.equal_parts)
         return {0: 0, **unequal_parts(self.old.program, self.new.program)[2]}
 
     def entries(self) -> Iterator[tuple[Literal["added", "removed", "changed", "moved"], Op | None, Op | None, str]]:
+        """Each difference: its kind, the old and the new operation, and a few words."""
         became = dict(self.replaced)
         replaces = {new: old for old, new in self.replaced}
         for op in self.removed:
@@ -115,6 +91,7 @@ class Diff:
             yield "moved", change.old, change.new, "; ".join(change.details)
 
     def rows(self) -> list[tuple[Any, ...]]:
+        """The rows of `to_frame`."""
         rows = []
         for kind, old, new, detail in self.entries():
             op = new or old
@@ -153,6 +130,7 @@ class Diff:
 
 
 def diff_modules(old: Module, new: Module) -> Diff:
+    """Compare two modules. Equal fingerprints mean an empty diff, without any matching."""
     result = Diff(old, new)
     with collector_paused():
         if old.program is not new.program and fingerprint(old.program) != fingerprint(new.program):
@@ -195,7 +173,7 @@ def _fill(result: Diff) -> None:
             result.changed.append(Change(before(item), after(item.partner), tuple(details)))
     result.added += (after(item) for item in new.items if item.partner is None)
     if not result:
-        _blame_the_whole(result, old)
+        _report_unplaced_difference(result, old)
     for ops in (result.added, result.removed):
         ops.sort(key=lambda op: op.id)
     # The items refer to each other in cycles; emptying them frees a large graph without waiting for the collector.
@@ -203,7 +181,7 @@ def _fill(result: Diff) -> None:
         item.release()
 
 
-def _blame_the_whole(result: Diff, old: Side) -> None:
+def _report_unplaced_difference(result: Diff, old: Side) -> None:
     """The fingerprints differ though no pair does, as when two containers swap their functions."""
     pairs = [(item, item.partner) for item in old.items if item.partner]
     functions = [pair for pair in pairs if pair[0].address[0]]

@@ -2,19 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from irparse.analysis.diff.changes import Change, Changes
 from irparse.text import plural
 from irparse.views.op import Op
-
-if TYPE_CHECKING:
-    from irparse.analysis.diff.result import Change, Diff
 
 _LISTED = 4
 _SENTENCES_PER_KIND = 8
 
 
-def summarize(diff: "Diff") -> list[str]:
+def summarize(diff: Changes) -> list[str]:
+    """Moves first, then replacements, what came and went, and changes."""
     whole = diff.whole_functions
     new_functions, gone_functions = whole.intersection(diff.added), whole.intersection(diff.removed)
     moves, destinations, sources = _moves(diff, new_functions, gone_functions)
@@ -36,7 +34,7 @@ def summarize(diff: "Diff") -> list[str]:
     ]
 
 
-def headline(diff: "Diff") -> str:
+def headline(diff: Changes) -> str:
     """The two largest things that happened, in a few words each."""
     whole = diff.whole_functions
     added, removed = ([op for op in ops if op.function not in whole] for ops in (diff.added, diff.removed))
@@ -62,10 +60,10 @@ def headline(diff: "Diff") -> str:
 
 
 def _is_fusion(holder: Op) -> bool:
-    return holder.category == "fusion" or "Primitive" in holder.attributes or "fus" in (holder.symbol or "")
+    return holder.category == "fusion" or "fus" in (holder.symbol or "")
 
 
-def _move_verb(move: "Change", came_or_went: set[Op]) -> str:
+def _move_verb(move: Change, came_or_went: set[Op]) -> str:
     function, parent = move.new.function, move.new.parent
     if function and function in came_or_went:
         return "fused" if _is_fusion(function) else "outlined"
@@ -93,7 +91,7 @@ def _title(op: Op) -> str:
     return op.symbol or f"{op.name} at line {op.location.line}"
 
 
-def _moves(diff: "Diff", new_functions: set[Op], gone_functions: set[Op]) -> tuple[list[str], set[Op], set[Op]]:
+def _moves(diff: Changes, new_functions: set[Op], gone_functions: set[Op]) -> tuple[list[str], set[Op], set[Op]]:
     """The sentences, the new holders that operations went into, and the functions they left."""
     added = set(diff.added)
     fused = {callee for op in diff.added if op.category == "fusion" for callee in op.callees}
@@ -154,7 +152,7 @@ def _where(ops: list[Op]) -> str:
     return f" in {function.symbol}" if function and function.symbol else ""
 
 
-def _changes(changes: "list[Change]") -> Iterator[str]:
+def _changes(changes: list[Change]) -> Iterator[str]:
     alike: defaultdict[tuple[str, str], list[Op]] = defaultdict(list)
     for change in changes:
         alike[change.name, "; ".join(change.details[:2]) + "; …" * (len(change.details) > 2)].append(change.new)

@@ -55,6 +55,7 @@ def _argument_slots(olds: list[Argument], news: list[Argument]) -> dict[int, int
 
 
 def changed_place(old: Item) -> bool:
+    """Whether its partner is in a block that does not correspond to its own."""
     assert old.partner is not None
     return old.scope.partner is not old.partner.scope
 
@@ -115,7 +116,7 @@ def longest_rising(values: list[int]) -> list[int]:
 
 
 def differences(old: Item, old_side: Side, *, moved: bool) -> list[str]:
-    """What differs between a pair, in words. A moved operation is not held to its surroundings."""
+    """What differs between a pair, in words. The operands and callees of a moved operation are not compared."""
     new = old.partner
     assert new is not None
     found = []
