@@ -1,7 +1,7 @@
 """Places in a dump or in a model's source, and diagnostics that point at them."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from irparse.text import printable, with_caret
@@ -14,6 +14,8 @@ class Location:
     file: str | None = None
     line: int | None = None
     name: str | None = None
+    inferred: bool = field(default=False, compare=False)
+    """The operation has no source of its own, and this is that of what it serves."""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
@@ -34,11 +36,6 @@ class Provenance(NamedTuple):
     @staticmethod
     def at(file: str | None = None, line: int | None = None, name: str | None = None) -> "Provenance":
         return Provenance((Location(file, line),) if file or line else (), name)
-
-    @property
-    def innermost(self) -> Location:
-        frame = self.frames[0] if self.frames else Location()
-        return Location(frame.file, frame.line, self.name)
 
 
 @dataclass(frozen=True, slots=True)

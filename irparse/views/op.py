@@ -13,6 +13,7 @@ from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
 from irparse.knowledge.dialects import is_dialect
 from irparse.knowledge.meanings import Meaning
+from irparse.measures.sources import Attribution, sources_of
 from irparse.text import printable, shorten
 
 if TYPE_CHECKING:
@@ -110,11 +111,26 @@ class Op:
         return Location(*self.module.origin.locate(self.line))
 
     @property
+    def attribution(self) -> Attribution:
+        return sources_of(self.module.facts).of(self.site)
+
+    @property
     def source(self) -> Location | None:
-        """Where it came from in the model, if the dump records that."""
-        loc = self.node.loc
-        provenance = self.module.program.locate(loc) if loc else None
-        return provenance and provenance.innermost
+        """The innermost frame of the user's own code that it came from, if the dump records any.
+
+        An operation that the compiler made has the source of what it serves, with `inferred` set.
+        """
+        return self.attribution.source
+
+    @property
+    def stack(self) -> tuple[Location, ...]:
+        """The model's frames, innermost first, each with the name of its function."""
+        return self.attribution.stack
+
+    @property
+    def scope(self) -> str | None:
+        """Its layer in the model, such as `Model/layers/attn/qkv`."""
+        return self.attribution.scope
 
     @property
     def operands(self) -> tuple["Value", ...]:

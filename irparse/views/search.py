@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from irparse.graph.location import Location
 from irparse.graph.program import Address
 from irparse.graph.types import normal_dtype, total_bytes
 from irparse.views.op import Op
@@ -13,6 +14,8 @@ from irparse.views.selector import Compound, Condition, Selector, parse_selector
 
 if TYPE_CHECKING:
     from irparse.views.module import Module
+
+_MOST_DIRECTORIES = 8
 
 
 def _callees(op: Op) -> list[str]:
@@ -22,6 +25,15 @@ def _callees(op: Op) -> list[str]:
 def function_names(symbol: str) -> list[str]:
     """XLA's `main.15` is named by `main` too, since the number changes from one compile to the next."""
     return [symbol, re.sub(r"\.\d++$", "", symbol)]
+
+
+def _spellings(place: Location | None) -> list[str]:
+    """All that is printed for it anywhere: with or without its directories, its line and its name."""
+    if place is None:
+        return []
+    parts = (place.file or "").replace("\\", "/").split("/")
+    files = [place.file, *("/".join(parts[at:]) for at in range(len(parts))[-_MOST_DIRECTORIES:])] if place.file else []
+    return [str(place), *files, *(f"{file}:{place.line}" for file in files), *filter(None, [place.name])]
 
 
 PROPERTIES: dict[str, Callable[[Op], object]] = {
@@ -39,7 +51,10 @@ PROPERTIES: dict[str, Callable[[Op], object]] = {
     "callee": _callees,
     "operand_dtype": lambda op: [leaf.dtype for value in op.operands for leaf in value.type.elements or (value.type,)],
     "line": lambda op: op.location.line,
-    "source": lambda op: str(op.source) if op.source else None,
+    "source": lambda op: _spellings(op.source),
+    "stack": lambda op: [spelling for frame in op.stack for spelling in _spellings(frame)],
+    "scope": lambda op: op.scope,
+    "inferred": lambda op: "true" if op.attribution.inferred else None,
     "target": lambda op: op.target,
     "host_target": lambda op: op.host_target,
 }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 COLUMNS = (
     "id", "name", "function", "line", "end_line", "parent", "inputs", "result",
-    "category", "type", "dtype", "shape", "bytes", "source_file", "source_line", "source_name",
+    "category", "type", "dtype", "shape", "bytes", "source_file", "source_line", "source_name", "scope", "inferred",
 )  # fmt: skip
 _NULLABLE_INTEGERS = ("parent", "bytes", "source_line")
 _LARGEST_INTEGER = 2**63 - 1
@@ -27,7 +27,6 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
     """A tuple of `COLUMNS` per operation."""
     program = module.program
     facts: dict[Form, tuple[Any, ...]] = {}
-    sources: dict[str, tuple[Any, ...]] = {}
     shift = module.origin.locate(1)[1] if file_lines else 1
     table = []
     for number, indices in program.runs():
@@ -40,19 +39,19 @@ def rows(module: "Module", *, file_lines: bool) -> list[tuple[Any, ...]]:
             node = piece.nodes[index]
             if node.form not in facts:
                 facts[node.form] = _facts(node.form)
-            if node.loc not in sources:
-                source = Op(module, number, index).source or _NOWHERE
-                sources[node.loc] = (source.file, source.line, source.name)
+            op = Op(module, number, index)
+            attribution = op.attribution
+            source = attribution.frame or _NOWHERE
             owner, function = piece.blocks[node.block].owner, functions[index]
             if piece.borrows:
-                inputs = [op.id for op in Op(module, number, index).inputs]
+                inputs = [given.id for given in op.inputs]
             else:
                 inputs = [ids[holder] for holder, _ in node.operands if holder >= 0]
             table.append((
                 ids[index], node.form.name, (piece.nodes[function].symbol or None) if function >= 0 else None,
                 first_line + node.line, first_line + node.end, ids[owner] if owner >= 0 else host_id, inputs,
-                ", ".join(node.names) or None, Op(module, number, index).category, *facts[node.form],
-                *sources[node.loc],
+                ", ".join(node.names) or None, op.category, *facts[node.form],
+                source.file, source.line, attribution.name, attribution.scope, attribution.inferred,
             ))  # fmt: skip
     return table
 

@@ -3,41 +3,74 @@
 import re
 from functools import cached_property
 
-from irparse.graph.location import Provenance
+from irparse.graph.location import Location, Provenance
 
 _FIELD = re.compile(r'\b(\w++)=(?:"((?:[^"\\]++|\\.)*+)"|(\d{1,18}))')
+_DEEPEST_STACK = 256
 
 
 def _fields(text: str) -> dict[str, str]:
     return {key: string or number for key, string, number in _FIELD.findall(text)}
 
 
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 19 else 0
+
+
 class SourceTables:
     def __init__(self, preamble: list[str]) -> None:
         self._preamble = preamble
+        self._stacks: dict[int, tuple[Location, ...]] = {}
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, str], str]:
-        rows = {}
-        table = ""
+    def _tables(self) -> dict[str, dict[int, str]]:
+        tables: dict[str, dict[int, str]] = {}
+        rows: dict[int, str] = {}
         for line in "".join(self._preamble).split("\n"):
             key, _, row = line.strip().partition(" ")
             if row:
-                rows[table, key] = row
+                rows[_number(key)] = row
             elif key:
-                table = key
-        return rows
+                rows = tables.setdefault(key, {})
+        return tables
+
+    def _row(self, table: str, key: str | None) -> str:
+        return self._tables.get(table, {}).get(_number(key), "")
+
+    @cached_property
+    def _frames(self) -> dict[int, tuple[Location, int]]:
+        """Each frame's place and parent."""
+        rows = {number: _fields(row) for number, row in self._tables.get("StackFrames", {}).items()}
+        # The first frame can have no parent. Where it names itself, XLA has printed every parent one too high.
+        excess = _number(rows.get(1, {}).get("parent_frame_id"))
+        frames = {}
+        for number, row in rows.items():
+            place = _fields(self._row("FileLocations", row.get("file_location_id")))
+            file = self._row("FileNames", place.get("file_name_id")).strip('"')
+            function = self._row("FunctionNames", place.get("function_name_id")).strip('"')
+            parent = _number(row.get("parent_frame_id")) - excess
+            frames[number] = Location(file or None, _number(place.get("line")) or None, function or None), parent
+        return frames
+
+    def _stack(self, innermost: int) -> tuple[Location, ...]:
+        if innermost not in self._stacks:
+            stack: list[Location] = []
+            number = innermost
+            while number in self._frames and len(stack) < _DEEPEST_STACK:
+                frame, parent = self._frames[number]
+                stack.append(frame)
+                number = parent if parent < number else 0
+            self._stacks[innermost] = tuple(frame for frame in stack if frame.file)
+        return self._stacks[innermost]
 
     def locate(self, metadata: str) -> Provenance | None:
         fields = _fields(metadata)
-        file, line = fields.get("source_file"), fields.get("source_line")
-        if frame := self._rows.get(("StackFrames", fields.get("stack_frame_id", ""))):
-            place = _fields(self._rows.get(("FileLocations", _fields(frame).get("file_location_id", "")), ""))
-            file = self._rows.get(("FileNames", place.get("file_name_id", "")), "").strip('"')
-            line = place.get("line")
-        name = fields.get("op_name", "").replace("\\'", "'")
-        if not file and not name:
-            return None
-        return Provenance.at(
-            file or None, int(line) if line and line.isdecimal() and len(line) < 19 else None, name or None
+        name = fields.get("op_name", "").replace("\\'", "'") or None
+        if stack := self._stack(_number(fields.get("stack_frame_id"))):
+            return Provenance(stack, name)
+        file = fields.get("source_file") or None
+        return (
+            Provenance.at(file, _number(fields.get("source_line")) or None if file else None, name)
+            if file or name
+            else None
         )

@@ -1,0 +1,176 @@
+"""Which kernels run in one call of the entry, how often, and for which lines of the model."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from irparse.graph.program import Address
+from irparse.graph.site import Site
+from irparse.knowledge.meanings import Role
+from irparse.measures.facts import Facts
+from irparse.measures.roots import roots
+from irparse.measures.sources import NOWHERE, Attribution, sources_of
+from irparse.measures.work import NO_WORK, Figure, PieceWork, Work, kernel_holders, region_count, settled, work_of
+
+_MOST_CONTEXTS = 512
+"""Calls of calls can multiply. Past this many callers of a function, the rest go under its first."""
+_DEEPEST_CALL = 4
+_GROUPS = frozenset({"fusion", "call", "structure", "loop", "control"})
+"""Their arithmetic is that of the operations inside. A reduction's is its own, though its body spells it out."""
+
+
+class Runs(NamedTuple):
+    at_least: int = 1
+    exact: bool = True
+
+    def times(self, factor: int | None) -> "Runs":
+        if factor is None:
+            return Runs(self.at_least, not self.at_least and self.exact)
+        return self if factor == 1 else Runs(self.at_least * factor, self.exact or not factor)
+
+    def by(self, other: "Runs") -> "Runs":
+        return self if other is ONCE else self.times(other.at_least).times(1 if other.exact else None)
+
+    def plus(self, other: "Runs") -> "Runs":
+        return Runs(self.at_least + other.at_least, self.exact and other.exact)
+
+    def of(self, work: Work) -> Work:
+        if not self.at_least:
+            # A branch that is not the dearest counts nothing, unless its cost is unknown.
+            return Work(unknown=work.unknown)
+        return work.times(self.at_least) if self.exact else work.times(self.at_least).times(None)
+
+
+ONCE = Runs()
+
+
+class Execution(NamedTuple):
+    """A kernel as one caller reaches it, or an operation outside kernels that does work."""
+
+    site: Site
+    context: Attribution
+    runs: Runs
+    work: Work
+    """Of one run."""
+    is_kernel: bool
+
+
+class _Contents(NamedTuple):
+    """Of one function, for one run of it."""
+
+    workers: list[tuple[Site, Runs, Work, bool]]
+    calls: list[tuple[Site, Site, Runs]]
+
+
+def _body_runs(work: PieceWork, index: int, body: int) -> int | None:
+    runs = work.runs.get(index)
+    return 1 if runs is None else runs[body]
+
+
+def _contents(facts: Facts, part: int, first: int, end: int) -> _Contents:
+    program, work = facts.program, work_of(facts, part)
+    piece, holders, calls = program.pieces[part], facts.once(part, kernel_holders), facts.calls(part)
+    found = _Contents([], [])
+    by_block = {piece.nodes[first].block: ONCE} if first < end else {}
+    index = first
+    while index < end:
+        after = index + 1
+        if index in work.called and index != first:
+            after = piece.ends[index]
+        elif index in work.totals:
+            site, runs = Site(program, part, index), by_block[piece.nodes[index].block]
+            if holders[index] == index:
+                found.workers.append((site, runs, work.totals[index], True))
+                after = piece.ends[index]
+            else:
+                own = work.own.get(index, NO_WORK)
+                own = own._replace(unknown=own.unknown | work.causes.get(index, 0) & _unexplained(work, index))
+                if own != NO_WORK:
+                    found.workers.append((site, runs, own, False))
+                for block in piece.owned_blocks.get(index, ()):
+                    by_block[block] = runs.times(_body_runs(work, index, piece.blocks[block].region))
+                for body, callee in enumerate(calls.get(index, ()), region_count(piece, index)):
+                    found.calls.append((site, callee, runs.times(_body_runs(work, index, body))))
+        elif index in work.causes:
+            unknown = Work(unknown=work.causes[index])
+            found.workers.append((Site(program, part, index), by_block[piece.nodes[index].block], unknown, False))
+        index = after
+    return found
+
+
+def _unexplained(work: PieceWork, index: int) -> int:
+    """A loop of unknown length shows in the runs of its kernels, and needs no row of its own."""
+    return 0 if None in work.runs.get(index, ()) else ~0
+
+
+def executions(facts: Facts) -> list[Execution]:
+    program, sources = facts.program, sources_of(facts)
+    starts = roots(facts)
+    for part in starts:
+        work_of(facts, part)
+    reached: dict[int, dict[int, dict[Attribution, Runs]]] = {part: {-1: {NOWHERE: ONCE}} for part in starts}
+    done: set[Address] = set()
+    found: list[Execution] = []
+    for part in [part for part, in_kernel in reversed(settled(facts)) if not in_kernel]:
+        piece, functions = program.pieces[part], reached.get(part, {})
+        while functions:
+            # A nested function is called from what is around it or after it.
+            function = max(functions, key=lambda at: (piece.ends[at] if at >= 0 else len(piece.nodes), -at))
+            contexts = functions.pop(function)
+            done.add((part, function))
+            span = (function, piece.ends[function]) if function >= 0 else (0, len(piece.nodes))
+            workers, calls = _contents(facts, part, *span)
+            for context, outer in contexts.items():
+                found += (Execution(site, context, runs.by(outer), *rest) for site, runs, *rest in workers)  # type: ignore[arg-type]
+                for call, callee, runs in calls:
+                    if callee.address not in done:
+                        callers = reached.setdefault(callee.part, {}).setdefault(callee.index, {})
+                        inner = sources.context_of_callees(call, context)
+                        if inner not in callers and len(callers) >= _MOST_CONTEXTS:
+                            inner = next(iter(callers))._replace(inferred=True)
+                        callers[inner] = runs.by(outer).plus(callers.get(inner, Runs(0)))
+    return found
+
+
+def arithmetic_inside(facts: Facts, kernel: Site) -> Iterator[tuple[Site, Work]]:
+    """The operations among which a kernel's arithmetic is split, each with its share of one run."""
+    waiting = [(kernel, ONCE, False, 0)]
+    while waiting:
+        site, runs, in_kernel, depth = waiting.pop()
+        work = work_of(facts, site.part, in_kernel)
+        total = work.totals.get(site.index, NO_WORK)
+        if not (total.flops or total.matmul_flops or total.unknown & (Figure.FLOPS | Figure.MATMUL_FLOPS)):
+            continue
+        meaning = facts.meaning(site)
+        opens = meaning.category in _GROUPS or (meaning.role is Role.KERNEL and site.form.function)
+        if not opens or depth > _DEEPEST_CALL:
+            yield site, runs.of(total)
+            continue
+        own = work.own.get(site.index, NO_WORK)
+        yield site, runs.of(own._replace(unknown=own.unknown | work.causes.get(site.index, 0)))
+        regions = region_count(site.piece, site.index)
+        for body in range(regions):
+            inner = runs.times(_body_runs(work, site.index, body))
+            waiting += ((child, inner, in_kernel, depth) for child in site.children(body) if child.index not in work.called)
+        for body, callee in enumerate(facts.calls(site.part).get(site.index, ()), regions):
+            inner = runs.times(_body_runs(work, site.index, body))
+            waiting.append((callee, inner, in_kernel or callee.part != site.part, depth + 1))
+
+
+def collectives_inside(facts: Facts, execution: Execution) -> Iterator[tuple[Site, Runs, Work]]:
+    """Each collective that it is or holds, with its runs and the work of one."""
+    waiting = [(execution.site, execution.runs, False, 0)]
+    while waiting:
+        site, runs, in_kernel, depth = waiting.pop()
+        work = work_of(facts, site.part, in_kernel)
+        total = work.totals.get(site.index, NO_WORK) if execution.is_kernel else execution.work
+        if facts.meaning(site).category == "collective":
+            yield site, runs, total
+        elif execution.is_kernel and (total.collective_bytes or total.unknown & Figure.COLLECTIVE_BYTES):
+            callees = facts.calls(site.part).get(site.index, ()) if depth <= _DEEPEST_CALL else ()
+            regions = region_count(site.piece, site.index)
+            for body in range(regions):
+                inner = runs.times(_body_runs(work, site.index, body))
+                waiting += ((child, inner, in_kernel, depth) for child in site.children(body))
+            for body, callee in enumerate(callees, regions):
+                inner = runs.times(_body_runs(work, site.index, body))
+                waiting.append((callee, inner, in_kernel or callee.part != site.part, depth + 1))

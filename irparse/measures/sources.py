@@ -1,0 +1,187 @@
+"""The line and layer of the model that an operation is owed to."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from irparse.graph.location import Location, Provenance
+from irparse.graph.program import Address
+from irparse.graph.site import Site
+from irparse.knowledge.sources import SOURCES, Layer
+from irparse.measures.facts import Facts
+
+_INSTALLED = re.compile(r"[/\\](?:site|dist)-packages[/\\]|/lib/python\d[\d.]*+/|^<frozen |\.runfiles/pypi")
+_STEPS = 4
+"""How far from an operation without a source its neighbours are asked. Views and tuples take no step."""
+_MOST_NEIGHBOURS = 48
+_DEEPEST_STACK = 256
+_ANY_ROOT = "/"
+
+
+class Attribution(NamedTuple):
+    stack: tuple[Location, ...] = ()
+    """Innermost first."""
+    frame: Location | None = None
+    """The innermost of the user's own code, or else the nearest to that."""
+    name: str | None = None
+    layer: Layer = Layer()
+    inferred: bool = False
+
+    @property
+    def source(self) -> Location | None:
+        frame = self.frame or Location()
+        return Location(frame.file, frame.line, self.name, self.inferred) if self.frame or self.name else None
+
+    @property
+    def scope(self) -> str | None:
+        return "/".join(self.layer.path) or None
+
+
+NOWHERE = Attribution()
+
+
+@cache
+def _library() -> re.Pattern[str]:
+    return re.compile("|".join(framework.library for framework in SOURCES))
+
+
+def _own_frame(stack: tuple[Location, ...]) -> Location | None:
+    """A model can itself be installed, so an installed file is still better than the framework's."""
+    outside = [frame for frame in stack if not _library().search(frame.file or "")]
+    return next(
+        (frame for frame in outside if not _INSTALLED.search(frame.file or "")), next(iter(outside or stack), None)
+    )
+
+
+def _layer(provenance: Provenance) -> Layer:
+    if provenance.scope is not None:
+        return Layer(tuple(filter(None, provenance.scope.split("/"))), root=_ANY_ROOT)
+    readers = (framework.layer for framework in SOURCES if framework.layer)
+    return next((layer for read in readers if (layer := read(provenance.name or ""))), Layer())
+
+
+class Sources:
+    """A function's names and frames go on from those of the call that reached it, which is its context."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._printed: dict[str, Attribution] = {"": NOWHERE}
+        self._frames: dict[int, tuple[tuple[Location, ...], Location | None]] = {}
+        self._contexts: dict[Address, Attribution] = {}
+
+    def printed(self, site: Site) -> Attribution:
+        """What its own text says."""
+        loc = site.node.loc
+        found = self._printed.get(loc)
+        if found is None:
+            said = site.program.locate(loc) or Provenance()
+            # Readers share a stack between the operations that have it; holding it keeps its id in use.
+            if id(said.frames) not in self._frames:
+                self._frames[id(said.frames)] = said.frames, _own_frame(said.frames)
+            found = self._printed[loc] = Attribution(*self._frames[id(said.frames)], said.name, _layer(said))
+        return found
+
+    def of(self, site: Site, context: Attribution | None = None) -> Attribution:
+        """Without a `context`, that of its function's first caller is taken."""
+        if not self._any_printed:
+            return NOWHERE
+        own = self.printed(site)
+        if own.frame is None and self._facts.meaning(site).category != "structure":
+            served = next((near for near in map(self.printed, self._neighbours(site)) if near.frame), None)
+            if served is None and not own.name:
+                served = next((near for near in map(self.printed, self._neighbours(site)) if near.layer.path), None)
+            if served:
+                layer = own.layer if own.layer.path else served.layer
+                own = Attribution(served.stack, served.frame, own.name or served.name, layer, inferred=True)
+        return _within(own, self._context(site) if context is None else context)
+
+    def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
+        """Loops, branches and fusions leave names as they are; only a call starts them anew."""
+        if self._facts.meaning(call).category == "call":
+            return self.of(call, context)
+        return self._context(call) if context is None else context
+
+    @cached_property
+    def _any_printed(self) -> bool:
+        return any(node.loc for piece in self._facts.program.pieces for node in piece.nodes)
+
+    @cached_property
+    def _callers(self) -> dict[Address, list[Site]]:
+        callers: dict[Address, list[Site]] = {}
+        program = self._facts.program
+        for part in range(len(program.pieces)):
+            for index, callees in self._facts.calls(part).items():
+                for callee in callees:
+                    callers.setdefault(callee.address, []).append(Site(program, part, index))
+        return callers
+
+    def _context(self, site: Site) -> Attribution:
+        chain: dict[Address, None] = {}
+        function = _function_of(site)
+        while function not in self._contexts and function not in chain and function in self._callers:
+            chain[function] = None
+            function = _function_of(self._callers[function][0])
+        context = self._contexts.get(function, NOWHERE)
+        for function in reversed(chain):
+            first, *others = self._callers[function]
+            context = self.context_of_callees(first, context)
+            if context != NOWHERE and any(other.node.loc != first.node.loc for other in others):
+                context = context._replace(inferred=True)
+            self._contexts[function] = context
+        return context
+
+    def _neighbours(self, site: Site) -> Iterator[Site]:
+        """What it holds, then users and operands by distance, then what holds it."""
+        for holder in (site, *self._facts.calls(site.part).get(site.index, ())):
+            inside = range(holder.index + 1, holder.piece.ends[holder.index])
+            yield from map(holder.at, reversed(inside[-_MOST_NEIGHBOURS:]))
+        seen = {site.address}
+        ring = [site]
+        for _ in range(_STEPS):
+            following: list[Site] = []
+            for reached in ring:
+                for near in self._adjacent(reached):
+                    if near.address not in seen and len(seen) < _MOST_NEIGHBOURS:
+                        seen.add(near.address)
+                        yield near
+                        (ring if self._facts.meaning(near).category == "structure" else following).append(near)
+            ring = following
+        parent = site.parent
+        for _ in range(_MOST_NEIGHBOURS):
+            if parent is None:
+                break
+            yield parent
+            parent = parent.parent
+        yield from self._callers.get(_function_of(site), ())[:1]
+
+    def _adjacent(self, site: Site) -> Iterator[Site]:
+        piece, node = site.piece, site.node
+        # A tuple of everything would tie the operation to values that it has nothing to do with.
+        if len(node.operands) > _STEPS and self._facts.meaning(site).category == "structure":
+            return
+        for slot in range(len(node.form.types)):
+            yield from map(site.at, piece.users.get((site.index, slot), ())[:_STEPS])
+        yield from (site.at(holder) for holder, _ in node.operands[:_STEPS] if holder >= 0)
+
+
+def _function_of(site: Site) -> Address:
+    return site.part, site.piece.functions[site.index]
+
+
+def _within(own: Attribution, context: Attribution) -> Attribution:
+    layer, outer = own.layer, context.layer
+    whole = bool(layer.root) and layer.root in (_ANY_ROOT, outer.root)
+    if context is NOWHERE or (whole and own.frame):
+        return own
+    stack = (*own.stack, *context.stack)[:_DEEPEST_STACK] if context.stack else own.stack
+    frame = _own_frame(tuple(filter(None, (own.frame, context.frame))))
+    if not whole:
+        layer = Layer((*outer.path, *layer.path)[:_DEEPEST_STACK], layer.backward or outer.backward, outer.root or layer.root)
+    guessed = context.inferred and (frame is not own.frame or bool(context.layer.path))
+    return Attribution(stack, frame, own.name or context.name, layer, own.inferred or guessed)
+
+
+def sources_of(facts: Facts) -> Sources:
+    sources: Sources = facts.memo.get("sources") or facts.memo.setdefault("sources", Sources(facts))
+    return sources
