@@ -1,5 +1,6 @@
-"""Helpers for showing text that came from a dump."""
+"""Helpers for text: decoding what editors save, and showing what came from a dump."""
 
+import codecs
 import re
 
 # C0 and C1 controls, and the marks that reorder text on screen.
@@ -29,6 +30,8 @@ def shorten(text: str, width: int) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    if count != 1 and noun.endswith("ry"):
+        return f"{count:,} {noun[:-1]}ies"
     ending = "" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s"
     return f"{count:,} {noun}{ending}"
 
@@ -39,3 +42,21 @@ def with_caret(text: str, column: int, width: int = 96) -> str:
     lead = printable(text[start : max(column - 1, 0)]).replace("\t", " ")
     shown = printable(text[start : start + width + 1]).replace("\t", " ")
     return f"{shorten(shown, max(width, len(lead) + 2))}\n{' ' * len(lead)}^"
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, by a byte order mark or by the zeros between ASCII characters."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    even, odd = head[0:64:2], head[1:64:2]
+    for zeros, text, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if len(zeros) > 4 and not any(zeros) and all(text):
+            return encoding
+    return None
+
+
+def decode_any(data: bytes) -> str:
+    """A small file of the user's, such as rules, in whatever encoding an editor saved it."""
+    return data.decode(wide_encoding(data) or "utf-8-sig", "replace")

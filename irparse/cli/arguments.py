@@ -41,7 +41,8 @@ class _Command:
         return self.forces_format().by_module() if by_module else self.forces_format()
 
     def forces_format(self) -> "_Command":
-        return self.add("--ir", metavar="FORMAT", help="the input's format, if it is not to be detected")
+        self.add("--ir", metavar="FORMAT", help="the input's format, if it is not to be detected")
+        return self.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
 
     def by_module(self) -> "_Command":
         return self.add("--module", metavar="NAME", help="only this module; * matches anything")
@@ -55,6 +56,14 @@ class _Command:
 
     def prints(self, formats: Sequence[str] = TABLE_FORMATS) -> "_Command":
         return self.add("--format", choices=formats, default=formats[0])
+
+    def weighs(self) -> "_Command":
+        self.reads().picks_snapshot().prints()
+        self.add("new", nargs="?", metavar="NEW", help="show the difference from PATH to this dump")
+        self.add("--pass", dest="pass_name", metavar="NAME", help="show the difference that this pass made")
+        self.add("--since", metavar="NAME", help="show the difference from the IR after this earlier pass")
+        self.add("--top", type=_positive, metavar="N", help="only the first N rows; a table has 15 by default")
+        return self.flag("--unknown", "list the operations that make a figure unknown instead")
 
     def in_parallel(self, *, fleet: bool = False) -> "_Command":
         self.add("-j", "--jobs", type=_positive, default=1, metavar="N", help="use up to N processes")
@@ -93,6 +102,17 @@ def build_parser() -> argparse.ArgumentParser:
     diff.add("--snapshot", metavar="N", type=int, help="the pass with this number in `passes`")
     diff.flag("--previous", "compare with the snapshot before, even if it is not the pass's input")
     diff.flag("--all", "list every operation, however many")
+
+    cost = command("cost", "cost:cost", "FLOPs, bytes and time by kernel, line or layer").weighs()
+    cost.add("--by", choices=("kernel", "line", "scope", "category", "collective"), default="kernel")
+    cost.add(
+        "--profile", nargs="+", metavar="TRACE",
+        help="a jax.profiler directory or trace, or a CSV of kernel names and times; one for each dump",
+    )  # fmt: skip
+    command("memory", "memory:memory", "the peak of memory, and what is live then").weighs()
+
+    recompiles = command("recompiles", "recompiles:recompiles", "why a function was compiled more than once")
+    recompiles.reads().prints().flag("--all", "list every compilation, and every argument that changed")
 
     show = command("show", "queries:show", "print the IR at one point").reads().picks_snapshot()
     show.add("--function", metavar="NAME", help="only this function")
@@ -134,16 +154,19 @@ def build_parser() -> argparse.ArgumentParser:
 
     check = command("check", "gate:check", "fail if the IR breaks a rule or is worse than its baseline")
     check.reads(many=True, by_module=False).prints((*TABLE_FORMATS, "junit", "github")).in_parallel(fleet=True)
-    check.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
     check.add("--baseline", metavar="FILE").flag("--update-baseline", "record this run as the baseline")
     check.add("--junit", metavar="FILE", help="write JUnit XML too")
-    check.add("--summary", metavar="FILE", help="write the Markdown summary too")
+    check.add(
+        "--summary",
+        metavar="FILE",
+        help="write the Markdown summary too; a stream or $GITHUB_STEP_SUMMARY is appended to",
+    )
     check.add("--report", metavar="FILE.html", help="write the HTML report too")
 
     init = command("init", "gate:init", "write starting rules and their baseline from a good run").reads(
         by_module=False
     )
-    init.add("--rules", default="irparse.toml", metavar="FILE")
+    init.parser.set_defaults(rules="irparse.toml")
     init.add("--baseline", metavar="FILE", help="default: irparse-baseline.json beside the rules")
 
     report = command("report", "report:report", "write one HTML file that shows the whole compilation")

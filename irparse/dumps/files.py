@@ -17,8 +17,9 @@ from typing import IO, Any, cast
 
 from irparse import limits
 from irparse.dumps.entry import Skipped
-from irparse.dumps.noise import NO_BREAK_SPACE, wide_encoding
+from irparse.dumps.noise import NO_BREAK_SPACE
 from irparse.errors import Error, LimitError
+from irparse.text import wide_encoding
 
 STANDARD_INPUT = "-"
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)

@@ -1,6 +1,5 @@
 """Undoes what terminals, editors and CI systems do to text. Every line keeps its number."""
 
-import codecs
 import re
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}+[ -/]{0,4}+[@-~]|\][^\x07\x1b\n]{0,2048}+(?:\x07|\x1b\\)|\([A-Z0-9])")
@@ -28,24 +27,6 @@ NO_BREAK_SPACE = "\xa0"  # in text that was copied from a web page or a chat
 def decode(data: bytes) -> str:
     """Bytes that are not UTF-8 are dropped: no compiler prints them."""
     return data.decode("utf-8", "ignore")
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, by a byte order mark or by the zeros between ASCII characters."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = head[0:64:2], head[1:64:2]
-    for zeros, text, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if len(zeros) > 4 and not any(zeros) and all(text):
-            return encoding
-    return None
-
-
-def decode_any(data: bytes) -> str:
-    """A small file of the user's, such as rules, in whatever encoding an editor saved it."""
-    return data.decode(wide_encoding(data) or "utf-8-sig", "replace")
 
 
 def clean(text: str) -> str:

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from irparse.dumps.noise import decode_any
 from irparse.errors import Error
 from irparse.output.files import write_atomically
+from irparse.text import decode_any
 
 VERSION = 1
 """Goes up when a stored value, a fingerprint included, would come out differently; old files are then migrated."""

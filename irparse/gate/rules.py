@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from irparse.analysis.metrics import DTYPE_PREFIX, METRICS
-from irparse.dumps.noise import decode_any
 from irparse.errors import Error, did_you_mean
 from irparse.graph.types import Type, normal_dtype
 from irparse.run.frames import RUN_METRICS
+from irparse.text import decode_any
 from irparse.views.selector import parse_selector, quantity
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]]

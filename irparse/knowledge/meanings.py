@@ -2,7 +2,7 @@
 
 A fact must follow from structure: the operation, its function, and the functions and globals that those name. Results
 are kept for each distinct function with all that it names, so a rule may not depend on callers or on names of values.
-Only `exchange` and `launch` are asked afresh, and may look at the whole program.
+Only `exchange`, `launch` and `fused` are asked afresh, and may look at the whole program.
 """
 
 import math
@@ -119,7 +119,7 @@ class Meaning:
     matmul_flops: Count = BY_CATEGORY
     """By default all of `flops` in a matmul or convolution, unknown if it hides those, and else none."""
     traffic: Count = operand_and_result_bytes
-    """The bytes that it reads and writes. Asked only of a kernel or a kernel function."""
+    """The bytes that it reads and writes. The default is for kernels; other operations have only what they give."""
     runs: Count | Callable[[Site], Sequence[int | None]] = 1
     """How often it runs each body, or a number for each. Inside a kernel, this multiplies the static `flops` too."""
     exclusive: bool = False
@@ -141,6 +141,8 @@ class Meaning:
     exchange: Callable[[Site], Exchange] | None = None
     launch: Callable[[Site], Launch] | None = None
     """Of a kernel or a kernel function."""
+    fused: Callable[[Site], bool | None] | None = None
+    """Of a function: whether it is a fusion, where only the whole program tells."""
     known: bool = True
 
 

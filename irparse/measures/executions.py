@@ -150,7 +150,9 @@ def arithmetic_inside(facts: Facts, kernel: Site) -> Iterator[tuple[Site, Work]]
         regions = region_count(site.piece, site.index)
         for body in range(regions):
             inner = runs.times(_body_runs(work, site.index, body))
-            waiting += ((child, inner, in_kernel, depth) for child in site.children(body) if child.index not in work.called)
+            waiting += (
+                (child, inner, in_kernel, depth) for child in site.children(body) if child.index not in work.called
+            )
         for body, callee in enumerate(facts.calls(site.part).get(site.index, ()), regions):
             inner = runs.times(_body_runs(work, site.index, body))
             waiting.append((callee, inner, in_kernel or callee.part != site.part, depth + 1))

@@ -111,8 +111,10 @@ class Facts:
         key = ("calls", part)
         if key not in self.memo:
             meanings, found = self.meanings(part), {}
-            # Outside functions, a symbol is an export or an attribute rather than a call.
-            for index in self.once(part, _callers) if part or not self.program.placements else ():
+            for index in self.once(part, _callers):
+                # Outside functions, a symbol is mostly an export or an attribute rather than a call.
+                if not part and self.program.placements and meanings[index].category in ("structure", "other"):
+                    continue
                 site, rule = Site(self.program, part, index), meanings[index].callees
                 if callees := list(rule(site)) if rule else site.callees:
                     found[index] = callees

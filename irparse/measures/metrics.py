@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irparse.graph.program import Address
-from irparse.graph.site import named_functions
+from irparse.graph.site import Site, named_functions
 from irparse.knowledge.levels import ARRAY_METRICS
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.measures.facts import Facts
@@ -73,7 +73,11 @@ def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
     sums: Counter[str] = Counter()
     unknown = unknown_at_level(facts)
     largest = 0
-    for _, tally, chosen, calls in _tallies(facts, parts):
+    for part, tally, chosen, calls in _tallies(facts, parts):
+        fused = calls and _is_fused(facts, part)
+        sums["fusion"] += calls * bool(fused)
+        if fused is None:
+            unknown.add("fusions")
         for key, value in tally.sums.items() if chosen else ():
             sums[key] += value
         for key, value in tally.per_call.items():
@@ -99,6 +103,11 @@ def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
     return Measures(found, frozenset(unknown | {"peak_bytes", "temp_bytes"}))
 
 
+def _is_fused(facts: Facts, part: int) -> bool | None:
+    rule = facts.meanings(part)[0].fused if part else None
+    return rule(Site(facts.program, part, 0)) if rule else False
+
+
 def _spoils(metric: str, chosen: bool, calls: int) -> bool:
     """A kernel that is never called hides no work."""
     return bool(calls) if metric in ARRAY_METRICS else chosen
@@ -114,6 +123,8 @@ def causes(facts: Facts, metric: str, parts: Sequence[int] | None = None) -> lis
         for index in tally.causes.get(metric, ())
         if _spoils(metric, chosen, calls) and facts.program.pieces[part].nodes
     ]
+    if metric == "fusions":
+        found += ((part, 0) for part, _, _, calls in _tallies(facts, parts) if calls and _is_fused(facts, part) is None)
     if metric in ("critical_path", "loop_depth"):
         found += ((part, 0) for part in facts.program.callee_order[1])
     return sorted(set(found))

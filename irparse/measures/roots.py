@@ -25,9 +25,12 @@ def uncalled(facts: Facts) -> list[int]:
         if not found:
             targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
             called = {target[0] for caller, target in targets if target and target[0] != caller}
-            called |= {c.part for n in functions for sites in facts.calls(n).values() for c in sites if c.part != n}
+            called |= {
+                c.part for n in (0, *functions) for sites in facts.calls(n).values() for c in sites if c.part != n
+            }
             top = [part for part in functions if _is_top(facts, part)]
-            found = [0, *([part for part in top or functions if part not in called] or functions)]
+            starts = [part for part in top or functions if part not in called]
+            found = [0, *(starts or (() if facts.calls(0) else functions))]
         facts.memo["uncalled"] = found
     parts: list[int] = facts.memo["uncalled"]
     return parts

@@ -177,7 +177,9 @@ def _within(own: Attribution, context: Attribution) -> Attribution:
     stack = (*own.stack, *context.stack)[:_DEEPEST_STACK] if context.stack else own.stack
     frame = _own_frame(tuple(filter(None, (own.frame, context.frame))))
     if not whole:
-        layer = Layer((*outer.path, *layer.path)[:_DEEPEST_STACK], layer.backward or outer.backward, outer.root or layer.root)
+        layer = Layer(
+            (*outer.path, *layer.path)[:_DEEPEST_STACK], layer.backward or outer.backward, outer.root or layer.root
+        )
     guessed = context.inferred and (frame is not own.frame or bool(context.layer.path))
     return Attribution(stack, frame, own.name or context.name, layer, own.inferred or guessed)
 

@@ -10,7 +10,15 @@ from typing import NamedTuple
 from irparse.graph.piece import Piece
 from irparse.graph.site import Site
 from irparse.graph.types import total_bytes
-from irparse.knowledge.meanings import BY_CATEGORY, CONTRACTIONS, HIDES_CONTRACTIONS, Count, Meaning, Role
+from irparse.knowledge.meanings import (
+    BY_CATEGORY,
+    CONTRACTIONS,
+    HIDES_CONTRACTIONS,
+    Count,
+    Meaning,
+    Role,
+    operand_and_result_bytes,
+)
 from irparse.measures.facts import Facts, next_serial
 
 
@@ -293,7 +301,7 @@ def _is_idle(meaning: Meaning, piece: Piece, index: int, holder: int) -> bool:
         not meaning.hides
         and (meaning.matmul_flops is BY_CATEGORY or meaning.matmul_flops == 0)
         and meaning.category != "collective"
-        and (holder >= 0 or not _touches_memory(piece, index))
+        and (holder >= 0 or (meaning.traffic is operand_and_result_bytes and not _touches_memory(piece, index)))
     )
 
 
@@ -314,7 +322,7 @@ def _own_work(meaning: Meaning, site: Site, holder: int) -> Work:
     elif meaning.hides and not HIDES_CONTRACTIONS.isdisjoint(meaning.hides):
         matmul = None
     traffic: int | None = 0
-    if is_kernel:
+    if is_kernel or (holder < 0 and meaning.traffic is not operand_and_result_bytes):
         traffic = count(meaning.traffic, site)
     elif holder < 0 and meaning.category not in ("structure", "call") and _touches_memory(site.piece, site.index):
         traffic = None

@@ -1,5 +1,6 @@
 """One printed IR text of a run, and the timeline it belongs to."""
 
+import os
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -236,9 +237,13 @@ class Snapshot:
     def title(self) -> str:
         return " ".join(filter(None, (self.when, self.label)))
 
+    def cost(self, by: str = "kernel", profile: "str | os.PathLike[str] | None" = None) -> "pandas.DataFrame":
+        """As `Module.cost`, of the whole module at this point."""
+        return self.whole_module.cost(by, profile)
+
     def to_frame(self) -> "pandas.DataFrame":
         """The module's frame, with line numbers of the file."""
-        from irparse.views.tables import to_frame
+        from irparse.views.op_table import to_frame
 
         return to_frame(self.module, file_lines=True)
 

@@ -1,23 +1,29 @@
 """A module: one IR text as a graph."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from irparse.cache import collector_paused
 from irparse.graph.fingerprint import fingerprint
 from irparse.graph.location import Diagnostic, Origin
 from irparse.graph.program import Program
 from irparse.graph.site import named_functions
 from irparse.measures import metrics
+from irparse.measures.cost import Cost
 from irparse.measures.facts import Facts, facts_of
+from irparse.measures.profile import read_profile
 from irparse.text import plural
-from irparse.views import tables
+from irparse.views import op_table
+from irparse.views.cost_table import cost_table
 from irparse.views.descriptions import Description, describing, in_force
 from irparse.views.figures import Figures, html_table
 from irparse.views.op import Op
 from irparse.views.search import select
+from irparse.views.table import Table
 
 if TYPE_CHECKING:
     import networkx
@@ -90,6 +96,17 @@ class Module:
         """Its metrics by name. One that is unknown is None."""
         return Figures(self.measures().exact)
 
+    def cost(self, by: str = "kernel", profile: str | os.PathLike[str] | None = None) -> "pandas.DataFrame":
+        """Runs, FLOPs and bytes by `kernel`, `line`, `scope`, `category` or `collective`, dearest first.
+
+        `profile` is a profiler's trace or a CSV of kernel times, and adds `seconds` and `calls`.
+        """
+        return self.cost_table(by, profile).to_frame()
+
+    def cost_table(self, by: str = "kernel", profile: str | os.PathLike[str] | None = None) -> Table:
+        with collector_paused():
+            return cost_table(self, Cost(self.facts, None if profile is None else read_profile(profile)), by)
+
     def measures(self, functions: Sequence[Op] | None = None) -> metrics.Measures:
         """The metrics of the module or of some of its functions, with what is known of the unknown ones."""
         return metrics.measure(self.facts, _parts(functions))
@@ -114,11 +131,11 @@ class Module:
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per operation."""
-        return tables.to_frame(self, file_lines=False)
+        return op_table.to_frame(self, file_lines=False)
 
     def to_networkx(self) -> "networkx.MultiDiGraph[int]":
         """A node per operation id. An edge's `kind` is data, memory, control, call or contains."""
-        return tables.to_networkx(self)
+        return op_table.to_networkx(self)
 
     def __repr__(self) -> str:
         sizes = f"{plural(len(self.functions), 'function')}, {plural(self.program.size, 'operation')}"

@@ -1,0 +1,195 @@
+"""`irparse cost`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Any
+
+from irparse.cache import collector_paused
+from irparse.cli import terminal
+from irparse.cli.amounts import Spelling, count, duration, percent, place, show_rows, shown, signed, size, total
+from irparse.cli.inputs import warn_of_damage
+from irparse.cli.subjects import Subjects, emit, list_unknown, top
+from irparse.cli.terminal import say, styled
+from irparse.errors import Error
+from irparse.measures.cost import Cost
+from irparse.measures.profile import OtherProgram, Profile, Timings, read_profile
+from irparse.run.answers import last_with_cost
+from irparse.run.snapshot import Snapshot
+from irparse.text import plural
+from irparse.views.changes import cost_changes, difference
+from irparse.views.cost_table import cost_table
+from irparse.views.table import AtLeast, Table, known_part
+
+Row = dict[str, Any]
+_METRICS = ("executed_flops", "traffic_bytes", "collective_bytes")
+_NOUNS = {"kernel": "kernel", "line": "line", "scope": "layer", "category": "category", "collective": "collective"}
+_FIGURES: dict[str, tuple[str, Spelling]] = {
+    "seconds": ("time", duration),
+    "calls": ("calls", count),
+    "runs": ("runs", count),
+    "flops": ("FLOPs", count),
+    "forward_flops": ("forward", count),
+    "backward_flops": ("backward", count),
+    "traffic_bytes": ("bytes", size),
+    "bytes": ("result", size),
+    "wire_bytes": ("on the wire", size),
+    "group_size": ("group", count),
+    "flops_per_second": ("FLOP/s", count),
+    "bytes_per_second": ("bytes/s", size),
+    "blocks": ("blocks", count),
+    "threads": ("threads", count),
+    "shared_bytes": ("shared", size),
+}
+_TEXTS: dict[str, Callable[[Row], str | None]] = {
+    "kernel": lambda row: row.get("kernel") or row.get("kind"),
+    "category": lambda row: row.get("category"),
+    "axes": lambda row: row.get("axes"),
+    "source": place,
+    "layer": lambda row: row.get("scope"),
+}
+# What each grouping shows, with the figure that it is ranked by first among the figures.
+_SHOWN = {
+    "kernel": "kernel flops % traffic_bytes runs blocks threads shared_bytes source layer",
+    "line": "source flops % traffic_bytes runs",
+    "scope": "layer flops % forward_flops backward_flops traffic_bytes runs",
+    "category": "category flops % traffic_bytes runs",
+    "collective": "kernel bytes % wire_bytes runs group_size axes source",
+}
+_SHOWN_WITH_TIMES = {
+    **{by: f"{own.split()[0]} seconds % calls flops_per_second bytes_per_second" for by, own in _SHOWN.items()},
+    "kernel": "kernel seconds % calls flops_per_second bytes_per_second source layer",
+    "collective": "kernel seconds % bytes wire_bytes runs group_size axes source",
+}
+
+
+def cost(options: Namespace) -> int:
+    subjects = Subjects(options, last_with_cost, "executed_flops")
+    pair = subjects.pair()
+    profiles = [read_profile(path) for path in options.profile or ()]
+    if profiles and len(profiles) != (2 if pair else 1):
+        raise Error("give --profile one trace for each dump")
+    with collector_paused():
+        if pair:
+            snapshots = list(pair)
+            costs = [Cost(s.whole_module.facts, profiles[at] if profiles else None) for at, s in enumerate(pair)]
+            table = cost_changes(costs[0], costs[1], options.by)
+        else:
+            snapshot, found = _first_that_fits(subjects.candidates(subjects.runs[0]), profiles[0] if profiles else None)
+            snapshots, costs, table = [snapshot], [found], cost_table(snapshot.whole_module, found, options.by)
+    subjects.note_the_choice(*snapshots)
+    if options.unknown:
+        return list_unknown(subjects.runs[0], snapshots, _METRICS, options)
+    if options.format != "table":
+        emit(table, options)
+    elif pair:
+        say(styled(pair[1].timeline.name, "bold"), f": {subjects.sides(*pair)}", wrap=True)
+        _show_changes(table, options)
+    else:
+        _show(snapshots[0], costs[0], table, options)
+    for timings in (each.timings for each in costs):
+        if timings:
+            (say if options.format == "table" else terminal.warn)(_coverage(timings))
+    warn_of_damage(snapshot.whole_module for snapshot in snapshots)
+    return 0
+
+
+def _first_that_fits(candidates: list[Snapshot], profile: Profile | None) -> tuple[Snapshot, Cost]:
+    refusals = []
+    for snapshot in candidates:
+        try:
+            return snapshot, Cost(snapshot.whole_module.facts, profile)
+        except OtherProgram as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _coverage(timings: Timings) -> str:
+    lost = sum(timings.unmatched.values())
+    dearest = max(timings.unmatched, key=timings.unmatched.__getitem__, default=None)
+    share = lost / ((timings.matched + lost) or 1)
+    said = f"{share:.1%} of the time found no kernel" + (f", most of it in {dearest}" if dearest else "")
+    return said + f"; other programs took {duration(timings.other_modules)} more" * bool(timings.other_modules)
+
+
+def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> None:
+    rows, by = table.records(exact=False), options.by
+    known, unknown = snapshot.whole_module.measures()
+    flops, traffic, sent = (AtLeast(known[metric]) if metric in unknown else known[metric] for metric in _METRICS)
+    say(styled(snapshot.timeline.name, "bold"), f", {snapshot.title}")
+    in_matmuls = percent(total([row["matmul_flops"] for row in rows]), flops) if by != "collective" else ""
+    totals = [
+        *([duration(found.timings.matched) + " in the profile"] if found.timings else []),
+        f"{shown(flops, count)} FLOPs" + f" ({in_matmuls} in matmuls)" * bool(in_matmuls),
+        f"{shown(traffic, size)} read and written",
+        *([f"{shown(sent, size)} in collectives"] if known_part(sent) else []),
+    ]
+    say(" · ".join(totals), wrap=True)
+    if not rows:
+        say(f"no {'collective' if by == 'collective' else 'kernel'} runs here")
+        return
+    columns = (_SHOWN_WITH_TIMES if found.timings else _SHOWN)[by].split()
+    whole = total([row[columns[1]] for row in rows])
+    first, rest = top(rows, options), rows[len(top(rows, options)) :]
+    cells = [
+        [percent(row[columns[1]], whole) if c == "%" else _cell(row, c, columns[0]) for c in columns] for row in first
+    ]
+    titles = [_FIGURES[column][0] if column in _FIGURES else column for column in columns]
+    marks = [["~" * bool(row.get("inferred") and "kernel" in row)] for row in first]
+    show_rows(
+        [*titles, ""], [a + b for a, b in zip(cells, marks, strict=True)], ["%", *(t for t, _ in _FIGURES.values())]
+    )
+    if rest:
+        share = percent(total([row[columns[1]] for row in rest]), whole) or "0%"
+        say(styled(f"… {plural(len(rest), 'more ' + _NOUNS[by])} with {share} of the {titles[1]} (--top N)", "dim"))
+    heaviest = max(rows, key=lambda row: known_part(row["traffic_bytes"]))
+    if by != "collective" and heaviest not in first and known_part(heaviest["traffic_bytes"]):
+        name = " ".join(filter(None, (_cell(heaviest, c, columns[0]) for c in columns if c in _TEXTS)))
+        say(f"most bytes: {name}, {shown(heaviest['traffic_bytes'], size)}", wrap=True)
+    if any(mark for (mark,) in marks):
+        say(styled("~ has no source of its own; this is that of what it serves", "dim"))
+    if not unknown.isdisjoint(_METRICS):
+        say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+
+
+def _cell(row: Row, column: str, key: str) -> str:
+    if column in _FIGURES:
+        return shown(row[column], _FIGURES[column][1])
+    return _TEXTS[column](row) or ("(none)" if column == key else "")
+
+
+def _show_changes(table: Table, options: Namespace) -> None:
+    rows = table.records(exact=False)
+    wanted = ("seconds", "bytes") if options.by == "collective" else ("seconds", "flops", "traffic_bytes")
+    figures = [name for name in wanted if f"{name}_old" in table.columns]
+    totals = []
+    for name in (*figures, "runs") if options.by in ("category", "collective") else figures:
+        title, spell = _FIGURES[name]
+        old, new = (total([row[f"{name}_{side}"] for row in rows]) for side in ("old", "new"))
+        totals.append(
+            f"{title} {shown(old, spell)} → {shown(new, spell)} ({signed(difference(old, new), spell) or 'same'})"
+        )
+    say(" · ".join(totals), wrap=True)
+    differing = [row for row in rows if any(row[f"{name}_old"] != row[f"{name}_new"] for name in (*figures, "runs"))]
+    moved = [name for name in figures if any(row[f"{name}_old"] != row[f"{name}_new"] for row in differing)][:2]
+    texts = [column for column in ("layer", "source", "category", "kernel") if any(map(_TEXTS[column], rows))] or [
+        "source"
+    ]
+    titles = [title for name in moved or ["runs"] for title in (f"{_FIGURES[name][0]} old", "new", "change")]
+    cells = []
+    for row in top(differing, options):
+        own = [_TEXTS[column](row) or "" for column in texts]
+        cells.append(own if any(own) else ["(none)", *own[1:]])
+        for name in moved or ["runs"]:
+            spell = _FIGURES[name][1]
+            cells[-1] += (
+                shown(row[f"{name}_old"], spell),
+                shown(row[f"{name}_new"], spell),
+                signed(row[f"{name}_change"], spell),
+            )
+    show_rows([*texts, *titles], cells, titles)
+    if len(differing) > len(cells):
+        say(styled(f"… {len(differing) - len(cells):,} more differ (--top N)", "dim"))
+    if any(isinstance(cell, AtLeast) for row in table.rows for cell in row):
+        say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+    elif not differing:
+        say("no row differs")

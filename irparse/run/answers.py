@@ -1,0 +1,36 @@
+"""The last snapshot of a timeline that can answer a question about the whole program."""
+
+from collections.abc import Callable
+
+from irparse.measures.metrics import unknown_at_level
+from irparse.run.snapshot import Snapshot, Timeline
+from irparse.views.module import Module
+
+
+def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) -> Snapshot:
+    """Each level is judged by its last snapshot, and of equal grades the later wins. 0 is the best grade."""
+    judged: dict[str, tuple[int, Snapshot]] = {}
+    for snapshot in reversed(timeline.snapshots):
+        module = snapshot.whole_module
+        level = module.facts.level
+        if level.name not in judged and module.program.size > 1:
+            # Kernels without the graph that calls them do not show how often each runs.
+            hopeless = level.generated or metric in unknown_at_level(module.facts)
+            mark = 100 if hopeless else grade(module) + 3 * level.kernels_only
+            judged[level.name] = mark, snapshot
+            if not mark:
+                break
+    return min(judged.values(), key=lambda pair: pair[0], default=(0, timeline.snapshots[-1]))[1]
+
+
+def last_with_cost(timeline: Timeline) -> Snapshot:
+    def grade(module: Module) -> int:
+        known, unknown = module.measures()
+        # A kernel of unknown arithmetic is no reason to go back to before there were kernels.
+        return 0 if known["kernels"] and (known["executed_flops"] or known["traffic_bytes"] or not unknown) else 10
+
+    return _last_best(timeline, "executed_flops", grade)
+
+
+def last_with_memory(timeline: Timeline) -> Snapshot:
+    return _last_best(timeline, "peak_bytes", lambda module: 10 * (module.stats()["peak_bytes"] is None))

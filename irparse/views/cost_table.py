@@ -1,0 +1,129 @@
+"""The rows of `cost`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from irparse.cache import collector_paused
+from irparse.errors import Error, did_you_mean
+from irparse.graph.location import Location
+from irparse.measures.cost import GROUPINGS, Cost, Group, wire_bytes
+from irparse.measures.profile import kernel_name
+from irparse.measures.work import Figure, add
+from irparse.views.table import Table, bounded
+
+if TYPE_CHECKING:
+    from irparse.views.module import Module
+
+_KERNEL = ("kernel", "name", "category", "function", "line", "scope", "source_file", "source_line", "inferred")
+_FIGURES = ("runs", "flops", "matmul_flops", "traffic_bytes")
+_TIMES = ("seconds", "calls", "flops_per_second", "bytes_per_second")
+_FLOPS, _MATMUL, _TRAFFIC = int(Figure.FLOPS), int(Figure.MATMUL_FLOPS), int(Figure.TRAFFIC)
+_NOWHERE = Location()
+
+Cells = tuple[Any, ...]
+
+
+def _kernel(module: "Module", cost: Cost, group: Group) -> Cells:
+    share = group.main
+    site, attribution = share.site, share.attribution
+    frame, function = attribution.frame or _NOWHERE, site.piece.functions[site.index]
+    line = module.origin.locate(module.program.parts[site.part].line + site.node.line + 1)[1]
+    symbol = site.piece.nodes[function].symbol if function >= 0 else ""
+    return (
+        kernel_name(site), site.name, cost.category(site), symbol or None,
+        line, attribution.scope, frame.file, frame.line, attribution.inferred,
+    )  # fmt: skip
+
+
+def _launch(_: "Module", cost: Cost, group: Group) -> Cells:
+    return cost.launch(group.shares[0].site)
+
+
+def _exchange(_: "Module", cost: Cost, group: Group) -> Cells:
+    exchange, work = cost.exchange(group.shares[0].site), group.work
+    unknown = work.unknown & Figure.COLLECTIVE_BYTES
+    runs = group.runs.at_least
+    sent = wire_bytes(exchange, work.collective_bytes // runs) if runs else 0
+    axes = None if exchange.axes is None else ",".join(exchange.axes)
+    return bounded(work.collective_bytes, unknown), exchange.group_size, axes, sent and bounded(sent * runs, unknown)
+
+
+def _line(_: "Module", __: Cost, group: Group) -> Cells:
+    frame = group.shares[0].attribution.frame or _NOWHERE
+    return frame.file, frame.line
+
+
+def _scope(_: "Module", __: Cost, group: Group) -> Cells:
+    return (group.shares[0].attribution.scope,)
+
+
+def _category(_: "Module", cost: Cost, group: Group) -> Cells:
+    return (cost.category(group.shares[0].site),)
+
+
+def _inferred(_: "Module", __: Cost, group: Group) -> Cells:
+    return (any(share.attribution.inferred for share in group.shares),)
+
+
+def _directions(_: "Module", cost: Cost, group: Group) -> Cells:
+    halves = [[s for s in group.shares if s.attribution.layer.backward == backward] for backward in (False, True)]
+    works = [add([share.work for share in shares]) for shares in halves]
+    return tuple(bounded(work.flops, work.unknown & _FLOPS) for work in works)
+
+
+def _direction_times(_: "Module", cost: Cost, group: Group) -> Cells:
+    timed = [(share.attribution.layer.backward, share.timing.seconds) for share in group.shares if share.timing]
+    return tuple(sum((s for own, s in timed if own == backward), 0.0) if timed else None for backward in (False, True))
+
+
+def figures(_: "Module", __: Cost, group: Group) -> Cells:
+    _, _, flops, matmul, traffic, _, unknown = group.work  # type: ignore[assignment]
+    runs, exact = group.runs
+    if exact and not unknown:
+        return runs, flops, matmul, traffic
+    return (
+        bounded(runs, not exact), bounded(flops, unknown & _FLOPS), bounded(matmul, unknown & _MATMUL),
+        bounded(traffic, unknown & _TRAFFIC),
+    )  # fmt: skip
+
+
+def _times(_: "Module", __: Cost, group: Group) -> Cells:
+    """A rate is over the calls in the profile, each of which does the work of one run."""
+    if group.timing is None:
+        return None, None, None, None
+    seconds, calls = group.timing
+    timed = [(share.work, share.timing.calls, share.runs.at_least) for share in group.shares if share.timing]
+    rates: list[float | None] = [None, None]
+    for at, figure in enumerate((Figure.FLOPS, Figure.TRAFFIC)):
+        done = [(work.exactly(figure), calls, runs) for work, calls, runs in timed]
+        if seconds and all(amount is not None and calls is not None and runs for amount, calls, runs in done):
+            rates[at] = sum((amount or 0) * (calls or 0) / runs for amount, calls, runs in done) / seconds
+    return seconds, calls, *rates
+
+
+Part = tuple[tuple[str, ...], Callable[["Module", Cost, Group], Cells]]
+_PARTS: dict[str, list[Part]] = {
+    "kernel": [(_KERNEL, _kernel), (_FIGURES, figures), (("blocks", "threads", "shared_bytes"), _launch)],
+    "line": [(("source_file", "source_line"), _line), (_FIGURES, figures), (("inferred",), _inferred)],
+    "scope": [
+        (("scope",), _scope), (_FIGURES, figures), (("forward_flops", "backward_flops"), _directions),
+        (("inferred",), _inferred),
+    ],
+    "category": [(("category",), _category), (_FIGURES, figures)],
+    "collective": [(_KERNEL, _kernel), (_FIGURES, figures), (("bytes", "group_size", "axes", "wire_bytes"), _exchange)],
+}  # fmt: skip
+
+
+def cost_table(module: "Module", cost: Cost, by: str) -> Table:
+    """Dearest first."""
+    if by not in GROUPINGS:
+        raise Error(f"cost goes by {', '.join(GROUPINGS)}, not by {by!r}.{did_you_mean(str(by), GROUPINGS)}")
+    parts = list(_PARTS[by])
+    if cost.timings:
+        parts += [(_TIMES, _times), *[(("forward_seconds", "backward_seconds"), _direction_times)] * (by == "scope")]
+    with collector_paused():
+        groups = cost.groups(by)
+        if by == "collective" and not cost.timings:
+            groups.sort(key=lambda group: -group.work.collective_bytes)
+        rows = [sum([cells(module, cost, group) for _, cells in parts], ()) for group in groups]
+    return Table(tuple(column for columns, _ in parts for column in columns), rows)
