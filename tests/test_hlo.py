@@ -81,3 +81,51 @@ def test_wrapped_instructions_and_comments():
     assert not irparse.diff(
         module, irparse.parse(hlo("a = f32[] parameter(0)", "ROOT b = f32[] add(a, a), sharding={replicated}"))
     )
+
+
+def test_an_attribute_may_span_lines():
+    call = 'k = f32[2] custom-call(x), custom_call_target="k", frontend_attributes={meta={%s"a":"}//"%s}}, metadata={}'
+    broken, whole = (hlo("x = f32[2] parameter(0)", call % (gap, gap), "ROOT c = f32[2] copy(k)") for gap in ("\n", ""))
+    module = irparse.parse(broken)
+    assert module.complete
+    assert not irparse.diff(module, irparse.parse(whole))
+
+
+def test_an_instruction_may_break_before_its_opcode_and_around_comments():
+    text = hlo("x = f32[2] parameter(0)", "ROOT c = f32[2]", "  add(x, // the first", "  x)")
+    module = irparse.parse(text)
+    assert module.complete
+    assert len(module.find("hlo.add")[0].operands) == 2
+
+
+@pytest.mark.parametrize("gap", [",\n  ", ", sharding={replicated} "])
+def test_an_instruction_is_never_taken_for_an_attribute(gap):
+    module = irparse.parse(hlo("x = f32[2] parameter(0)", f"n = f32[2] negate(x){gap}ROOT c = f32[2] copy(x)"))
+    assert not module.complete
+    assert len(module.find("hlo.negate, hlo.copy")) == (2 if "\n" in gap else 0)
+
+
+def test_device_ids_belong_to_the_replica_groups():
+    groups = "mesh['a'=2,'b'=4], device_ids=([4,2]T(1,0)) {'b'}"
+    text = hlo("x = f32[2] parameter(0)", f"ROOT g = f32[8] all-gather(x), replica_groups={groups}, dimensions={{0}}")
+    (op,) = irparse.parse(text).find("hlo.all-gather")
+    assert op.attributes["replica_groups"] == groups.replace(" {", "{")
+    assert "device_ids" not in op.attributes
+
+
+def test_pasted_instructions_take_the_types_printed_with_their_inputs():
+    module = irparse.parse(
+        "%d = f32[4,2]{1,0} dot(f32[4,8]{1,0} %x, f32[8,2]{1,0} %w), lhs_contracting_dims={1}, rhs_contracting_dims={0}\n"
+        "%n = f32[4,2]{1,0} negate(%d)\n"
+    )
+    assert module.complete
+    assert (module.stats()["kernels"], module.stats()["flops"], module.stats()["traffic_bytes"]) == (2, 128, 288)
+
+
+def test_a_pasted_fusion_is_unknown_without_its_computation():
+    fusion = "%f = f32[4]{0} fusion(f32[4]{0} %x), kind=kLoop, calls=%inner\n"
+    inner = "%inner (p: f32[4]) -> f32[4] {\n  %p = f32[4]{0} parameter(0)\n  ROOT %n = f32[4]{0} negate(%p)\n}\n\n"
+    alone, both = irparse.parse(fusion), irparse.parse(inner + fusion)
+    assert alone.complete
+    assert [alone.stats()[name] for name in ("kernels", "flops", "executed_flops")] == [1, None, None]
+    assert [both.stats()[name] for name in ("kernels", "flops", "executed_flops")] == [1, 0, 4]

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from irparse.compilers.mlir.text.syntax import Printed, Syntax
+from irparse.compilers.mlir.text.types import mlir_type
 from irparse.graph.piece import Access
+from irparse.graph.types import Type
 
 _IMPURE = re.compile(r".*\.(?:infeed|outfeed|send|recv|rng)(?:_v\d)?")
+_VERSIONED_TYPE = re.compile(r"!vhlo\.(\w{1,30})_v\d\b")
+_RENAMED_TYPES = {"bool": "i1", "token": "!stablehlo.token"}
 _ACCESS = {
     "lmhlo.fusion": Access(gathers=True),
     "lmhlo.while": Access(),
@@ -44,7 +49,18 @@ def _access(op: Printed) -> Access | None:
     return Access(tuple(range(op.operands if accumulates else first)), tuple(range(first, op.operands)))
 
 
+def _is_pure(name: str) -> bool:
+    return not _IMPURE.fullmatch(name)
+
+
+def _versioned_type(text: str) -> Type | None:
+    """`!vhlo.tensor_v1<8x!vhlo.f32_v1>` is `tensor<8xf32>`."""
+    plain = _VERSIONED_TYPE.sub(lambda match: _RENAMED_TYPES.get(match[1], match[1]), text)
+    return None if plain.startswith("!vhlo") else replace(mlir_type(plain), text=text)
+
+
 MLIR_SYNTAX = (
-    Syntax(("stablehlo", "mhlo", "chlo", "vhlo", "sdy"), pure=lambda name: not _IMPURE.fullmatch(name)),
+    Syntax(("stablehlo", "mhlo", "chlo", "sdy"), pure=_is_pure),
+    Syntax(("vhlo",), type=_versioned_type, pure=_is_pure),
     Syntax(("lmhlo", "lmhlo_gpu", "xla_lhlo"), access=_access),
 )

@@ -65,10 +65,22 @@ class _Search:
         self._steps = _MOST_STEPS
 
     def trips(self) -> int | None:
-        returned = self._returned(0, (0,))
-        test = returned and self._origin(returned)
-        if not isinstance(test, _Value):
-            return None
+        """TensorFlow joins two tests with `and`. The first to fail ends the loop, so both must be known."""
+        conditions, counts = [self._returned(0, (0,))], []
+        for condition in conditions:
+            test = condition and self._origin(condition)
+            if not isinstance(test, _Value):
+                return None
+            node = test.function.piece.nodes[test.ref[0]]
+            if opcode(node.form.name) == "and":
+                conditions += (test._replace(ref=ref) for ref in node.operands)
+            elif (count := self._until_false(test)) is None:
+                return None
+            else:
+                counts.append(count)
+        return min(counts, default=None)
+
+    def _until_false(self, test: _Value) -> int | None:
         compare = test.function.at(test.ref[0])
         direction = _DIRECTION.search(said(compare))
         if opcode(compare.name) != "compare" or len(compare.node.operands) != 2 or not direction:
