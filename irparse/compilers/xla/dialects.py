@@ -9,7 +9,7 @@ from typing import Any
 from irparse.compilers.xla.rules import arithmetic, collectives, contractions, custom_calls, traffic
 from irparse.compilers.xla.rules.custom_calls import library, no_callees
 from irparse.compilers.xla.rules.launches import triton_launch
-from irparse.compilers.xla.rules.spellings import output, outputs
+from irparse.compilers.xla.rules.spellings import numbers, operand, output, outputs, said
 from irparse.compilers.xla.rules.trip_counts import loop_runs
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -59,6 +59,8 @@ def _expanded(flops: int, accesses: int) -> Meaning:
 _ELEMENTWISE = _kernel("arithmetic", arithmetic.elements)
 _TRANSCENDENTAL = _kernel("arithmetic")
 _MOVE = _kernel("shape")
+_SLICE = _kernel("shape", traffic=traffic.sliced)
+_CONVERT = _kernel("convert", arithmetic.elements)
 _OTHER = _kernel("other")
 _MARKER = free("other", runs=0, callees=no_callees)
 """It orders or annotates values, or ends what a start began."""
@@ -87,6 +89,17 @@ def _if_shown(meaning: Meaning, hides: frozenset[str] = frozenset()) -> Rule:
     return lambda site: meaning if all(map(site.lookup, site.node.symbols)) else unseen
 
 
+def _unless_idle(meaning: Meaning) -> Rule:
+    """JAX emits slices, pads and converts that change nothing, and they never reach HLO."""
+    idle = replace(meaning, flops=0, traffic=0)
+
+    def rule(site: Site) -> Meaning:
+        unchanged = site.type.size is not None and site.type == operand(site, 0)
+        return idle if unchanged and not any(numbers(said(site), "low|edge_padding_low") or ()) else meaning
+
+    return rule
+
+
 def _computation(site: Site) -> Meaning:
     return _ENTRY if "entry" in site.attrs else STRUCTURE
 
@@ -98,10 +111,10 @@ _EVERYWHERE = table(
         shift_left shift_right_arithmetic shift_right_logical sign subtract xor""", _ELEMENTWISE),
     ("""acos acosh asin asinh atan2 atanh cbrt cosh cosine erf exponential exponential_minus_one log log_plus_one
         logistic power rsqrt sine sinh sqrt tan tanh""", _TRANSCENDENTAL),
-    ("convert stochastic_convert", _kernel("convert", arithmetic.elements)),
+    ("convert stochastic_convert", _CONVERT),
     ("bitcast_convert", _kernel("shape", arithmetic.elements)),
     ("broadcast concatenate dynamic_reshape pad reshape reverse set_dimension_size", _MOVE),
-    ("slice dynamic_slice gather", _kernel("shape", traffic=traffic.sliced)),
+    ("slice dynamic_slice gather", _SLICE),
     ("dynamic_update_slice", _kernel("shape", traffic=traffic.updated)),
     ("scatter", _if_shown(_kernel("shape", traffic=traffic.scattered, runs=arithmetic.scatter_steps))),
     ("transpose", _kernel("transpose", traffic=traffic.transposed)),
@@ -186,6 +199,9 @@ _STABLEHLO: Table = {
         ("return", STRUCTURE),
         ("constant", replace(CONSTANT, traffic=traffic.splat)),
         ("if case", CONDITIONAL),
+        ("slice", _unless_idle(_SLICE)),
+        ("pad", _unless_idle(_MOVE)),
+        ("convert", _unless_idle(_CONVERT)),
         ("composite", call),
         ("async_start", _WRAPPER),
         ("optimization_barrier create_token trace", _MARKER),
@@ -196,7 +212,7 @@ _STABLEHLO: Table = {
         ("dynamic_conv", _kernel("convolution", None)),
         ("broadcast_in_dim", _kernel("shape", traffic=traffic.broadcast_in_dim)),
         ("dynamic_broadcast_in_dim dynamic_pad dynamic_iota", _MOVE),
-        ("dynamic_gather real_dynamic_slice torch_index_select", _kernel("shape", traffic=traffic.sliced)),
+        ("dynamic_gather real_dynamic_slice torch_index_select", _SLICE),
         ("uniform_quantize uniform_dequantize", _ELEMENTWISE),
         ("cross-replica-sum", _EVERYWHERE["all_reduce"]),
     ),

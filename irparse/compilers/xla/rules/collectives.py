@@ -82,9 +82,12 @@ def along_named_axes(pattern: Pattern) -> Callable[[Site], Exchange]:
     """The rule for one of Shardy's collectives."""
 
     def exchange(site: Site) -> Exchange:
+        sizes = _mesh_sizes(site)
         listed = next((site.attrs[key] for key in _SHARDY_AXES if key in site.attrs), site.form.text.partition("%")[0])
-        axes = _AXIS.findall(" ".join(_BRACED.findall(listed)))
-        return Exchange(pattern, *_size_and_names(axes, _mesh_sizes(site))) if axes else Exchange(pattern)
+        # The one list of an all-reduce looks like a dictionary of attributes, and is read as one.
+        bare = [(key.strip('"'), "") for key, value in site.attrs.items() if not value and key.strip('"') in sizes]
+        axes = _AXIS.findall(" ".join(_BRACED.findall(listed))) or bare
+        return Exchange(pattern, *_size_and_names(axes, sizes)) if axes else Exchange(pattern)
 
     return exchange
 
