@@ -156,3 +156,16 @@ def test_collectives_on_a_mesh_of_devices():
             pattern: (size, axes if module is stablehlo else None) for pattern, (size, axes) in expected.items()
         }
         assert module.stats()["collective_bytes"] == 256 * (5 + 2 + 2 + 1 + 1)
+
+
+@pytest.mark.parametrize("platform", ["cpu", "cuda", "tpu"])
+def test_the_library_calls_of_each_platform_hide_no_matmuls(platform):
+    def model(x):
+        linalg = jnp.linalg
+        grouped = lax.ragged_dot(x, x[None], jnp.array([16]))
+        return linalg.qr(x), linalg.eigh(x), linalg.cholesky(x), linalg.solve(x, x), lax.approx_max_k(x, 4), grouped
+
+    lowered = jax.jit(model).trace(jax.ShapeDtypeStruct((16, 16), "float32")).lower(lowering_platforms=(platform,))
+    for text in spellings(lowered):
+        stats = irparse.parse(text).stats()
+        assert (stats["matmuls"], stats["flops"], stats["collectives"]) == (1, 2 * 16**3, 0)

@@ -108,7 +108,7 @@ def test_a_custom_call_means_what_its_target_does(target, expected):
     signature = "(tensor<8x8xf32>, tensor<8x8xf32>) -> tensor<8x8xf32>"
     for text in (
         hlo(A, f'ROOT r = {M} custom-call(a, a), custom_call_target="{target}"'),
-        mlir(f'%0 = stablehlo.custom_call @"{target}"(%a, %a) : {signature}', arguments="%a: tensor<8x8xf32>"),
+        mlir(f'%0 = stablehlo.custom_call @"{target}"(%a, %a) {{called_computations = [@less]}} : {signature}', arguments="%a: tensor<8x8xf32>"),
         mlir(f'%0 = "mhlo.custom_call"(%a, %a) {{call_target_name = "{target}"}} : {signature}', arguments="%a: tensor<8x8xf32>"),
     ):  # fmt: skip
         assert stats(text, "kernels", "matmuls", "flops", "executed_flops", "collectives") == expected

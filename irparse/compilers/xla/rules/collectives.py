@@ -18,7 +18,7 @@ _AXIS_SIZE = re.compile(r"""(?<![\w.\-])([\w.\-]++)\\*+["'] ?= ?(\d{1,9})""")
 _AXIS = re.compile(r"""(?<![\w.\-])([\w.\-]++)["']?+(?: ?: ?\(\d++\) ?(\d{1,9}))?""")
 _AXIS_REFERENCE = re.compile(r'axis_ref<name = "([^"]*+)"(?:, sub_axis_info = \(\d++\)(\d{1,9}))?')
 _BRACED = re.compile(r"\{([^{}]*+)\}")
-_SHARDY_MESH = re.compile(r"mesh<\[[^\]]*+\](?:, device_ids=\[[\d, ]*+\])?")
+_SHARDY_MESH = re.compile(r"mesh<\[[^\[\]]*+\](?:, device_ids=\[[\d, ]*+\])?")
 _SHARDY_AXES = ("gathering_axes", "reduce_scatter_axes", "reduction_axes", "params")
 # With a channel and without global ids, these list replicas and take in all partitions of each.
 _ACROSS_PARTITIONS = (Pattern.ALL_REDUCE, Pattern.ALL_GATHER, Pattern.REDUCE_SCATTER)
@@ -31,6 +31,15 @@ class _Mesh(NamedTuple):
     """In row-major order. Empty where they simply count up."""
 
 
+class _Devices(NamedTuple):
+    """What a module says of the devices that it runs on."""
+
+    replicas: int | None
+    partitions: int | None
+    mesh: _Mesh | None
+    """Shardy's, if there is only one. HLO keeps it among the module's attributes until it is partitioned."""
+
+
 def grouped(pattern: Pattern) -> Callable[[Site], Exchange]:
     """The rule for a collective that has `replica_groups`."""
 
@@ -41,7 +50,7 @@ def grouped(pattern: Pattern) -> Callable[[Site], Exchange]:
         group = _largest_group(groups)
         if group is None:
             return Exchange(pattern)
-        replicas, partitions = _device_counts(site.program)
+        replicas, partitions, _ = _devices_of(site.program)
         channel = site.attrs.get("channel_id") or site.attrs.get("channel_handle")
         size: int | None = len(group)
         if channel is None or number(channel, "handle") == 0:
@@ -139,18 +148,6 @@ def _largest_group(groups: str) -> list[int] | None:
     return max(map(integers, _BRACED.findall(groups)), key=len, default=[]) if groups[:1] in "{" else None
 
 
-def _module_attributes(program: Program) -> str:
-    modules = (index for index, name in enumerate(program.outer.op_names) if name.endswith(".module"))
-    return next((said(Site(program, 0, index)) for index in modules), "")
-
-
-def _device_counts(program: Program) -> tuple[int | None, int | None]:
-    """Replicas and partitions. A count of 1 is left out, and old versions print neither."""
-    text = _module_attributes(program)
-    replicas, partitions = number(text, "replica_count|num_replicas"), number(text, "num_partitions")
-    return (replicas or 1, partitions or 1) if replicas or partitions else (None, None)
-
-
 def _read_mesh(text: str) -> _Mesh:
     sizes = {name: int(size) for name, size in _AXIS_SIZE.findall(text.partition("]")[0])}
     return _Mesh(sizes, numbers(text, "device_ids") or [])
@@ -167,20 +164,24 @@ def _mesh_sizes(site: Site) -> dict[str, int]:
     return next(map(_mesh_of, named), _read_mesh(inline[0] if inline else "")).sizes
 
 
-def _only_mesh(program: Program) -> _Mesh | None:
-    """Shardy's, which HLO keeps among the module's attributes until it is partitioned."""
-    if "xla mesh" not in program.memo:
-        defined = (Site(program, 0, at) for at, name in enumerate(program.outer.op_names) if name == "sdy.mesh")
-        meshes = [*map(_mesh_of, defined), *map(_read_mesh, _SHARDY_MESH.findall(_module_attributes(program)))]
-        meshes = [mesh for mesh in meshes if mesh.sizes]
-        program.memo["xla mesh"] = meshes[0] if meshes and all(mesh == meshes[0] for mesh in meshes) else None
-    found: _Mesh | None = program.memo["xla mesh"]
-    return found
+def _devices_of(program: Program) -> _Devices:
+    if _Devices not in program.memo:
+        outer = [Site(program, 0, index) for index in range(len(program.outer.nodes))]
+        header = next((said(site) for site in outer if site.name.endswith(".module")), "")
+        replicas, partitions = number(header, "replica_count|num_replicas"), number(header, "num_partitions")
+        # A count of 1 is left out, and old versions print neither.
+        default = 1 if replicas or partitions else None
+        meshes = [_mesh_of(site) for site in outer if site.name == "sdy.mesh"]
+        meshes = [mesh for mesh in (*meshes, *map(_read_mesh, _SHARDY_MESH.findall(header))) if mesh.sizes]
+        only = meshes[0] if meshes and all(mesh == meshes[0] for mesh in meshes) else None
+        program.memo[_Devices] = _Devices(replicas or default, partitions or default, only)
+    devices: _Devices = program.memo[_Devices]
+    return devices
 
 
 def _axes_along(program: Program, group: Sequence[int]) -> tuple[str, ...] | None:
     """The axes of the program's mesh that a group of devices fills exactly."""
-    mesh = _only_mesh(program)
+    mesh = _devices_of(program).mesh
     if mesh is None or len(group) < 2 or not all(mesh.sizes.values()):
         return None
     places = {device: at for at, device in enumerate(mesh.devices)}

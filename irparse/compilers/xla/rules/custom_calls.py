@@ -7,7 +7,7 @@ from typing import Any
 
 from irparse.compilers.xla.rules import arithmetic, contractions, traffic
 from irparse.compilers.xla.rules.launches import triton_launch
-from irparse.compilers.xla.rules.spellings import number, outputs, said
+from irparse.compilers.xla.rules.spellings import number, outputs, said, target_of
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import (
     HIDES_CONTRACTIONS,
@@ -20,8 +20,6 @@ from irparse.knowledge.meanings import (
     kernel,
     table,
 )
-
-_QUOTED = re.compile(r'"([^"]*+)"')
 
 
 def no_callees(_: Site) -> Sequence[Site]:
@@ -45,6 +43,7 @@ UNCOUNTED = library("call", None)
 
 _OPAQUE = replace(OPAQUE_KERNEL, traffic=traffic.whole)
 _ON_ONE_DEVICE = library("call", None, hides=HIDES_CONTRACTIONS)
+_PLAIN_GEMM = replace(GEMM, flops=contractions.last_axis_flops)
 _NO_ARITHMETIC = library("call", 0)
 _ANNOTATION = free("call", runs=0)
 _CHOLESKY = library("call", arithmetic.cholesky_flops)
@@ -82,8 +81,8 @@ _TARGETS = table(
         MoveToDevice PinToDevice PinToDeviceSram Pin Unpin CreateBuffer AllocateBuffer NopReturnToken control_dep
         dce_sink InspectSharding ShardBarrierFrom ShardBarrierTo AssumeGatherIndicesInBound ConcatBitcast
         pipeline_marker xla_pipeline_marker shape_assertion stablehlo.shape_refinement_operand_wrapper""", _ANNOTATION),
-    ("__cublas$gemm __cublas$lt$matmul __cublas$lt$matmul$f8 __cublas$lt$matmul$mx __op$block_scaled_dot", GEMM),
-    ("__cudnn$blockScaledDot __onednn$matmul", replace(GEMM, flops=contractions.last_axis_flops)),
+    ("__cublas$gemm __cublas$lt$matmul __cublas$lt$matmul$f8 __cublas$lt$matmul$mx", GEMM),
+    ("__op$block_scaled_dot __cudnn$blockScaledDot __onednn$matmul", _PLAIN_GEMM),
     ("__cublas$lt$groupedMatmul", replace(GEMM, flops=None)),
     ("mhlo.ragged_dot", library("matmul", contractions.ragged_dot_flops)),
     ("""__cudnn$convForward __cudnn$convForwardGraph __cudnn$convBiasActivationForward __onednn$convolution
@@ -98,7 +97,7 @@ _TARGETS = table(
     ("""__cudnn$norm __cudnn$batchNormalizationForwardInference __cudnn$batchNormalizationForwardTraining
         __cudnn$batchNormalizationBackward __onednn$layernorm __onednn$softmax Eigh EighTpu ResizeNearest
         ResizeNearestGrad ResizeBilinear ResizeBilinearGrad InvertDiagBlocksLowerTriangular CompactWyHelper
-        InvertDiagBlocksUpperTriangular stablehlo.dynamic_reduce_window""", UNCOUNTED),
+        InvertDiagBlocksUpperTriangular stablehlo.dynamic_reduce_window __op$quantize __op$dequantize""", UNCOUNTED),
     ("Cholesky __cusolver$cholesky", _CHOLESKY),
     ("LuDecomposition LuDecompositionBlock", _LU),
     ("Qr QrDecompositionBlock ProductOfElementaryHouseholderReflectors", _QR),
@@ -130,13 +129,6 @@ _FAMILIES: tuple[tuple[re.Pattern[str], Meaning | Rule], ...] = tuple(
         (r"(?:cu|hip)sparse_\w++|cpu_csr_sparse_dense_ffi", _ON_ONE_DEVICE),
     )
 )
-
-
-def target_of(site: Site) -> str:
-    """HLO and MLIR's generic form quote it in an attribute, and the pretty form prints it as a symbol."""
-    attrs = site.attrs
-    quoted = _QUOTED.search(attrs.get("custom_call_target") or attrs.get("call_target_name") or "")
-    return quoted[1] if quoted else next(iter(site.node.symbols), "")
 
 
 def custom_call(site: Site) -> Meaning:

@@ -12,6 +12,7 @@ from irparse.reading.driver import memoized
 
 _VERSION = re.compile(r"_v\d++$")
 _INTEGERS = re.compile(r"-?\d{1,19}")
+_QUOTED = re.compile(r'"([^"]*+)"')
 _HEX = re.compile(r'dense<"0x((?:[0-9A-Fa-f]{16})++)"')
 # Which member of its tuple a start stands for. The rest are its operands and context.
 _STANDS_FOR = {"hlo.all-reduce-start": None, "hlo.copy-start": 0, "hlo.send": 0, "hlo.recv": 0}
@@ -56,6 +57,13 @@ def operand(site: Site, position: int) -> Type:
     """The type of one operand, unknown if there is none."""
     operands = site.node.operands
     return site.piece.type_of(operands[position]) if position < len(operands) else UNKNOWN
+
+
+def target_of(site: Site) -> str:
+    """Of a custom call. It is an attribute, but in MLIR's pretty form a symbol, which follows those of attributes."""
+    attrs = site.attrs
+    quoted = _QUOTED.search(attrs.get("custom_call_target") or attrs.get("call_target_name") or "")
+    return quoted[1] if quoted else "".join(site.node.symbols[-1:])
 
 
 def said(site: Site) -> str:

@@ -23,7 +23,7 @@ _LARGEST_IMMEDIATE = 1
 
 
 def _bytes(types: Iterable[Type]) -> int | None:
-    return total(type.bytes for type in types)
+    return total([type.bytes for type in types])
 
 
 def whole(site: Site) -> int | None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from irparse.compilers.xla.rules.spellings import number, opcode, said
+from irparse.compilers.xla.rules.spellings import number, opcode, said, target_of
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
 
@@ -172,7 +172,7 @@ class _Search:
                 value = _operand(site, path[0], path[1:], calls)
             elif code == "copy_start":
                 value = _operand(site, 0, path, calls)
-            elif code in _PASS_ON or (code == "convert" and _keeps_integers(site)) or _is_sharding(site):
+            elif _passes_on(site, code):
                 value = _operand(site, slot, path, calls)
             elif code in _CALLS and (callees := site.callees):
                 value = _result(callees[0], 0, (slot, *path), (*calls, site))
@@ -199,8 +199,10 @@ def _result(owner: Site, region: int, slot: Slot, calls: tuple[Site, ...]) -> _V
     return _Value(owner, (root, 0), slot[1:], calls)
 
 
-def _is_sharding(site: Site) -> bool:
-    return site.attrs.get("custom_call_target") == '"Sharding"' or site.node.symbols == ("Sharding",)
+def _passes_on(site: Site, code: str) -> bool:
+    if code == "custom_call":
+        return target_of(site) == "Sharding"
+    return _keeps_integers(site) if code == "convert" else code in _PASS_ON
 
 
 def _keeps_integers(convert: Site) -> bool:
