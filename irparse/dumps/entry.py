@@ -29,8 +29,27 @@ class Skipped(NamedTuple):
     """It may have held IR, but could not be read."""
 
 
+class Failure(NamedTuple):
+    """What shows that a compilation stopped short."""
+
+    path: str
+    line: int | None
+    cause: str
+    running: str | None = None
+    """The pass that had begun and not ended."""
+    last_ended: str | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        if self.running:
+            return f"{place}: {self.cause}; {self.running} was running"
+        return f"{place}: {self.cause}" + (f"; the last dump is of {self.last_ended}" if self.last_ended else "")
+
+
 @dataclass(eq=False)
 class Entry:
+    """One snapshot as the loader finds it."""
+
     path: str
     read: Callable[[], Excerpt]
     pass_name: str | None = None
@@ -60,8 +79,10 @@ class Entry:
     """The first line of IR under a marker that gives the format, which says how much of the module follows."""
     scope: str | None = None
     """The function or loop that the pass ran on."""
-    failed: bool = False
-    """The compiler reported an error in or after this pass."""
+    failure: Failure | None = None
+    """The compilation that this is part of did not finish."""
+    inside_pass: bool = False
+    """A pass printed it in the middle of its work, and `pass_name` names that step."""
     seconds: float | None = None
     depth: int = 0
     is_start: bool = False
@@ -74,6 +95,11 @@ class Entry:
     """Of an imported module: for each node of the graph before it, the variables that were made for it."""
     buffer_bytes: Callable[[], int | None] | None = None
 
+    @property
+    def failed(self) -> bool:
+        """Whether it has a `failure`."""
+        return self.failure is not None
+
 
 @dataclass
 class Dump:
@@ -83,3 +109,5 @@ class Dump:
     skipped: list[Skipped] = field(default_factory=list)
     silent_passes: set[str] = field(default_factory=set)
     """Passes that are known to have run, but printed nothing."""
+    is_log: bool = False
+    """A compiler's markers were found, though perhaps only above text of a kind that is skipped."""

@@ -26,6 +26,8 @@ class Claim(NamedTuple):
     when: When | None = None
     noisy: bool = False
     """With `format`: other text may stand around the module."""
+    linker: str | None = None
+    """For a numbered file that is left to the common arrangement."""
     detail: Any = None
     """For the layout's own `arrange`."""
 
@@ -34,16 +36,20 @@ class ClaimedFile(NamedTuple):
     """A file that a layout claimed, and what the loader found in it."""
 
     folder: str
+    name: str
+    """Without the suffix of a compression."""
     path: str
     claim: Claim
     entries: list[Entry]
     side_file: Stored | None = None
+    given_by_name: bool = False
+    """The user named this file, and not a directory or an archive that holds it."""
 
 
 def arrange_by_stage(files: list[ClaimedFile], dump: Dump) -> None:
     """The files of one folder that name one timeline are that timeline. Each of its snapshots gets its side files."""
     side_files: defaultdict[tuple[str, str], dict[str, Stored]] = defaultdict(dict)
-    for folder, _, claim, entries, side_file in files:
+    for folder, _, _, claim, entries, side_file, _ in files:
         own = side_files[folder, claim.timeline]
         if side_file and claim.side_kind:
             own[claim.side_kind] = side_file
@@ -60,8 +66,11 @@ class Layout:
 
     claim: Callable[[str, str, bytes], Claim | None]
     """Given a file's folder, its name and its first 4 KiB. None leaves the file to others."""
-    arrange: Callable[[list[ClaimedFile], Dump], None] = arrange_by_stage
-    """Called once, with all the files claimed. It sets each entry's `chain` and `order`, and may amend the dump."""
+    arrange: Callable[[list[ClaimedFile], Dump], None] | None = arrange_by_stage
+    """Called once, with all the files claimed. It sets each entry's `chain` and `order`, and may amend the dump.
+
+    None leaves the files to the common arrangement, in which numbered files are one timeline.
+    """
 
 
 LAYOUTS: Topic[Layout] = Topic("layouts")

@@ -1,23 +1,26 @@
 """Finds the snapshots at a path and puts them in pipeline order, reading no more than that takes."""
 
 import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from irparse.dumps import manifest
-from irparse.dumps.captures import apply_manifest
+from irparse.dumps.captures import apply_manifest, note_endings
 from irparse.dumps.documents import find_documents
-from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, Stored
+from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
 from irparse.dumps.files import READ_ERRORS, File, describe, natural, read_whole, walk
 from irparse.dumps.layouts import LAYOUTS, Claim, ClaimedFile, Layout
-from irparse.dumps.logs import read_excerpt, read_text_file
+from irparse.dumps.logs import QuotedFile, read_excerpt, read_text_file
 from irparse.dumps.noise import clean, decode
 from irparse.dumps.ranks import by_rank
-from irparse.dumps.sequences import arrange_file
+from irparse.dumps.sequences import arrange_files
 from irparse.dumps.storage import Storage
 from irparse.errors import Error
 from irparse.knowledge.binaries import Binary, binary_of
 from irparse.knowledge.formats import Format, format_named
-from irparse.reading.detection import opening_at
+from irparse.reading.detection import detect, opening_at
 
 _NOT_TEXT = bytes({*range(32), 127} - set(b"\t\n\r\x1b\f\b"))
 _UNCLAIMED = Claim()
@@ -26,15 +29,28 @@ _UNCLAIMED = Claim()
 def load_dump(path: str, format: Format | None = None) -> Dump:
     """All that is found at `path`. A `format` overrides what names, markers and content say."""
     loader = _Loader(format)
-    for file in walk(path):
-        if isinstance(file, Skipped):
-            loader.dump.skipped.append(file)
-            continue
-        try:
-            loader.add(file, alone=file.path == path)
-        except (*READ_ERRORS, Error) as error:
-            loader.dump.skipped.append(Skipped(file.path, f"cannot be read: {describe(error)}", failed=True))
+    loader.add_path(path)
     return loader.finish()
+
+
+def load_files(paths: Sequence[str], format: Format | None = None) -> Dump:
+    """Files as one timeline, in the order given."""
+    loader = _Loader(format)
+    found: dict[str, list[Entry]] = {}
+    for path in dict.fromkeys(paths):
+        if os.path.isdir(path):
+            raise Error(f"{path} is a directory: several paths make one timeline only if each is a file")
+        found[path] = loader.add_path(path)
+        if not found[path]:
+            raise Error(f"{path}: {loader.dump.skipped[-1].reason if loader.dump.skipped else 'it holds no IR'}")
+    dump = loader.finish()
+    place = {entry: at for at, entry in enumerate(dump.entries)}
+    entries = [e for path in paths for e in sorted(place.keys() & found[path], key=place.__getitem__)]
+    # Only dumps that print a part of the module need their compiler's linker.
+    linkers = {entry.linker if entry.head else None for entry in entries}
+    linker = linkers.pop() if len(linkers) == 1 else None
+    dump.entries = [replace(entry, chain=(), chain_name="", nested=False, linker=linker) for entry in entries]
+    return dump
 
 
 class _Loader:
@@ -43,9 +59,23 @@ class _Loader:
         self._format = format
         self._storage = Storage()
         self._claimed: dict[Layout, list[ClaimedFile]] = {layout: [] for layout in LAYOUTS}
+        self._others: list[ClaimedFile] = []
         self._manifests: dict[str, manifest.Manifest] = {}
+        self._crashes: dict[str, Failure] = {}
 
-    def add(self, file: File, *, alone: bool) -> None:
+    def add_path(self, path: str) -> list[Entry]:
+        known = len(self.dump.entries)
+        for file in walk(path):
+            if isinstance(file, Skipped):
+                self.dump.skipped.append(file)
+                continue
+            try:
+                self._add(file, alone=file.path == path)
+            except (*READ_ERRORS, Error) as error:
+                self.dump.skipped.append(Skipped(file.path, f"cannot be read: {describe(error)}", failed=True))
+        return self.dump.entries[known:]
+
+    def _add(self, file: File, *, alone: bool) -> None:
         folder = os.path.dirname(file.path)
         if file.name == manifest.FILE_NAME:
             self._manifests[folder] = manifest.read_manifest(decode(read_whole(file.stream)))
@@ -57,11 +87,28 @@ class _Loader:
             entries = self._skip(file, claim.side)
         else:
             entries = self._entries(file, claim)
-        if layout and not (claim.side and alone):
-            self._claimed[layout].append(ClaimedFile(folder, file.path, claim, entries, side_file))
-        else:
-            arrange_file(folder, file.name, entries)
-        self.dump.entries += entries
+        claimed = ClaimedFile(folder, file.name, file.path, claim, entries, side_file, alone)
+        self._file(None if claim.side and alone else layout, claimed)
+
+    def _file(self, layout: Layout | None, file: ClaimedFile) -> None:
+        (self._claimed[layout] if layout and layout.arrange else self._others).append(file)
+        self.dump.entries += file.entries
+
+    def _add_quoted(self, path: str, rank: str, files: list[QuotedFile]) -> None:
+        """The log stands for their folder. A name that comes again is from another process."""
+        seen: Counter[str] = Counter()
+        for name, line, head, stored in files:
+            seen[name] += 1
+            folder = os.path.join(path, rank, str(seen[name]))
+            layout, claim = self._claim(folder, name, head)
+            format = self._format or (format_named(claim.format) if claim.format else detect(clean(decode(stored()))))
+            entries = []
+            if claim.side or format is None:
+                self.dump.skipped.append(Skipped(f"{path}:{line - 1}", claim.side or "no IR was found in it"))
+            else:
+                read = partial(read_excerpt, stored, line, format, True)
+                entries.append(Entry(path, read, format=format.name, rank=rank))
+            self._file(layout, ClaimedFile(folder, name, path, claim, entries, stored if claim.side_kind else None))
 
     def _claim(self, folder: str, name: str, head: bytes) -> tuple[Layout | None, Claim]:
         claims = ((layout, claim) for layout in self._claimed if (claim := layout.claim(folder, name, head)))
@@ -83,13 +130,17 @@ class _Loader:
                 partial(read_excerpt, stored, 1, format, True) if claim.noisy else partial(_whole_file, stored, format)
             )
             return [Entry(file.path, read, format=claim.format)]
-        failures = len(self.dump.skipped)
+        known = len(self.dump.skipped), len(self.dump.entries)
         entries: list[Entry] = []
         for rank, part in by_rank(file, self._storage):
-            entries += (own := read_text_file(part, self._storage, self._format, self.dump))
-            for entry in own:
+            log = read_text_file(part, self._storage, self._format, self.dump)
+            for entry in log.entries:
                 entry.rank = rank
-        if entries or len(self.dump.skipped) > failures:
+            entries += log.entries
+            self._add_quoted(file.path, rank, log.quoted)
+            if log.crash:
+                self._crashes.setdefault(file.path, log.crash)
+        if entries or known != (len(self.dump.skipped), len(self.dump.entries)):
             return entries
         return self._skip(file, "no IR was found in it" if file.head.strip() else "an empty file")
 
@@ -101,10 +152,14 @@ class _Loader:
     def finish(self) -> Dump:
         dump = self.dump
         for layout, files in self._claimed.items():
-            if files:
+            if files and layout.arrange:
                 layout.arrange(files, dump)
+        arrange_files(self._others)
+        for entry in dump.entries if self._crashes else ():
+            entry.failure = self._crashes.get(entry.path, entry.failure)
         for folder, found in self._manifests.items():
             apply_manifest(dump, folder, found)
+        note_endings(dump, self._manifests)
         dump.entries.sort(key=lambda entry: (natural(entry.order[0]), *entry.order[1:]))
         return dump
 
@@ -112,7 +167,7 @@ class _Loader:
 def _whole_file(stored: Stored, format: Format) -> Excerpt:
     """A file that the compiler wrote as one module: all of it counts, unless it was quoted or indented since."""
     text = clean(decode(stored()))
-    if opening_at(text, 0) is None and (found := find_documents(text, 1, format)):
+    if (text[:1] in " \t" or opening_at(text, 0) is None) and (found := find_documents(text, 1, format)):
         more = f"more IR follows at line {found[1].line}" if len(found) > 1 else None
         return found[0]._replace(problem=found[0].problem or more)
     return Excerpt(text, 1, format.name, None if text.strip() else "the file is empty: the dump is cut off")

@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
+from irparse.dumps.crashes import find_crash, unended_pass
 from irparse.dumps.documents import find_documents, whole_text
-from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, Stored
+from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
 from irparse.dumps.markers import LONGEST_MARKER, Marker, Timing, needles, read_marker, timing_tables
 from irparse.dumps.noise import clean, decode
@@ -38,21 +40,51 @@ class _Segment(NamedTuple):
     error: str | None = None
 
 
-def read_text_file(file: File, storage: Storage, format: Format | None, dump: Dump) -> list[Entry]:
+class QuotedFile(NamedTuple):
+    """A file that a compiler printed into a log, under its name."""
+
+    name: str
+    line: int
+    head: bytes
+    stored: Stored
+
+
+class Log(NamedTuple):
+    """All that one text file holds."""
+
+    entries: list[Entry]
+    quoted: list[QuotedFile]
+    crash: Failure | None
+
+
+def read_text_file(file: File, storage: Storage, format: Format | None, dump: Dump) -> Log:
+    """What is skipped, and the passes that printed nothing, go straight to `dump`."""
     entries: list[Entry] = []
+    quoted: list[QuotedFile] = []
     timings: list[Timing] = []
+    memory: dict[str, Any] = {}
+    nests = False
     for segment in _segments(file.stream):
         marker = segment.marker
-        if marker.unsupported:
+        if marker.settle:
+            segment = segment._replace(marker=(marker := marker.settle(marker, segment.body)))
+        nests |= marker.nests
+        if marker.file_name:
+            stored = storage.keep(file, segment.offset, segment.body)
+            quoted.append(QuotedFile(marker.file_name, segment.line, segment.body[:4096], stored))
+        elif marker.unsupported:
             dump.skipped.append(Skipped(f"{file.path}:{segment.line - 1}", marker.unsupported))
+            dump.is_log = True
         elif marker.opens and marker.format:
-            entries += _entries_under_header(file, storage, segment, format or format_named(marker.format))
+            if marker.rebuild and (text := marker.rebuild(marker, segment.body, memory)) is not None:
+                unread = replace(file, on_disk=False), segment._replace(body=text.encode())
+            else:
+                unread = file, segment
+            entries += _entries_under_header(*unread, storage, format or format_named(marker.format))
         elif marker.opens or (segment.body and not segment.body.isspace()):
             entries += _entries_by_content(file, storage, segment, format)
             for table in timing_tables():
                 timings += table.read(clean(decode(segment.body))) if table.needle in segment.body else ()
-        if segment.last and entries and b"Traceback (most recent call last)" in segment.body:
-            entries[-1].failed = True
         if marker.pass_name and not marker.opens:
             dump.silent_passes.add(marker.pass_name)
         if segment.error:
@@ -61,14 +93,30 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
                 entry.read = partial(_distrusted, entry.read)
     _add_timings(entries, timings)
     dump.silent_passes.update(timing.name for timing in timings)
-    return entries
+    return Log(entries, quoted, _ending(file.path, segment, entries, nests))
 
 
-def _entry(file: File, marker: Marker, read: "partial[Excerpt]") -> Entry:
+def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Failure | None:
+    """The crash that the log ends in. A pass that never ended, with no such sign, is noted on its own entry."""
+    unended = unended_pass(entries, nests=nests)
+    if crash := find_crash(last.body, marked=last.marker is not _NO_MARKER):
+        latest = next((entry for entry in reversed(entries) if entry.pass_name and not entry.inside_pass), None)
+        running = unended or (latest if latest and (latest.when == "before" or latest.failure) else None)
+        passes = (entry and entry.pass_name for entry in (running, latest))
+        return Failure(path, last.line + crash[0], f"the log ends in a crash ({crash[1]})", *passes)
+    if unended and not any(entry.failure for entry in entries):
+        line = last.line + last.body.rstrip().count(b"\n")
+        unended.failure = Failure(path, line, "the log ends in the middle of a pass", unended.pass_name)
+    return None
+
+
+def _entry(file: File, segment: _Segment, read: "partial[Excerpt]") -> Entry:
+    marker = segment.marker
+    failure = Failure(file.path, segment.line - 1, "a pass failed", marker.pass_name) if marker.failed else None
     return Entry(
         file.path, read, marker.pass_name, marker.when, marker.label, marker.other_names,
         linker=marker.linker, chain_name=marker.timeline, follows=marker.follows, scope=marker.scope,
-        failed=marker.failed,
+        failure=failure, inside_pass=marker.inside_pass,
     )  # fmt: skip
 
 
@@ -76,15 +124,17 @@ def _distrusted(read: Callable[[], Excerpt]) -> Excerpt:
     return read()._replace(problem="the file's checksum is wrong, so any of its text may be damaged")
 
 
-def _entries_under_header(file: File, storage: Storage, segment: _Segment, format: Format) -> list[Entry]:
-    """The header gives the format, so the text is left unread; except the last, which the tool's output can follow."""
+def _entries_under_header(file: File, segment: _Segment, storage: Storage, format: Format) -> list[Entry]:
+    """The header gives the format, so the text is left unread, unless other IR may follow it."""
+    marker = segment.marker
     stored = storage.keep(file, segment.offset, segment.body)
-    found = _documents(segment.body, format, segment.marker.one_operation) if segment.last else []
+    suspect = segment.last or (marker.may_hold_more and marker.may_hold_more(segment.body))
+    found = _documents(segment.body, format, marker) if suspect else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
     else:
         first, later = partial(read_excerpt, stored, segment.line, format, segment.last, segment.marker), []
-    entry = _entry(file, segment.marker, first)
+    entry = _entry(file, segment, first)
     entry.format, entry.head = segment.marker.format, _first_statement(segment.body)
     return [entry, *(Entry(file.path, read) for read in later)]
 
@@ -112,7 +162,7 @@ def _first_statement(body: bytes) -> str:
 def _entries_by_content(file: File, storage: Storage, segment: _Segment, format: Format | None) -> list[Entry]:
     """The first IR text goes with the marker, if there is one; any other stands alone."""
     marked = segment.marker.opens
-    found = _documents(segment.body, format)
+    found = _documents(segment.body, format, segment.marker)
     if not found and not marked:
         return []
     if len(found) > 1:
@@ -122,19 +172,19 @@ def _entries_by_content(file: File, storage: Storage, segment: _Segment, format:
         reads = [partial(read_excerpt, stored, segment.line, format, segment.last or not marked, segment.marker)]
     entries = [Entry(file.path, read) for read in reads]
     if marked:
-        entries[0] = _entry(file, segment.marker, reads[0])
+        entries[0] = _entry(file, segment, reads[0])
     for entry, excerpt in zip(entries, found, strict=False):
         entry.format = excerpt.format
     return entries
 
 
-def _documents(body: bytes, format: Format | None, one_operation: bool = False) -> list[Excerpt]:
+def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excerpt]:
     """With lines that count from 0."""
-    key = (body, f"{format and format.name} {one_operation}")
+    key = (body, f"{format and format.name} {marker.one_operation} {id(marker.unwrap)}")
     found = _excerpts.find(key)
     if found is None:
-        text = clean(decode(body))
-        found = find_documents(text, 0, format, one_operation=one_operation)
+        text = clean(marker.unwrap(decode(body)) if marker.unwrap else decode(body))
+        found = find_documents(text, 0, format, one_operation=marker.one_operation)
         if not found and text.strip() and (whole := whole_text(text, 0, format)):
             found = [whole]
         _excerpts.keep(key, found)
@@ -143,7 +193,7 @@ def _documents(body: bytes, format: Format | None, one_operation: bool = False) 
 
 def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
     body = stored()
-    found = _documents(body, format, marker.one_operation)
+    found = _documents(body, format, marker)
     if not found:
         # In some formats an empty module prints as nothing, and a pass on a thread can too.
         damaged = last or any(sign in body for sign in _SIGNS_OF_IR)

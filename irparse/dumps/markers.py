@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from irparse.dumps.entry import When
 from irparse.knowledge.registry import Topic
@@ -39,6 +39,20 @@ class Marker(NamedTuple):
     """The dump is one top-level operation, so a second one is not part of it."""
     shares_line: bool = False
     """The dump may start on the marker's own line."""
+    nests: bool = False
+    """A pass that runs others prints too, so a pass has not ended just because the next one has begun."""
+    inside_pass: bool = False
+    """As on `Entry`."""
+    file_name: str | None = None
+    """The text is that of a file of this name, and goes to the layout that claims it."""
+    may_hold_more: Callable[[bytes], bool] | None = None
+    """With `format`: a quick test of whether unmarked IR may follow the dump."""
+    settle: "Callable[[Marker, bytes], Marker] | None" = None
+    """Amends the marker by the text under it."""
+    unwrap: Callable[[str], str] | None = None
+    """Takes the dump out of the text under the marker, where each line has a prefix. Lines keep their numbers."""
+    rebuild: "Callable[[Marker, bytes, dict[str, Any]], str | None] | None" = None
+    """Gives the IR, if the text only tells how it changed. The dict is its own, and lasts for the log."""
 
 
 class Timing(NamedTuple):
@@ -76,7 +90,16 @@ class TimingTable(NamedTuple):
     """Its rows, in the order in which the passes ended."""
 
 
-MARKERS: Topic[MarkerStyle | TimingTable] = Topic("markers")
+class CrashSign(NamedTuple):
+    """A line that shows a crash, if it comes after a log's last marker."""
+
+    needle: bytes
+    pattern: str = ""
+    """What the line must hold, if the needle is not enough."""
+    only_under_marker: bool = False
+
+
+MARKERS: Topic[MarkerStyle | TimingTable | CrashSign] = Topic("markers")
 WHEN = "(?P<when>Before|After|before|after)"
 
 

@@ -1,4 +1,4 @@
-"""Keeps the way back to a stretch of a file, so that a large dump need not stay in memory."""
+"""Keeps the way back to a part of a file, so that a large dump need not stay in memory."""
 
 import hashlib
 import os
@@ -9,6 +9,8 @@ from irparse.dumps.entry import Stored
 from irparse.dumps.files import File, check_size, describe, read_whole
 from irparse.errors import Error
 
+_CHANGED = "the file has changed since it was loaded"
+
 
 class Storage:
     """Text on disk is read again when it is needed. Other text is kept compressed, each distinct one once."""
@@ -17,31 +19,41 @@ class Storage:
         self._compressed: dict[bytes, bytes] = {}
 
     def keep(self, file: File, offset: int, data: bytes) -> Stored:
+        """Some bytes of a file. A log may go on growing behind them."""
         if file.on_disk:
-            return partial(_read_again, os.path.abspath(file.path), offset, len(data))
+            return partial(_read_again, os.path.abspath(file.path), offset, len(data), len(data), zlib.crc32(data))
         return self.hold(data)
 
     def hold(self, data: bytes) -> Stored:
+        """Bytes that are in no file as they stand."""
         key = hashlib.sha256(data).digest()
         if key not in self._compressed:
             self._compressed[key] = zlib.compress(data, 1)
         return partial(zlib.decompress, self._compressed[key])
 
     def keep_whole(self, file: File) -> Stored:
+        """A whole file. One on disk is not read now, so its time, size and start must stand for its content."""
         if not file.on_disk:
             return self.keep(file, 0, read_whole(file.stream))
-        size = os.fstat(file.stream.fileno()).st_size
-        check_size(size)
-        return partial(_read_again, os.path.abspath(file.path), 0, size)
+        status = os.fstat(file.stream.fileno())
+        check_size(status.st_size)
+        head, stamp = file.head[: status.st_size], (status.st_size, status.st_mtime_ns)
+        return partial(_read_again, os.path.abspath(file.path), 0, status.st_size, len(head), zlib.crc32(head), stamp)
 
 
-def _read_again(path: str, offset: int, size: int) -> bytes:
+def _read_again(
+    path: str, offset: int, size: int, summed: int, checksum: int, stamp: tuple[int, int] | None = None
+) -> bytes:
+    """`checksum` is that of the first `summed` bytes."""
     try:
         with open(path, "rb", buffering=0) as stream:
             stream.seek(offset)
             data = stream.read(size)
+            status = os.fstat(stream.fileno())
     except OSError as error:
         raise Error(f"the file can no longer be read: {describe(error)}") from None
     if len(data) < size:
-        raise Error("the file has become shorter since it was loaded")
+        raise Error(f"{_CHANGED}: it has become shorter")
+    if stamp not in (None, (status.st_size, status.st_mtime_ns)) or zlib.crc32(data[:summed]) != checksum:
+        raise Error(_CHANGED)
     return data

@@ -7,6 +7,7 @@ find nothing there.
 from irparse.knowledge.levels import dialects_of, level_of
 from irparse.run.linkers import TIMELINES
 from irparse.run.snapshot import Snapshot, Timeline
+from irparse.text import printable
 from irparse.views.selector import parse_selector
 
 
@@ -16,34 +17,34 @@ def dialects_named(selector: str) -> set[str]:
     return set() if any("*" in dialect or "?" in dialect or dialect == "core" for dialect in dialects) else dialects
 
 
-def _stretches(timeline: Timeline) -> list[list[Snapshot]]:
-    stretches: list[list[Snapshot]] = []
+def _phases(timeline: Timeline) -> list[list[Snapshot]]:
+    phases: list[list[Snapshot]] = []
     for snapshot in timeline:
-        if not stretches or snapshot.links.cut or snapshot.format != stretches[-1][-1].format:
-            stretches.append([])
-        stretches[-1].append(snapshot)
-    return stretches
+        if not phases or snapshot.links.cut or snapshot.format != phases[-1][-1].format:
+            phases.append([])
+        phases[-1].append(snapshot)
+    return phases
 
 
-def _holds(stretch: list[Snapshot], dialects: set[str]) -> bool:
-    return any(not dialects.isdisjoint(dialects_of(snapshot.module.program)) for snapshot in (stretch[-1], *stretch))
+def _holds(phase: list[Snapshot], dialects: set[str]) -> bool:
+    return any(not dialects.isdisjoint(dialects_of(snapshot.module.program)) for snapshot in (phase[-1], *phase))
 
 
 def ends_of(timeline: Timeline) -> list[Snapshot]:
     """The last snapshot of each text, the latest first. Generated code counts only if there is nothing else."""
-    ends = [stretch[-1] for stretch in reversed(_stretches(timeline))]
+    ends = [phase[-1] for phase in reversed(_phases(timeline))]
     return [end for end in ends if len(ends) == 1 or not level_of(end.module.program).generated] or ends
 
 
 def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
     if not dialects:
         return ends_of(timeline)[0]
-    return next((stretch[-1] for stretch in reversed(_stretches(timeline)) if _holds(stretch, dialects)), None)
+    return next((phase[-1] for phase in reversed(_phases(timeline)) if _holds(phase, dialects)), None)
 
 
 def start_holding(timeline: Timeline, dialects: set[str]) -> Snapshot:
     if dialects:
-        return next((s[0] for s in _stretches(timeline) if _holds(s, dialects)), timeline.snapshots[0])
+        return next((s[0] for s in _phases(timeline) if _holds(s, dialects)), timeline.snapshots[0])
     return start_of(timeline)
 
 
@@ -62,5 +63,5 @@ def stable_name(timeline: Timeline | str) -> str:
 
 def why_unfinished(timeline: Timeline) -> str | None:
     """A sentence that says where the compilation stopped short; None if nothing shows that it did."""
-    failed = next((snapshot for snapshot in timeline if snapshot.entry.failed), None)
-    return failed and f"{failed.path}:{failed.line}: the compiler reported an error in or after {failed.label}"
+    failure = next((snapshot.entry.failure for snapshot in timeline if snapshot.entry.failure), None)
+    return printable(str(failure)) if failure else None

@@ -48,5 +48,5 @@ def skips_a_number(previous: Snapshot | None, snapshot: Snapshot) -> bool:
 
 def link(snapshots: list[Snapshot]) -> None:
     """Link one chain in the way that its entries name."""
-    name = snapshots[0].entry.linker
+    name = next((snapshot.entry.linker for snapshot in snapshots if snapshot.entry.linker), None)
     (next(linker.link for linker in TIMELINES if linker.name == name) if name else link_in_order)(snapshots)

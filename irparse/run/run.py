@@ -4,11 +4,11 @@ import html
 import os
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from irparse.cache import Lease
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
-from irparse.dumps.loader import load_dump
+from irparse.dumps.loader import load_dump, load_files
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
 from irparse.run import blame, frames, recompiles, selection
@@ -20,12 +20,17 @@ from irparse.views.module import Module
 if TYPE_CHECKING:
     import pandas
 
+_Path = str | os.PathLike[str]
+
 
 class Run:
     """The snapshots of one dump. Get one from `load`."""
 
-    def __init__(self, path: str, dump: Dump) -> None:
+    def __init__(self, path: str, dump: Dump, source: str | tuple[str, ...] | None = None) -> None:
         self.path = path
+        """Where it was loaded from."""
+        self.source = source or path
+        """What `load` was given: the path, or a tuple of files."""
         self.snapshots = make_snapshots(dump.entries)
         """In pipeline order."""
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
@@ -113,12 +118,25 @@ def run_of(module: Module) -> Run:
     return run
 
 
-def load(path: str | os.PathLike[str], *, format: str | None = None) -> Run:
-    """Find the snapshots in a directory, a log, an archive or one file; `-` is standard input."""
-    path = os.fspath(path)
-    dump = load_dump(path, format_named(format) if format else None)
-    if dump.entries:
-        return Run(path, dump)
+def load(path: _Path | Sequence[_Path], *, format: str | None = None) -> Run:
+    """Find the snapshots in a directory, a log, an archive or one file; `-` is standard input.
+
+    A list of files is one timeline, in the order given.
+    """
+    forced = format_named(format) if format else None
+    if isinstance(path, list | tuple):
+        paths = tuple(map(os.fspath, path))
+        if not paths:
+            raise Error("the list of files is empty")
+        name = paths[0] if len(paths) == 1 else f"{paths[0]} … {paths[-1]}"
+        return _run_from(name, load_files(paths, forced), paths)
+    path = os.fspath(cast(_Path, path))
+    return _run_from(path, load_dump(path, forced), path)
+
+
+def _run_from(path: str, dump: Dump, source: str | tuple[str, ...]) -> Run:
+    if dump.entries or dump.is_log:
+        return Run(path, dump, source)
     if not dump.skipped:
         raise Error(f"{path}: {'the directory is empty' if os.path.isdir(path) else 'no IR was found in it'}")
     first = next((skipped for skipped in dump.skipped if skipped.failed), dump.skipped[0])

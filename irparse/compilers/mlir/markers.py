@@ -2,7 +2,7 @@
 
 import re
 
-from irparse.dumps.markers import WHEN, Marker, MarkerStyle
+from irparse.dumps.markers import WHEN, CrashSign, Marker, MarkerStyle
 
 _HEADER = re.compile(
     r"(?P<name>(?:\(anonymous namespace\))?+(?:::|[^\s:<]|<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>)++)(?P<rest>.*)"
@@ -24,9 +24,16 @@ def _with_header(marker: Marker, line: re.Match[str]) -> Marker:
     )
 
 
-DUMP = Marker(linker="mlir", format="mlir", one_operation=True)
+def _may_hold_more(body: bytes) -> bool:
+    """Whether a second region closes after the first operation has."""
+    end = body.find(b"\n}\n")
+    return end >= 0 and body.find(b"\n}", end + 2) >= 0
+
+
+DUMP = Marker(linker="mlir", format="mlir", one_operation=True, may_hold_more=_may_hold_more)
 _SIGN = r"// (?:-----//|\*\*\*) IR "
 
 MARKERS = (
     MarkerStyle(b"IR", _SIGN, rf"{_SIGN}Dump {WHEN} (?P<header>.+?)(?: //----- //| \*\*\*|$)", DUMP, _with_header),
+    CrashSign(b": error: ", r"(?::\d++|\)): error: ", only_under_marker=True),
 )

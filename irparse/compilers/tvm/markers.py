@@ -18,7 +18,7 @@ def _read_timings(text: str) -> Iterator[Timing]:
 
 
 # An empty Relay module prints as nothing.
-_DUMP = Marker(linker="tvm", empty_format="relay")
+_DUMP = Marker(linker="tvm", empty_format="relay", nests=True)
 
 MARKERS = (
     MarkerStyle(

@@ -20,6 +20,9 @@ _SCRIPT_FUNCTION = re.compile(r"@(\w++)\.(?:prim_func|function)\b[^\n]*+\n( {0,4
 _TEXT_FUNCTION = re.compile(r"^(?:def @([^\s(\[]++)[^(\n]*+\(([^\s:,)]*+)|@(\S++) = primfn)", re.M)
 _LLVM_FUNCTION = re.compile(r'^define [^@\n]*+@"?([^"(\n]++)', re.M)
 _RECENT_TIMELINES = 16
+_OWN_FORMATS = ("tvmscript", "relay", "tir-text")
+_IMPORT_STEPS = ("decomposed", "imported")
+"""What `capture` calls the snapshots between an exported program and the first pass."""
 
 # A Sequential dumps after its children. These have names, and always start with the same child.
 _FIRST_CHILD = {
@@ -56,6 +59,8 @@ def outline_of(excerpt: Excerpt) -> Outline:
     if excerpt.format == "llvm":
         names = frozenset(name.removeprefix("__tvm_ffi_") for name in _LLVM_FUNCTION.findall(text))
         return Outline(frozenset(), names, True, 0, hash(text), final=True)
+    if excerpt.format not in _OWN_FORMATS:
+        return Outline(frozenset(), frozenset({""}), False, 0, hash(text))
     graph: set[tuple[str, str]] = set()
     tir: set[str] = set()
     for kind, _, name, parameter in _SCRIPT_FUNCTION.findall(text):
@@ -123,6 +128,10 @@ class _Tracks:
         source: Snapshot | None
         if before:
             track, source = self._track_of[before], before
+        elif previous and not snapshot.pass_name and snapshot.entry.label in _IMPORT_STEPS:
+            track, source = self._track_of[previous], previous
+        elif snapshot.entry.label == "exported_program":
+            track, source = self._new_track(outline), None
         elif previous and self._starts_with(previous, snapshot):
             track, source = self._track_of[previous], previous
         else:
@@ -135,7 +144,12 @@ class _Tracks:
             self._close_pair(track, before, snapshot)
         elif snapshot.when == "before":
             self._brackets.open(snapshot)
-        elif since and not outline.final and (not snapshot.entry.follows or skips_a_number(previous, snapshot)):
+        elif (
+            since
+            and not outline.final
+            and snapshot.label not in _IMPORT_STEPS
+            and (not snapshot.entry.follows or skips_a_number(previous, snapshot))
+        ):
             links.input, links.credit = None, f"{snapshot.label} or an earlier pass"
         elif since and snapshot.when == "after" and track.head.text_hash == outline.text_hash:
             self._close_unpaired(track, snapshot)

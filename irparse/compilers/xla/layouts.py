@@ -1,106 +1,67 @@
-"""The file names of an `--xla_dump_to` directory."""
+"""Sorts the files of an `--xla_dump_to` directory into modules, and finds those that are mixed or unfinished."""
 
 import os
 import re
 from collections import defaultdict
-from enum import IntEnum
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from irparse.dumps.entry import Dump, Entry, Skipped, Stored
+from irparse.compilers.xla.file_names import HLO_STAGES, Name, Stage, read_name
+from irparse.dumps.entry import Dump, Entry, Failure, Skipped, Stored
 from irparse.dumps.layouts import Claim, ClaimedFile, Layout
+from irparse.errors import Error
 from irparse.knowledge.binaries import text_twin
 
-_LONGEST_NAME = 255
-_MODULE = re.compile(r"(lmhlo\.)?(\d{10,}\.)?module_(\d{1,9})(?:\.(.*))?")
-_EXTENSION = re.compile(r"(?:\.hlo)?\.(?:txt|pb|hlo|mlir|ll|log)$")
-_STEP = re.compile(r"(?:(.*)\.)?(\d{4,9})\.(.+?)\.after_(.+?)(?:\.before_(.+))?")
-_END = re.compile(r"(?:(.*?)\.)??((?:sm_[\d.]++\w*?_|gfx\w*?_|[a-z]*+_)?(?:gpu_)?(before|after)_optimizations)")
-_KERNEL = re.compile(r"(?:(.*)\.)?(ir-(no|with)-opt(-noconst)?)")
-_SIDE_FILE = re.compile(
-    r"(?:-buffer-assignment(?:-values)?|-memory-usage-report|-live-range|[._]thunk_\w++|autotune_results)(?:\.\w++)?$"
-    r"|\.(?:debug_options|flagfile|ptx|textproto|pbtxt|o|cubin|hsaco|dot|html|config)$"
-)
-_KEPT = re.compile(r"-(buffer-assignment|live-range|memory-usage-report)$")
 _ALLOCATION = re.compile(rb"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})", re.M)
+_SIGNATURE = re.compile(rb"HloModule [^\n]*?entry_computation_layout=\{(\([^\n]*?)\}(?:, [a-z_]++=|\r?\n)").match
+_DIMENSIONS = re.compile(rb"(?<!token)\[[^\[\]]*+\]")
+_SHAPES_MAY_CHANGE = ("num_partitions=", "devices=", "{manual}", "sdy.", "[<=", ",<=", "[?", ",?")
 
 
-class Stage(IntEnum):
-    INPUT = 0
-    BEFORE = 1
-    SHARDY = 2
-    STEP = 3
-    AFTER = 4
-    LMHLO = 5
-    KERNEL = 6
-    OTHER = 7
-    SIDE = 8
+class _Module(NamedTuple):
+    folder: str
+    number: int
+    timestamp: str
+    title: str
 
 
-class Name(NamedTuple):
-    """What a file's name says."""
-
-    module: tuple[str, int, str]
-    """The directory, the module's number and the timestamp."""
-    stage: Stage
-    title: str = ""
-    label: str = ""
-    step: int = 0
-    pipeline: str | None = None
-    pass_name: str | None = None
-    next_pass: str | None = None
+class _File(NamedTuple):
+    name: Name
+    shapes: list[bytes] | None
+    """Of the entry's parameters and results, where the first line gives them."""
+    found: ClaimedFile
 
 
-HLO_STAGES = (Stage.BEFORE, Stage.STEP, Stage.AFTER)
-
-
-def read_name(folder: str, file_name: str) -> Name | None:
-    match = _MODULE.fullmatch(file_name) if len(file_name) <= _LONGEST_NAME else None
-    if match is None:
-        return _read_folder_name(folder, file_name)
-    module = (folder, int(match[3]), match[2] or "")
-    rest = _EXTENSION.sub("", match[4] or "")
-    step = _STEP.fullmatch(rest)
-    if _SIDE_FILE.search(file_name) and not (step and file_name.endswith(".txt") and step[5]):
-        return Name(module, Stage.SIDE, rest, kept[1] if (kept := _KEPT.search(rest)) else "")
-    if match[1]:
-        return Name(module, Stage.LMHLO, rest, "lmhlo")
-    if end := _END.fullmatch(rest):
-        return Name(
-            module, Stage.BEFORE if end[3] == "before" else Stage.AFTER, end[1] or "", f"{end[3]}_optimizations"
-        )
-    if step:
-        return Name(module, Stage.STEP, step[1] or "", "", int(step[2]), step[3], step[4], step[5])
-    if kernel := _KERNEL.fullmatch(rest):
-        return Name(module, Stage.KERNEL, (kernel[1] or "") + (kernel[4] or ""), kernel[2], int(kernel[3] == "with"))
-    return Name(module, Stage.OTHER, rest, rest)
-
-
-def _read_folder_name(folder: str, file_name: str) -> Name | None:
-    outer, own = os.path.split(folder)
-    match = _MODULE.fullmatch(own)
-    if match is None or match[1]:
-        return None
-    stem, extension = os.path.splitext(file_name)
-    if os.path.basename(outer) == "shardy":
-        stage, outer = Stage.SHARDY, os.path.dirname(outer)
-    elif stem == "module" or extension == ".textproto":
-        stage = Stage.INPUT if stem == "module" else Stage.SIDE
-    else:
-        return None
-    label = "input" if stage is Stage.INPUT else stem.partition(".")[2] or stem
-    return Name((outer, int(match[3]), match[2] or ""), stage, match[4] or "", label)
-
-
-def _claim(folder: str, file_name: str, _: bytes) -> Claim | None:
+def _claim(folder: str, file_name: str, head: bytes) -> Claim | None:
     name = read_name(folder, file_name)
-    if name and name.stage is Stage.SIDE:
-        return Claim(side="a side file of XLA, not IR", side_kind=name.label or None, detail=name)
-    return name and Claim("hlo" if name.stage in HLO_STAGES else None, detail=name)
+    if name is None:
+        return None
+    if name.stage is Stage.SIDE:
+        return Claim(side="a side file of XLA, not IR", side_kind=name.label or None, detail=(name, None))
+    signature = _SIGNATURE(head)
+    shapes = _DIMENSIONS.findall(signature[1]) if signature else None
+    return Claim("hlo" if name.stage in HLO_STAGES else None, detail=(name, shapes))
 
 
-def _drop_twins(files: list[ClaimedFile], dump: Dump) -> list[ClaimedFile]:
+def _arrange(found: list[ClaimedFile], dump: Dump) -> None:
+    kept = (file for file in _without_twins(found, dump) if file.entries or file.side_file)
+    modules = _by_module([_File(file.claim.detail[0], file.claim.detail[1], file) for file in kept])
+    refused: set[Entry] = set()
+    for module, files in list(modules.items()):
+        if sign := _sign_of_mixing(files):
+            refused.update(entry for file in modules.pop(module) for entry in file.found.entries)
+            path = os.path.join(module.folder, f"module_{module.number:04}.{module.title}.*")
+            reason = f"two compilations overwrote each other's files ({sign}): give each process an empty directory"
+            dump.skipped.append(Skipped(path, reason, failed=True))
+    dump.entries = [entry for entry in dump.entries if entry not in refused]
+    for module, files in _with_renumbered(modules):
+        _arrange_module(module, files)
+        dump.silent_passes.update({file.name.next_pass or "pipeline-end" for file in files} - {"pipeline-end"})
+
+
+def _without_twins(files: list[ClaimedFile], dump: Dump) -> list[ClaimedFile]:
     """XLA can write a module both as text and as a proto; one snapshot is enough."""
     paths = {entry.path for entry in dump.entries}
     candidates = (*paths, *(skipped.path for skipped in dump.skipped if skipped.failed))
@@ -111,56 +72,106 @@ def _drop_twins(files: list[ClaimedFile], dump: Dump) -> list[ClaimedFile]:
     return [file for file in files if file.path not in twins]
 
 
-def _arrange(files: list[ClaimedFile], dump: Dump) -> None:
-    """Give the entries their passes, chains, order and side files."""
-    files = _drop_twins(files, dump)
-    named: list[tuple[Name, Entry]] = [(file.claim.detail, entry) for file in files for entry in file.entries]
-    titles: defaultdict[tuple[str, int, str], set[str]] = defaultdict(set)
-    for name, _ in named:
-        if name.title and name.stage in (*HLO_STAGES, Stage.LMHLO):
-            titles[name.module].add(name.title)
-
-    def module_of(name: Name) -> tuple[tuple[str, int, str], str]:
-        # Two processes can give one number to different modules, and XLA leaves out a name that is too long.
-        known = sorted(titles[name.module], key=lambda title: (-len(title), title))
-        fitting = (title for title in known if f"{name.title}.".startswith(f"{title}."))
-        return name.module, next(fitting, known[0] if known else "")
-
-    side_files: defaultdict[object, dict[str, Stored]] = defaultdict(dict)
+def _by_module(files: list[_File]) -> dict[_Module, list[_File]]:
+    titles: defaultdict[tuple[str, int], set[tuple[str, str]]] = defaultdict(set)
+    for name, _, _ in files:
+        if name.stage in (*HLO_STAGES, Stage.LMHLO):
+            titles[name.module[:2]].add((name.title, name.module[2]))
+    modules: defaultdict[_Module, list[_File]] = defaultdict(list)
     for file in files:
-        if file.side_file:
-            side_files[module_of(file.claim.detail)][file.claim.detail.label] = file.side_file
-    steps: defaultdict[object, list[Entry]] = defaultdict(list)
-    for position, (name, entry) in enumerate(sorted(named, key=lambda pair: (pair[0].stage, pair[0].step))):
-        (folder, number, timestamp), title = module = module_of(name)
+        folder, number, timestamp = file.name.module
+        # Only HLO gets a timestamp. A file without one is from the last process that wrote it.
+        known = sorted(titles[folder, number], key=lambda pair: (len(pair[0]), pair[1], pair[0]), reverse=True)
+        if timestamp or file.name.stage in HLO_STAGES:
+            known = [pair for pair in known if pair[1] == timestamp]
+        known = [pair for pair in known if pair[0]] or known
+        # Two processes can give one number to different modules, and XLA leaves out a name that is too long.
+        fitting = (pair for pair in known if f"{file.name.title}.".startswith(f"{pair[0]}."))
+        title, timestamp = next(fitting, known[0] if known else ("", timestamp))
+        modules[_Module(folder, number, timestamp, title)].append(file)
+    return modules
+
+
+def _sign_of_mixing(files: list[_File]) -> str | None:
+    """What shows that the files of one module come from two compilations."""
+    steps: dict[int, Name] = {}
+    for name in (file.name for file in files if file.name.stage is Stage.STEP):
+        if steps.setdefault(name.step, name)._replace(title="") != name._replace(title=""):
+            return f"step {name.step:04} is there twice"
+    signed = sorted((file for file in files if file.shapes is not None), key=lambda f: (f.name.stage, f.name.step))
+    for earlier, later in pairwise(signed):
+        if earlier.shapes != later.shapes and not _may_change_shapes(signed[0].found, earlier.found):
+            return f"{earlier.found.name} and {later.found.name} have different signatures"
+        if earlier.shapes != later.shapes:
+            break
+    return None
+
+
+def _may_change_shapes(*files: ClaimedFile) -> bool:
+    """Only partitioning and the padding of dynamic shapes change an entry's signature."""
+    try:
+        texts = [entry.read().text for file in files for entry in file.entries]
+    except Error:
+        return True
+    return any(sign in text for text in texts for sign in _SHAPES_MAY_CHANGE)
+
+
+def _with_renumbered(modules: dict[_Module, list[_File]]) -> Iterator[tuple[_Module, list[_File]]]:
+    """A TPU's compiler goes on with a copy of the module, which has a higher number and no first HLO."""
+    unfinished: defaultdict[tuple[str, str], list[list[_File]]] = defaultdict(list)
+    joined = []
+    for module, files in sorted(modules.items(), key=lambda pair: pair[0]):
+        stages = {file.name.stage for file in files}
+        waiting = unfinished[module.folder, module.title]
+        if waiting and Stage.BEFORE not in stages and not stages.isdisjoint(HLO_STAGES):
+            waiting[-1] += files
+            if Stage.AFTER in stages:
+                waiting.pop()
+        else:
+            joined.append((module, files))
+            if Stage.BEFORE in stages and Stage.AFTER not in stages:
+                waiting.append(files)
+    yield from joined
+
+
+def _arrange_module(module: _Module, files: list[_File]) -> None:
+    """Give the entries their passes, chains, order and side files."""
+    # Where several stages have side files, those of the last HLO count.
+    sides = sorted(files, key=lambda file: "after_optimizations-" in file.found.name)
+    side_files = {name.label: found.side_file for name, _, found in sides if found.side_file}
+    files = sorted(files, key=lambda file: (file.name.stage, file.name.module[1], file.name.step))
+    named = [(name, entry) for name, _, found in files for entry in found.entries]
+    for position, (name, entry) in enumerate(named):
         branch = ""
         if name.stage in (Stage.SHARDY, Stage.KERNEL, Stage.OTHER):
-            kernel = name.title.removeprefix(title).lstrip(".") if name.stage is not Stage.SHARDY else "shardy"
+            kernel = name.title.removeprefix(module.title).lstrip(".") if name.stage is not Stage.SHARDY else "shardy"
             branch = f"llvm{kernel}" if kernel in ("", "-noconst") else kernel
         entry.chain, entry.nested, entry.linker = (module, branch), bool(branch), "xla"
-        entry.is_start, entry.is_boundary = name.stage is Stage.BEFORE, name.pass_name == "pipeline-start"
-        entry.chain_name = (title or f"module_{number:04}") + (f"/{branch}" if branch else "")
-        kernel_order = branch if name.stage >= Stage.KERNEL else ""
-        entry.order = (folder, 0, number, timestamp, title, name.stage, kernel_order, position)
+        entry.chain_name = (module.title or f"module_{module.number:04}") + (f"/{branch}" if branch else "")
+        entry.order = (module.folder, 0, *module[1:], name.stage, branch * (name.stage >= Stage.KERNEL), position)
         entry.label = entry.label or name.label
+        entry.is_start, entry.is_boundary = name.stage is Stage.BEFORE, name.pass_name == "pipeline-start"
         if name.stage is Stage.STEP:
             entry.pass_name, entry.when = name.pass_name, "after"
             entry.pipeline, entry.next_pass = name.pipeline, name.next_pass
-            steps[module].append(entry)
         elif name.stage is Stage.AFTER:
-            entry.side_files = side_files[module]
-            if report := entry.side_files.get("buffer-assignment"):
+            entry.side_files = side_files
+            if report := side_files.get("buffer-assignment"):
                 entry.buffer_bytes = partial(_buffer_total, report)
-    dump.silent_passes.update(
-        name.next_pass for name, _ in named if name.next_pass and name.next_pass != "pipeline-end"
-    )
-    for entries in steps.values():
-        _mark_gaps(entries)
+    if steps := [entry for name, entry in named if name.stage is Stage.STEP]:
+        _mark_gaps(steps)
+    hlo = [file for file in files if file.name.stage in (*HLO_STAGES, Stage.LMHLO) and file.found.entries]
+    if hlo and hlo[-1].name.stage < Stage.AFTER and not hlo[-1].found.given_by_name:
+        last = hlo[-1].found.entries[-1]
+        running = last.next_pass if last.next_pass != "pipeline-end" else None
+        # Passes that change nothing leave no file, so any number of them may have ended since.
+        cause = "the module has no final HLO (after_optimizations)"
+        last.failure = Failure(last.path, None, cause, running and f"{running} or a later pass", last.pass_name)
 
 
 def _mark_gaps(steps: list[Entry]) -> None:
     # With a narrow --xla_dump_hlo_pass_re, a file follows the one before only if that one names it as next.
-    every_pass = steps[0].pass_name == "pipeline-start"
+    every_pass = steps[0].is_boundary
     steps[0].follows = every_pass
     for earlier, entry in pairwise(steps):
         entry.follows = every_pass or earlier.next_pass == entry.pass_name
