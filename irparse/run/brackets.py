@@ -1,5 +1,7 @@
 """Pairs the before- and after-snapshots of a log, which nest like brackets."""
 
+from collections.abc import Callable
+
 from irparse.run.snapshot import Snapshot
 
 BETWEEN_PASSES = "(between passes)"
@@ -12,14 +14,17 @@ class Brackets:
         self._open: dict[tuple[str | None, object], list[Snapshot]] = {}
 
     def open(self, before: Snapshot, scope: object = None) -> None:
+        """A pass begins on some part of the module."""
         self._open.setdefault((before.pass_name, scope), []).append(before)
 
-    def close(self, after: Snapshot, scope: object = None) -> Snapshot | None:
-        """The before-snapshot of `after`. Threads run one pass on several scopes at once."""
+    def close(
+        self, after: Snapshot, scope: object = None, choose: Callable[[list[Snapshot]], Snapshot] | None = None
+    ) -> Snapshot | None:
+        """The before-snapshot of `after`: the innermost, unless `choose` picks among several that threads began."""
         waiting = self._open.get((after.pass_name, scope)) if after.when == "after" else None
         if not waiting:
             return None
-        before = waiting.pop()
+        before = waiting.pop(waiting.index(choose(waiting)) if choose and len(waiting) > 1 else -1)
         before.links.output = after
         return before
 

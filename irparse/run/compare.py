@@ -9,7 +9,6 @@ from functools import cached_property
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.run.run import Run
-from irparse.run.scoped import printed_unit
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import printable
 
@@ -114,7 +113,7 @@ def compare(a: Run, b: Run) -> Comparison:
 
 
 def _key(snapshot: Snapshot) -> Hashable:
-    partial = printed_unit(snapshot) if snapshot.links.whole else None
+    partial = snapshot.links.unit
     label = snapshot.label if snapshot.pass_name or len(snapshot.timeline) > 1 else ""
     return label.rpartition(".")[2], snapshot.when, snapshot.entry.pipeline, snapshot.entry.scope, partial
 

@@ -19,7 +19,8 @@ RUN_METRICS = {
 
 
 def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
-    return snapshot.timeline.name, snapshot.index, snapshot.label, snapshot.when or ""
+    named = snapshot.as_result
+    return snapshot.timeline.name, snapshot.index, named.label, named.when or ""
 
 
 def measure(snapshot: Snapshot) -> dict[str, float | None]:

@@ -9,6 +9,8 @@ from irparse.run.snapshot import Snapshot
 
 
 class PassRow(NamedTuple):
+    """A row of `irparse passes`."""
+
     timeline: str
     snapshot: int
     pass_name: str
@@ -33,43 +35,58 @@ class PassRow(NamedTuple):
 
     @property
     def size(self) -> int:
+        """How many operations differ."""
         return sum(count or 0 for count in (self.added, self.removed, self.changed, self.moved))
 
 
-def diffed_row(snapshot: Snapshot) -> tuple[PassRow, str]:
+class States(NamedTuple):
+    """Fingerprints by which a pass is seen to take back another's work."""
+
+    after: str
+    before: str | None = None
+    """Given only where both are of the printed function, since hashing a large module each time costs too much."""
+
+
+def diffed_row(snapshot: Snapshot) -> tuple[PassRow, States]:
+    """As `pass_row`, with the diff worked out here."""
     return pass_row(snapshot, snapshot.step_diff())
 
 
-def pass_row(snapshot: Snapshot, diff: Diff | None) -> tuple[PassRow, str]:
-    """The row for the snapshot's step, and its module's fingerprint. Along a timeline each change is in one row."""
+def pass_row(snapshot: Snapshot, diff: Diff | None) -> tuple[PassRow, States]:
+    """The row for the snapshot's step. Along a timeline each change is in one row."""
     module = snapshot.module
     if diff is not None:
         counts: tuple[int | None, ...] = tuple(diff.sizes.values())
     else:
         counts = (None,) * 4
-    whole = snapshot.whole_module
+    named = snapshot.as_result
     summary = headline(diff) if diff else ""
     if diff is None and (snapshot.links.since or snapshot is snapshot.timeline.snapshots[0]):
         summary = "nothing to compare with" if snapshot.links.since else "the first snapshot"
     added, removed, changed, moved = counts
     row = PassRow(
-        snapshot.timeline.name, snapshot.index, snapshot.label, snapshot.when, snapshot.links.depth,
-        snapshot.printed_scope, snapshot.level, whole.program.size, added, removed, changed, moved,
+        snapshot.timeline.name, snapshot.index, named.label, named.when, snapshot.links.depth,
+        named.printed_scope, snapshot.level, snapshot.whole_op_counts.total(), added, removed, changed, moved,
         summary, snapshot.credited_pass, None, snapshot.seconds,
         module.complete and (diff is None or diff.complete), snapshot.path, snapshot.line,
     )  # fmt: skip
-    return row, whole.fingerprint
+    if snapshot.links.splice and snapshot.links.splice.locate()[0].is_large:
+        return row, States(diff.new.fingerprint, diff.old.fingerprint) if diff else States("", "")
+    return row, States(snapshot.whole_module.fingerprint)
 
 
-def with_undoing(rows: Iterable[tuple[PassRow, str]]) -> Iterator[PassRow]:
+def with_undoing(rows: Iterable[tuple[PassRow, States]]) -> Iterator[PassRow]:
     """Mark each pass that takes its module back to a structure that an earlier pass had left."""
-    left_by: dict[tuple[str, str], str] = {}
+    left_by: dict[tuple[str, str | None, str], str] = {}
     last: dict[str, str] = {}
-    for row, fingerprint in rows:
-        earlier = last.get(row.timeline)
-        if row.size and earlier and earlier != fingerprint:
-            row = row._replace(undoes=left_by.get((row.timeline, fingerprint)))
-            left_by[row.timeline, earlier] = row.credit
-        if row.added is not None or earlier is None:
-            last[row.timeline] = fingerprint
+    for row, (after, before) in rows:
+        scope = None if before is None else row.scope
+        earlier = last.get(row.timeline) if before is None else before
+        if row.size and earlier and earlier != after:
+            row = row._replace(undoes=left_by.get((row.timeline, scope, after)))
+            left_by[row.timeline, scope, earlier] = row.credit
+        if before is None and (row.added is not None or earlier is None):
+            last[row.timeline] = after
+        elif before is not None and row.size:
+            last.pop(row.timeline, None)
         yield row

@@ -3,7 +3,7 @@
 import html
 import os
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from irparse.cache import Lease
@@ -13,7 +13,7 @@ from irparse.errors import Error
 from irparse.knowledge.formats import format_named
 from irparse.run import blame, frames, recompiles, selection
 from irparse.run.snapshot import Snapshot, Timeline
-from irparse.run.timelines import make_snapshots, timelines_of
+from irparse.run.timelines import RunSnapshots
 from irparse.text import plural, printable
 from irparse.views.module import Module
 
@@ -31,17 +31,21 @@ class Run:
         """Where it was loaded from."""
         self.source = source or path
         """What `load` was given: the path, or a tuple of files."""
-        self.snapshots = make_snapshots(dump.entries)
+        self._shared = RunSnapshots(dump.entries)
+        self.snapshots = self._shared.snapshots
         """In pipeline order."""
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
         """The files that gave no snapshot, each with its `path` and `reason`."""
         self.silent_passes = dump.silent_passes
+        """Passes that are known to have run, but printed nothing."""
         self._lease = Lease()
 
-    @cached_property
+    @property
     def timelines(self) -> tuple[Timeline, ...]:
         """One for each compiled module or nested compilation."""
-        return timelines_of(self.snapshots)
+        if not self.snapshots:
+            raise _no_ir(self.path, self.skipped)
+        return self._shared.timelines()
 
     def after(self, name: str, *, occurrence: int | None = None, module: str | None = None) -> Snapshot:
         """The IR after a pass. Among repeats, `occurrence` counts from 1, or from -1 for the last."""
@@ -56,10 +60,14 @@ class Run:
         return selection.pick(self.candidates(name, when, module), name, occurrence or suffix)
 
     def candidates(self, name: str, when: When, module: str | None) -> list[Snapshot]:
+        """The IR before or after each run of a pass. Raises `Error` if there is none."""
         return self.candidates_in(self._snapshots_of(module), name, when)
 
     def candidates_in(self, pool: Sequence[Snapshot], name: str, when: When) -> list[Snapshot]:
+        """As `candidates`, among some snapshots."""
         runs = selection.named(pool, name)
+        if when == "after" and runs and all(s.when == "before" for s in runs):
+            runs = selection.named([s.as_result for s in pool], name) or runs
         found = [s for s in runs if s.when in (when, None) and (when == "after" or s.when or not s.pass_name)]
         if when == "before" and not found:
             found = [given for s in selection.prefer_outer(runs) if (given := s.links.input)]
@@ -71,13 +79,14 @@ class Run:
         return selection.prefer_outer(found)
 
     def timelines_named(self, module: str | None) -> Sequence[Timeline]:
+        """Those that a name or a pattern matches; all for None."""
         return self.timelines if module is None else selection.matching_timelines(self.timelines, module)
 
     def _snapshots_of(self, module: str | None) -> Sequence[Snapshot]:
         return self.snapshots if module is None else self.named_snapshots(module)
 
     def named_snapshots(self, module: str | None) -> Sequence[Snapshot]:
-        """As `_snapshots_of`, once every timeline has its unique name."""
+        """The snapshots of `timelines_named`, in pipeline order."""
         return sorted((s for timeline in self.timelines_named(module) for s in timeline), key=lambda s: s.index)
 
     def op_counts(self, *, module: str | None = None) -> "pandas.DataFrame":
@@ -101,7 +110,7 @@ class Run:
         return printable(f"<Run {self.path}: {plural(len(self.snapshots), 'snapshot')}{skipped}>")
 
     def _repr_html_(self) -> str:
-        shown = [timeline for timeline in self.timelines if not timeline.nested][:20]
+        shown = [timeline for timeline in self._shared.timelines() if not timeline.nested][:20]
         cells = ((t.name, plural(len(t), "snapshot"), t.snapshots[0].label, t.snapshots[-1].label) for t in shown)
         rows = "".join("<tr>" + "".join(f"<td>{html.escape(c)}</td>" for c in row) + "</tr>" for row in cells)
         head = "<tr><th>module</th><th></th><th>first</th><th>last</th></tr>"
@@ -137,9 +146,13 @@ def load(path: _Path | Sequence[_Path], *, format: str | None = None) -> Run:
 def _run_from(path: str, dump: Dump, source: str | tuple[str, ...]) -> Run:
     if dump.entries or dump.is_log:
         return Run(path, dump, source)
-    if not dump.skipped:
-        raise Error(f"{path}: {'the directory is empty' if os.path.isdir(path) else 'no IR was found in it'}")
-    first = next((skipped for skipped in dump.skipped if skipped.failed), dump.skipped[0])
-    if len(dump.skipped) == 1:
-        raise Error(f"{first.path}: {first.reason}")
-    raise Error(f"{path}: no IR in {plural(len(dump.skipped), 'file')}, such as {first.path}: {first.reason}")
+    raise _no_ir(path, dump.skipped)
+
+
+def _no_ir(path: str, skipped: Sequence[Skipped]) -> Error:
+    if not skipped:
+        return Error(f"{path}: {'the directory is empty' if os.path.isdir(path) else 'no IR was found in it'}")
+    first = next((each for each in skipped if each.failed), skipped[0])
+    if len(skipped) == 1 or (first.failed and sum(each.failed for each in skipped) == 1):
+        return Error(f"{first.path}: {first.reason}")
+    return Error(f"{path}: no IR in {plural(len(skipped), 'file')}, such as {first.path}: {first.reason}")

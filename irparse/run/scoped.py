@@ -1,240 +1,194 @@
-"""Links MLIR and LLVM logs, where a pass that runs on one function prints only that function.
+"""Links logs in which a pass that runs on one function prints only that function.
 
 Each such dump is put into the text of the last whole module, which gives the module at every point.
 """
 
-import re
-from collections.abc import Iterator
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
-from irparse.graph.location import Origin
+from irparse.run.before_dumps import credit_earlier_passes
 from irparse.run.brackets import Brackets, set_nesting
 from irparse.run.snapshot import Links, Snapshot, Timeline
-from irparse.run.spliced_text import SplicedText, joined
+from irparse.run.splices import Splices, text_of
+from irparse.run.units import NOTHING, Extent, Unit, UnitSyntax, likeness
 from irparse.views.module import Module
 
-_NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
-_MLIR_UNIT = re.compile(rf' *+"?(?:builtin\.)?([\w.]++)(?:(?: \w++)*+ {_NAME}|"[^\n]*?sym_name = ("[^"\n]*+"))?').match
-_LLVM_UNIT = re.compile(rf"(define) [^@\n]*+{_NAME}").match
-_LLVM_FUNCTION = re.compile(r"^define [^\n]*+\n(?:(?!\}|define )[^\n]*+\n)*+\}\n?", re.M)
-_FUNCTION_LINE = re.compile(r'\n( ++)(?:"?\w++\.)?func\b[^\n]*+')
-_ALIASES = re.compile(r"(?:(?:[#!][^\n]*+)?+\n)*+").match
+_KEPT_SPLICES = 3
 
 
-class Unit(NamedTuple):
-    """The operation that a dump prints."""
+@dataclass(eq=False)
+class _Period:
+    """A whole module, if the log has shown one yet, and the partial dumps up to the next."""
 
-    kind: str
-    symbol: str | None = None
-
-
-_LOOP = Unit("loop")
-_NOTHING = Unit("")
+    base: Snapshot | None
+    steps: list[tuple[Snapshot, Unit]] = field(default_factory=list)
+    befores: dict[int, int] = field(default_factory=dict)
 
 
-def _unit(line: str, format: str | None) -> Unit:
-    match = (_LLVM_UNIT if format == "llvm" else _MLIR_UNIT)(line)
-    return Unit(match[1], next(filter(None, match.groups()[1:]), "").strip('"') or None) if match else _NOTHING
+class _Log:
+    """The periods of one log. Only the last few that were used have their text in memory."""
 
+    def __init__(self, syntax: UnitSyntax) -> None:
+        self.syntax = syntax
+        self.places: dict[Snapshot, tuple[_Period, int]] = {}
+        self._kept: dict[_Period, Splices] = {}
+        self._lock = threading.RLock()
 
-def printed_unit(snapshot: Snapshot) -> Unit:
-    entry = snapshot.entry
-    if entry.format != "llvm":
-        return _unit(entry.head, entry.format)
-    if entry.head.startswith(("; ModuleID", "source_filename")):
-        return Unit("module")
-    if entry.head.startswith(("define ", "; Function Attrs")):
-        return Unit("define", entry.scope)
-    return _LOOP if entry.head else _NOTHING
-
-
-def _sheet(snapshot: Snapshot) -> SplicedText:
-    excerpt = snapshot.excerpt()
-    return SplicedText(excerpt.text, Origin.at(snapshot.path, excerpt.line))
-
-
-def _units(snapshot: Snapshot) -> list[SplicedText]:
-    """The functions, or the one operation, that a partial dump prints."""
-    sheet = _sheet(snapshot)
-    if snapshot.entry.format == "llvm":
-        return [sheet.part(*function.span()) for function in _LLVM_FUNCTION.finditer(sheet.text)]
-    aliases = _ALIASES(sheet.text)
-    return [sheet.part(aliases.end() if aliases else 0, len(sheet.text.rstrip("\n")))]
-
-
-def _functions_only(sheet: SplicedText) -> SplicedText:
-    """LLVM numbers attribute groups and metadata afresh in each dump, so an older module's tables do not fit."""
-    return joined(*(sheet.part(*function.span()) for function in _LLVM_FUNCTION.finditer(sheet.text)))
-
-
-def _candidates(text: str, unit: Unit, format: str | None) -> Iterator[tuple[int, int, str]]:
-    """The start, end and indentation of each operation in `text` that could be `unit`."""
-    at = text.find(unit.kind)
-    while at >= 0:
-        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) + 1 or len(text)
-        line = text[start:end].rstrip()
-        indent = line[: len(line) - len(line.lstrip())]
-        if _unit(line, format) == unit and (indent or unit.kind != "module"):
-            close = text.find(f"\n{indent}}}", end - 1) if line.endswith("{") else -1
-            while close >= 0:
-                end = text.find("\n", close + 1) + 1 or len(text)
-                close = text.find(f"\n{indent}}}", end - 1) if text.endswith("{\n", 0, end) else -1
-            yield start, end, indent
-        at = text.find(unit.kind, start + len(line) + 1)
-
-
-def _find(text: str, printed: SplicedText, format: str | None) -> tuple[int, int, str] | None:
-    unit = _unit(printed.text.partition("\n")[0], format)
-    found = list(_candidates(text, unit, format)) if unit.kind else []
-    if len(found) < 2 and (unit.symbol or unit.kind != "module"):
-        return found[0] if found else None
-    # Nameless modules, and variants of one name, are told apart by the symbols and lines inside.
-    symbols, lines = set(re.findall(_NAME, printed.text)), set(map(str.strip, printed.text.split("\n")))
-
-    def shared(span: tuple[int, int, str]) -> tuple[float, float]:
-        body = text[span[0] : span[1]]
-        own_symbols, own_lines = set(re.findall(_NAME, body)), set(map(str.strip, body.split("\n")))
-        return len(symbols & own_symbols) / (len(symbols | own_symbols) or 1), len(lines & own_lines) / len(
-            lines | own_lines
-        )
-
-    best = max(found, key=shared, default=None)
-    return best if best and (shared(best)[0] or not symbols or unit.kind != "module") else None
-
-
-class _History:
-    """The whole module after each snapshot of one timeline, worked out on demand."""
-
-    def __init__(self, name: str) -> None:
-        self.snapshots: list[Snapshot] = []
-        self.timeline = Timeline(name, snapshots=self.snapshots)
-        self.root: Snapshot | None = None
-        self._units: list[Unit | None] = []
-        self._position: dict[Snapshot, int] = {}
-        self._known: dict[int, SplicedText] = {}
-
-    def add(self, snapshot: Snapshot, unit: Unit | None) -> None:
-        """`unit` is None for a whole module."""
-        self._position[snapshot] = len(self.snapshots)
-        self.snapshots.append(snapshot)
-        self._units.append(unit)
-        self.root = self.root if unit else snapshot
-
-    def sheet(self, snapshot: Snapshot) -> SplicedText:
-        end = start = self._position[snapshot]
-        while start >= 0 and start not in self._known and self._units[start]:
-            start -= 1
-        sheet = SplicedText() if start < 0 else self._known.get(start) or _sheet(self.snapshots[start])
-        if 0 <= start < end and snapshot.entry.format == "llvm":
-            sheet = _functions_only(sheet)
-        for at in range(start + 1, end + 1):
-            if self._units[at] not in (_LOOP, _NOTHING):
-                sheet = self._updated(sheet, self.snapshots[at])
-        self._known = {**dict(list(self._known.items())[-3:]), end: sheet}
-        return sheet
-
-    @staticmethod
-    def _updated(sheet: SplicedText, snapshot: Snapshot) -> SplicedText:
-        for printed in _units(snapshot):
-            size = len(sheet.text)
-            start, end, indent = _find(sheet.text, printed, snapshot.entry.format) or (size, size, "")
-            sheet = joined(sheet.part(0, start), printed.reindented("", indent), sheet.part(end, size))
-        return sheet
+    def at(self, snapshot: Snapshot) -> tuple[Splices, int]:
+        period, position = self.places[snapshot.printed]
+        with self._lock:
+            splices = self._kept.pop(period, None) or Splices(self.syntax, period.base, period.steps, period.befores)
+            self._kept = {**dict(list(self._kept.items())[1 - _KEPT_SPLICES :]), period: splices}
+        return splices, position
 
     def whole(self, snapshot: Snapshot) -> Module:
-        return self.sheet(snapshot).to_module(snapshot.module.format)
+        splices, position = self.at(snapshot)
+        return splices.module_at(position)
 
-    def view(self, snapshot: Snapshot, earlier: Snapshot) -> tuple[Module, Module] | None:
+    def view_of_part(self, snapshot: Snapshot, unit: Unit, earlier: Snapshot) -> tuple[Module, Module] | None:
         """The part of the module after `earlier` that `snapshot` prints, and what it prints."""
-        unit = self._units[self._position[snapshot]]
-        if earlier.links.output is snapshot or (unit == _LOOP and earlier.printed_scope == snapshot.printed_scope):
+        same_fragment = unit.extent is Extent.FRAGMENT and earlier.printed_scope == snapshot.printed_scope
+        if earlier.links.output is snapshot or same_fragment:
             return earlier.module, snapshot.module
-        sheet, format = self.sheet(earlier), snapshot.entry.format
-        if unit is None:
-            return _functions_only(sheet).to_module("llvm"), _functions_only(_sheet(snapshot)).to_module("llvm")
-        spans = [_find(sheet.text, printed, format) for printed in _units(snapshot)]
-        if not spans or None in spans:
-            return None
-        aliases = _ALIASES(sheet.text) if format != "llvm" else None
-        parts = (sheet.part(start, end).reindented(indent, "") for start, end, indent in filter(None, spans))
-        old = joined(sheet.part(0, aliases.end() if aliases else 0), *parts)
-        return old.to_module(snapshot.module.format), snapshot.module
+        splices, position = self.at(earlier)
+        old = splices.counterpart(position, snapshot) if unit.extent is not Extent.FRAGMENT else None
+        return None if old is None else (old, snapshot.module)
+
+    def view_without_tables(self, snapshot: Snapshot, earlier: Snapshot) -> tuple[Module, Module]:
+        """The whole module after both, in a format whose tables do not carry over from one dump to the next."""
+        (splices, position), (own, own_position) = self.at(earlier), self.at(snapshot)
+        if not position and not own_position:
+            return earlier.module, snapshot.module
+        old = splices.text_at(position)
+        if not own_position and self.syntax.with_declarations:
+            old = self.syntax.with_declarations(old, own.text_at(0))
+        return splices.whole(old), own.module_at(own_position)
+
+    def shows_only_its_parts(self, previous: Snapshot, whole: Snapshot) -> bool:
+        return self.at(previous)[0].changes_only_printed_units(text_of(whole))
 
 
-def _is_nested_module(snapshot: Snapshot, unit: Unit, root: Snapshot | None) -> bool:
-    if root is None or snapshot.entry.format == "llvm":
-        return False
-    root_symbol = printed_unit(root).symbol
-    if unit.symbol or root_symbol:
-        return unit.symbol != root_symbol and (not unit.symbol or any(_candidates(root.excerpt().text, unit, "mlir")))
-    # Of two nameless modules, the inner one holds its functions less deep than the whole one did.
-    text = root.excerpt().text
-    first = _FUNCTION_LINE.search(snapshot.excerpt().text) if "builtin.module" in text[20:] else None
-    if first is None:
-        return False
-    symbol = _unit(first[0][1:], "mlir").symbol
-    depths = [len(line[1]) for line in _FUNCTION_LINE.finditer(text) if _unit(line[0][1:], "mlir").symbol == symbol]
-    return bool(depths) and min(depths) > len(first[1]) and len(first[1]) <= 2
+@dataclass(frozen=True)
+class Splice:
+    """A partial dump's place in its whole module. It answers for the whole module without reading all of it."""
+
+    _log: _Log
+    _snapshot: Snapshot
+
+    def locate(self) -> tuple[Splices, int]:
+        """The splices that it belongs to, and its position in them."""
+        return self._log.at(self._snapshot)
+
+    def op_counts(self) -> Counter[str]:
+        """Of the whole module."""
+        splices, position = self.locate()
+        return splices.op_counts(position)
 
 
-def link_scoped(snapshots: list[Snapshot]) -> None:
-    history = _History("main")
-    brackets = Brackets()
-    function = _NOTHING
-    looped: set[Unit] = set()
-    last_of: dict[object, Snapshot] = {}
-    for snapshot in snapshots:
-        unit = printed_unit(snapshot)
-        whole = unit.kind == "module" and not _is_nested_module(snapshot, unit, history.root)
-        # A pass can give a nameless module its name.
-        if whole and history.root and printed_unit(history.root).symbol not in (None, unit.symbol):
-            history = _History("main")
+class _Linker:
+    def __init__(self, syntax: UnitSyntax) -> None:
+        self.log = _Log(syntax)
+        self._syntax = syntax
+        self._brackets = Brackets()
+        self._function = NOTHING
+        self._looped: set[Unit] = set()
+        self._last_of: dict[object, Snapshot] = {}
+        self._unpaired: set[Snapshot] = set()
+        self._begin_timeline()
+
+    def _begin_timeline(self) -> None:
+        self._snapshots: list[Snapshot] = []
+        self._timeline = Timeline("main", snapshots=self._snapshots)
+        self._period = _Period(None)
+
+    def add(self, snapshot: Snapshot) -> None:
+        syntax, root = self._syntax, self._period.base
+        unit = syntax.printed_by(snapshot.entry)
+        whole = unit.extent is Extent.MODULE and not (root and syntax.is_inner_module(snapshot.entry, root.entry))
+        # A pass can give a nameless module its name, but another name is another module.
+        if whole and root and syntax.printed_by(root.entry).symbol not in (None, unit.symbol):
+            self._begin_timeline()
         if whole and unit.symbol:
-            history.timeline.name = unit.symbol
-        previous = history.snapshots[-1] if history.snapshots and unit != _NOTHING else None
-        links = snapshot.linked = Links(history.timeline, previous, since=previous)
-        history.add(snapshot, None if whole else unit)
-        if not whole:
-            links.whole, links.view = partial(history.whole, snapshot), partial(history.view, snapshot)
+            self._timeline.base_name = unit.symbol
+        previous = self._snapshots[-1] if self._snapshots and unit != NOTHING else None
+        links = snapshot.linked = Links(self._timeline, previous, since=previous)
+        self._snapshots.append(snapshot)
+        if whole:
+            self._period = _Period(snapshot)
+        else:
+            self._period.steps.append((snapshot, unit))
+            links.whole, links.view = partial(self.log.whole, snapshot), partial(self.log.view_of_part, snapshot, unit)
+            links.unit, links.splice = unit, Splice(self.log, snapshot)
             links.scope = unit.symbol or snapshot.entry.scope or unit.kind or None
-        elif previous and previous.links.whole and not _has_whole_module(history, snapshot):
+        self.log.places[snapshot] = self._period, len(self._period.steps)
+        if whole and previous and root is None:
+            # Only some functions of the module were known.
             links.input = links.since = None
-        elif previous and previous.links.whole and snapshot.entry.format == "llvm":
-            links.view = partial(history.view, snapshot)
-        # A loop's blocks cannot be put back into their function, so the next dump of it shows their changes too.
-        if unit == _LOOP:
-            looped.add(function)
-        elif unit in looped or (whole and looped):
-            links.input, links.credit = None, f"{snapshot.label} or a loop pass"
-            looped -= {unit} if not whole else looped
-        function = unit if _is_function(unit) else function
-        scope = (unit, snapshot.entry.scope if unit != _LOOP else None)
+        elif syntax.without_tables and (not whole or (previous and previous.links.whole)):
+            links.whole_view = partial(self.log.view_without_tables, snapshot)
+            links.view = links.view or links.whole_view
+        self._note_loops(snapshot, unit, whole)
+        self._pair(snapshot, unit, previous)
+
+    def _note_loops(self, snapshot: Snapshot, unit: Unit, whole: bool) -> None:
+        """A loop's blocks cannot be put back into their function, so the next dump of it shows their changes too."""
+        if unit.extent is Extent.FRAGMENT:
+            self._looped.add(self._function)
+        elif unit in self._looped or (whole and self._looped):
+            snapshot.links.input, snapshot.links.credit = None, f"{snapshot.label} or a loop pass"
+            self._looped = set() if whole else self._looped - {unit}
+        self._function = unit if unit.extent is Extent.FUNCTION else self._function
+
+    def _pair(self, snapshot: Snapshot, unit: Unit, previous: Snapshot | None) -> None:
+        links = snapshot.links
+        scope = (unit, snapshot.entry.scope if unit.extent is not Extent.FRAGMENT else None)
+        threaded = links.whole is not None and unit.extent is not Extent.FRAGMENT
         if snapshot.when == "before":
-            brackets.open(snapshot, scope)
-        elif before := brackets.close(snapshot, scope):
+            self._brackets.open(snapshot, scope)
+        elif before := self._brackets.close(snapshot, scope, partial(self._most_alike, snapshot) if threaded else None):
             links.input, links.credit = before, None
             # With threads, other functions' dumps come between the two ends of a plain pass on a function.
-            links.group = before is not (last_of.get(scope) if _is_function(unit) else previous)
-        elif snapshot.label.startswith("Inliner") and whole:
-            _share_with_inliner(history.snapshots)
-        last_of[scope] = snapshot
+            if unit.extent is Extent.FUNCTION:
+                links.group = bool(unit.symbol) and before is not self._last_of.get(scope)
+            else:
+                links.group = before is not previous
+            period, position = self.log.places[before]
+            if period is self._period and links.whole:
+                period.befores[len(period.steps)] = position
+            if before in self._unpaired:
+                links.input = links.since = before.links.output = None
+        elif not links.whole:
+            self._share_credit(snapshot)
+        self._last_of[scope] = snapshot
+
+    def _most_alike(self, after: Snapshot, befores: list[Snapshot]) -> Snapshot:
+        """Threads end in any order, so units that have no name, or the same one, are paired by their content."""
+        text = after.excerpt().text
+        texts = {before: before.excerpt().text for before in befores}
+        scores = {before: likeness(self._syntax, text, own) for before, own in texts.items()}
+        best = max(scores.values())
+        tied = [before for before in befores if scores[before] == best]
+        if len({texts[before] for before in tied}) > 1:
+            self._unpaired.update(tied)
+        return tied[0]
+
+    def _share_credit(self, outer: Snapshot) -> None:
+        """A pass that runs another on each function it has changed shows its work in those dumps, before its own."""
+        for at in range(len(self._snapshots) - 2, -1, -1):
+            inner = self._snapshots[at]
+            if not (inner.links.whole and self._syntax.runs(outer.label, inner.label)):
+                return
+            inner.links.credit = f"{outer.label} or {inner.label}"
+
+
+def link_scoped(syntax: UnitSyntax, snapshots: list[Snapshot]) -> None:
+    """A `Linker.link`, once it is given the format's syntax."""
+    linker = _Linker(syntax)
+    for snapshot in snapshots:
+        linker.add(snapshot)
     set_nesting(snapshots)
-
-
-def _share_with_inliner(snapshots: list[Snapshot]) -> None:
-    """MLIR's inliner canonicalizes each function it has changed, so those dumps show its work before its own."""
-    for at in range(len(snapshots) - 2, -1, -1):
-        inner = snapshots[at]
-        if not (inner.links.whole and inner.label.startswith("Canonicalizer")):
-            return
-        inner.links.credit = f"{snapshots[-1].label} or {inner.label}"
-
-
-def _is_function(unit: Unit) -> bool:
-    return unit.kind.endswith(("func", "initializer", "define"))
-
-
-def _has_whole_module(history: _History, before: Snapshot) -> bool:
-    """Whether a whole module was printed earlier; else only some functions of it are known."""
-    return any(s.links.whole is None for s in history.snapshots if s is not before)
+    if not any(snapshot.when == "after" and not snapshot.entry.inside_pass for snapshot in snapshots):
+        for timeline in dict.fromkeys(snapshot.timeline for snapshot in snapshots):
+            credit_earlier_passes(timeline, syntax, linker.log.shows_only_its_parts)

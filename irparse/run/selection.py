@@ -23,6 +23,7 @@ def _unqualified(name: str) -> str:
 
 
 def names_of(snapshot: Snapshot) -> tuple[str, ...]:
+    """All that selects it."""
     return (snapshot.label, *snapshot.entry.other_names)
 
 
@@ -32,11 +33,13 @@ def is_named(wanted: str, name: str) -> bool:
 
 
 def named(snapshots: Sequence[Snapshot], name: str) -> list[Snapshot]:
+    """Those with exactly this name, if there are any, and else those that `is_named` accepts."""
     exact = [s for s in snapshots if name in names_of(s)]
     return exact or [s for s in snapshots if any(is_named(name, own) for own in names_of(s))]
 
 
 def pick(candidates: list[Snapshot], name: str, occurrence: int | None) -> Snapshot:
+    """The first, unless `occurrence` says another."""
     if occurrence is None:
         return candidates[0]
     if not 0 < abs(occurrence) <= len(candidates):
@@ -50,6 +53,7 @@ def prefer_outer(candidates: list[Snapshot]) -> list[Snapshot]:
 
 
 def unknown_pass(snapshots: Sequence[Snapshot], name: str, silent: set[str]) -> Error:
+    """Tells a misspelt pass from one that left no dump."""
     if any(is_named(name, other) for other in silent):
         return Error(f"the pass {name!r} ran, but left no dump: it changed nothing, or was not asked to print")
     known = {variant for s in snapshots for own in names_of(s) for variant in (own, _unqualified(own))}

@@ -2,11 +2,11 @@
 
 import os
 import weakref
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.dumps.entry import Entry, Excerpt, When
@@ -24,17 +24,33 @@ from irparse.views.op import Op
 if TYPE_CHECKING:
     import pandas
 
+    from irparse.run.scoped import Splice
+
 INPUT = "(input)"
 
 
-@dataclass(eq=False, repr=False)
 class Timeline:
     """The snapshots of one compiled module, or of one compilation nested in another, in order."""
 
-    name: str
-    nested: bool = False
-    """It is a helper of another timeline: a constant being folded, or one kernel's LLVM IR."""
-    snapshots: Sequence["Snapshot"] = field(default_factory=list)
+    def __init__(self, name: str, nested: bool = False, snapshots: Sequence["Snapshot"] = ()) -> None:
+        self.base_name = name
+        """What the dump calls it. Several timelines may have the same."""
+        self.unique_name: str | None = None
+        """Set once all the timelines of its run are known."""
+        self.nested = nested
+        """It is a helper of another timeline: a constant being folded, or one kernel's generated code."""
+        self.snapshots = snapshots
+        """In pipeline order."""
+
+    @property
+    def name(self) -> str:
+        """No other timeline of the run has it: a name that repeats gets `#2`, `#3`, ..."""
+        if self.unique_name is None and self.snapshots:
+            self.snapshots[0].shared.timelines()
+        return self.unique_name or self.base_name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (getattr, (self.snapshots[0], "timeline")) if self.snapshots else (Timeline, (self.name, self.nested))
 
     def __len__(self) -> int:
         return len(self.snapshots)
@@ -69,27 +85,55 @@ class Links:
     """Makes an earlier snapshot and this one comparable, where one prints more of the module than the other."""
     whole: Callable[[], Module] | None = None
     """The whole module at this point, where only a part of it is printed."""
+    whole_view: "Callable[[Snapshot], tuple[Module, Module]] | None" = None
+    """The whole module at an earlier snapshot and at this one, where their `whole_module`s are not comparable."""
+    unit: Hashable = None
+    """Equal for dumps that print the same part of the module, and None for those that print all of it."""
+    splice: "Splice | None" = None
+    """Where only a part is printed."""
+    result: "Snapshot | None" = None
+    """In a log that prints only before each pass: this snapshot, named for the pass whose output it shows."""
 
 
-class RecentReads:
-    """What the snapshots of one run share: the few texts and modules that were used last."""
+class Shared(Protocol):
+    """What the snapshots of one run share."""
 
-    def __init__(self, *, strict: bool) -> None:
-        self.strict = strict
-        self.modules: deque[Module] = deque(maxlen=4)
-        self.last: tuple[Entry, Excerpt] | None = None
+    @property
+    def snapshots(self) -> Sequence["Snapshot"]:
+        """All of them."""
+
+    recent_modules: deque[Module]
+    """Kept alive, since the next question is likely to be about a neighbour."""
+    last_read: tuple[Entry, Excerpt] | None
+
+    def link(self, snapshot: "Snapshot") -> None:
+        """Set `linked` on the snapshot and on the others of its chain."""
+
+    def timelines(self) -> Sequence[Timeline]:
+        """Link all snapshots, and give each timeline its unique name."""
+
+
+def _snapshot_at(shared: Shared, index: int, as_result: bool) -> "Snapshot":
+    return shared.snapshots[index].as_result if as_result else shared.snapshots[index]
 
 
 class Snapshot:
     """The IR at one point of a run. Its text is read and parsed when `module` is first asked for."""
 
-    def __init__(self, entry: Entry, index: int, recent: RecentReads, link: Callable[[], None]) -> None:
+    def __init__(self, entry: Entry, index: int, shared: Shared) -> None:
         self.entry = entry
-        self._index = index
-        self._recent = recent
-        self._link = link
+        """What was known of it before it was read."""
+        self.shared = shared
+        """With the other snapshots of its run."""
         self.linked: Links | None = None
+        """A linker sets this; others read `links`."""
+        self.is_linked = False
+        """Its whole chain is linked, so that any thread may read `linked`."""
+        self._index = index
         self._module: Callable[[], Module | None] = lambda: None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _snapshot_at, (self.shared, self._index, self is not self.printed)
 
     @property
     def index(self) -> int:
@@ -98,6 +142,7 @@ class Snapshot:
 
     @property
     def path(self) -> str:
+        """The file that holds it."""
         return self.entry.path
 
     @cached_property
@@ -107,10 +152,12 @@ class Snapshot:
 
     @property
     def pass_name(self) -> str | None:
+        """The pass that it was printed before or after, if the dump names one."""
         return self.entry.pass_name
 
     @property
     def when(self) -> When | None:
+        """Whether it was printed `before` or `after` its pass."""
         return self.entry.when
 
     @property
@@ -125,43 +172,81 @@ class Snapshot:
 
     @property
     def timeline(self) -> Timeline:
+        """The compilation that it is part of."""
         return self.links.timeline
 
     @cached_property
     def level(self) -> str:
         """The level of IR that the module is at: `Relax`, `TIR`, `stablehlo`, `HLO`, ..."""
-        return level_of(self.whole_module.program).name
+        if self.links.splice is None:
+            return level_of(self.module.program).name
+        counted = empty_program(self.format)
+        counted.op_counts = self.whole_op_counts
+        return level_of(counted).name
+
+    @property
+    def whole_op_counts(self) -> Counter[str]:
+        """As `whole_module.op_counts()`, but quick where only one function of a large module is printed."""
+        return self.links.splice.op_counts() if self.links.splice else self.module.program.op_counts
 
     @property
     def links(self) -> Links:
-        if self.linked is None:
-            self._link()
+        """Its place among the other snapshots."""
+        if not self.is_linked:
+            self.shared.link(self)
         assert self.linked is not None
         return self.linked
 
     @cached_property
     def format(self) -> str:
+        """The format of its text, which is not parsed for this."""
         return self.entry.format or self.excerpt().format
 
     @property
     def printed_scope(self) -> str | None:
+        """The function or loop that its pass ran on, if not the whole module."""
         return self.links.scope or self.entry.scope
 
+    @property
+    def printed(self) -> "Snapshot":
+        """The member of `run.snapshots` that holds its text: itself, unless it is another's `as_result`."""
+        return self.shared.snapshots[self._index]
+
+    @property
+    def as_result(self) -> "Snapshot":
+        """Itself, or in a log that prints only before each pass, the same IR as the output of the pass before."""
+        return (self.when == "before" and self.links.result) or self
+
+    def seen_as_result_of(self, before: "Snapshot", links: Links) -> "Snapshot":
+        """A snapshot with this one's text, as if it had been printed after the pass of `before`."""
+        names = before.entry
+        entry = replace(self.entry, pass_name=names.pass_name, other_names=names.other_names, scope=names.scope)
+        result = Snapshot(replace(entry, when="after"), self._index, self.shared)
+        result.linked, result.is_linked = links, True
+        return result
+
+    @property
+    def _is_alone(self) -> bool:
+        """Failing to read the only snapshot is failing altogether."""
+        return len(self.shared.snapshots) == 1
+
     def excerpt(self) -> Excerpt:
-        if self._recent.last and self._recent.last[0] is self.entry:
-            return self._recent.last[1]
+        """Its text, read from the file."""
+        if (last := self.shared.last_read) and last[0] is self.entry:
+            return last[1]
         try:
             excerpt = self.entry.read()
         except Error as error:
-            if self._recent.strict:
+            if self._is_alone:
                 raise Error(f"{self.path}: {error}") from None
             excerpt = Excerpt("", 1, self.entry.format or fallback_format(), str(error))
-        self._recent.last = (self.entry, excerpt)
+        self.shared.last_read = (self.entry, excerpt)
         return excerpt
 
     @property
     def module(self) -> Module:
-        module = self._module()
+        """What it prints, as a graph."""
+        module = self._module() if self is self.printed else self.printed.module
         if module is None:
             excerpt = self.excerpt()
             module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
@@ -171,7 +256,7 @@ class Snapshot:
     def hold(self, module: Module) -> None:
         """Make this the snapshot's module, for as long as it is in use or among the last few."""
         self._module = weakref.ref(module)
-        self._recent.modules.append(module)
+        self.shared.recent_modules.append(module)
 
     def _parse(self, excerpt: Excerpt) -> Program:
         if not excerpt.text or excerpt.text.isspace():
@@ -179,16 +264,18 @@ class Snapshot:
         try:
             program = read_program(excerpt.text, format_named(excerpt.format))
         except LimitError as error:
-            if self._recent.strict:
+            if self._is_alone:
                 raise LimitError(f"{self.path}:{excerpt.line + error.line - 1}: {error}") from None
             return empty_program(excerpt.format, str(error), error.line - 1)
         return with_problem(program, excerpt.problem)
 
     @property
     def whole_module(self) -> Module:
+        """As `module`, but a function that is printed alone is put back into the last whole module."""
         return self.links.whole() if self.links.whole else self.module
 
     def comparable_with(self, earlier: "Snapshot") -> tuple[Module, Module] | None:
+        """The same part of the module at an earlier snapshot and at this one. None if the dump does not hold it."""
         return self.links.view(earlier) if self.links.view else (earlier.whole_module, self.module)
 
     def diff(self) -> Diff | None:
@@ -198,9 +285,11 @@ class Snapshot:
         return self.diff_from(self.links.input)
 
     def step_diff(self) -> Diff | None:
+        """The changes that are credited here. Along a timeline, each change is in one such diff."""
         return self.diff_from(self.links.since)
 
     def diff_from(self, earlier: "Snapshot | None") -> Diff | None:
+        """None if the two cannot be compared."""
         pair = self.comparable_with(earlier) if earlier else None
         return diff_modules(*pair) if pair and pair[0].format == pair[1].format else None
 
@@ -209,7 +298,9 @@ class Snapshot:
         since = self.links.since
         if since is None:
             return None
-        if self.links.whole and (since.links.whole or self.module.format != "llvm"):
+        if self.links.whole_view:
+            return self.links.whole_view(since)
+        if self.links.whole:
             return since.whole_module, self.whole_module
         return self.comparable_with(since)
 
@@ -226,15 +317,17 @@ class Snapshot:
 
     @property
     def credited_pass(self) -> str:
+        """The pass that made the changes in `step_diff`, or a phrase such as `cse or an earlier pass`."""
         return self.links.credit or self.label
 
     @property
     def credited_pass_or_input(self) -> str:
-        """Who answers for what is new here."""
+        """As `credited_pass`, but `(input)` for what the compiler was given."""
         return INPUT if self.is_input else self.credited_pass
 
     @property
     def title(self) -> str:
+        """Such as `after cse`."""
         return " ".join(filter(None, (self.when, self.label)))
 
     def cost(self, by: str = "kernel", profile: "str | os.PathLike[str] | None" = None) -> "pandas.DataFrame":
@@ -252,6 +345,7 @@ class Snapshot:
 
 
 def module_of(holder: Module | Snapshot) -> Module:
+    """For functions that take either."""
     if not isinstance(holder, Module | Snapshot):
         raise WrongType(f"a Module or a Snapshot is needed, not {type(holder).__name__}")
     return holder.module if isinstance(holder, Snapshot) else holder

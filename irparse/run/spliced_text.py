@@ -1,40 +1,58 @@
 """Text that is pieced together from several dumps, and still knows the file and line of each part."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from irparse.graph.location import LineSource, Origin
 from irparse.knowledge.formats import format_named
-from irparse.reading.programs import read_program
+from irparse.reading.programs import empty_program, read_program
 from irparse.views.module import Module
 
 
 class SplicedText(NamedTuple):
+    """A text, and the file and line that each of its lines came from."""
+
     text: str = ""
     origin: Origin = Origin()
 
     def part(self, start: int, end: int) -> "SplicedText":
         """The text between two offsets, which are starts of lines."""
-        first = self.text.count("\n", 0, start) + 1
+        return self._part(start, end, self.text.count("\n", 0, start) + 1)
+
+    def _part(self, start: int, end: int, first: int) -> "SplicedText":
         last = first + self.text.count("\n", start, end)
         later = (s._replace(start=s.start - first + 1) for s in self.origin.stretches if first < s.start < last)
         return SplicedText(self.text[start:end], Origin((LineSource(1, *self.origin.locate(first)), *later)))
 
+    def cut(self, offsets: Iterable[int]) -> Iterator["SplicedText"]:
+        """The parts between ascending offsets, without the empty ones."""
+        line = 1
+        for start, end in pairwise((0, *offsets, len(self.text))):
+            if start < end:
+                yield self._part(start, end, line)
+                line += self.text.count("\n", start, end)
+
     def reindented(self, old: str, new: str) -> "SplicedText":
+        """With `new` in place of `old` at the start of each line."""
         lines = (new + line.removeprefix(old) if line else line for line in self.text.split("\n"))
         return self if old == new else self._replace(text="\n".join(lines))
 
     def to_module(self, format: str) -> Module:
-        return Module(read_program(self.text, format_named(format)), self.origin)
+        """Read it."""
+        program = read_program(self.text, format_named(format)) if self.text else empty_program(format)
+        return Module(program, self.origin)
 
 
-def joined(*sheets: SplicedText) -> SplicedText:
+def joined(*parts: SplicedText) -> SplicedText:
+    """One after another, each on lines of its own."""
     texts: list[str] = []
     stretches: list[LineSource] = []
     lines = 0
-    for sheet in sheets:
-        if sheet.text:
-            texts.append(sheet.text if sheet.text.endswith("\n") else sheet.text + "\n")
-            stretches += (s._replace(start=s.start + lines) for s in sheet.origin.stretches)
+    for part in parts:
+        if part.text:
+            texts.append(part.text if part.text.endswith("\n") else part.text + "\n")
+            stretches += (s._replace(start=s.start + lines) for s in part.origin.stretches)
             lines += texts[-1].count("\n")
     return SplicedText("".join(texts), Origin(tuple(stretches))) if texts else SplicedText()
 

@@ -1,31 +1,54 @@
-"""Turns a dump's entries into snapshots, and links each chain of them when that is first needed."""
+"""The snapshots of one run. Each chain of them is linked into timelines when that is first needed."""
 
-from collections import Counter
-from functools import partial
+import threading
+from collections import Counter, deque
+from collections.abc import Sequence
+from typing import Any
 
-from irparse.dumps.entry import Entry
+from irparse.dumps.entry import Entry, Excerpt
 from irparse.run.linkers import link
-from irparse.run.snapshot import RecentReads, Snapshot, Timeline
+from irparse.run.snapshot import Snapshot, Timeline
+from irparse.views.module import Module
 
 
-def make_snapshots(entries: list[Entry]) -> tuple[Snapshot, ...]:
-    # Where there is one snapshot, failing to read it is failing altogether.
-    recent = RecentReads(strict=len(entries) == 1)
-    chains: dict[object, list[Snapshot]] = {}
-    snapshots = []
-    for index, entry in enumerate(entries):
-        chain = chains.setdefault(entry.chain, [])
-        chain.append(Snapshot(entry, index, recent, partial(link, chain)))
-        snapshots.append(chain[-1])
-    return tuple(snapshots)
+class RunSnapshots:
+    """What the snapshots of one run share. Threads may use it at once, and it pickles as its entries."""
 
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.snapshots = tuple(Snapshot(entry, index, self) for index, entry in enumerate(entries))
+        self.recent_modules: deque[Module] = deque(maxlen=4)
+        self.last_read: tuple[Entry, Excerpt] | None = None
+        self._lock = threading.RLock()
+        self._timelines: tuple[Timeline, ...] | None = None
+        self._unlinked: dict[object, list[Snapshot]] = {}
+        for snapshot in self.snapshots:
+            self._unlinked.setdefault(snapshot.entry.chain, []).append(snapshot)
 
-def timelines_of(snapshots: tuple[Snapshot, ...]) -> tuple[Timeline, ...]:
-    """In the order of their first snapshots. A name that repeats gets `#2`, `#3`, ..."""
-    timelines = tuple(dict.fromkeys(snapshot.timeline for snapshot in snapshots))
-    seen: Counter[str] = Counter()
-    for timeline in timelines:
-        seen[timeline.name] += 1
-        if seen[timeline.name] > 1:
-            timeline.name += f"#{seen[timeline.name]}"
-    return timelines
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RunSnapshots, ([snapshot.entry for snapshot in self.snapshots],)
+
+    def link(self, snapshot: Snapshot) -> None:
+        """Link the snapshot's chain, unless that is done or this thread is doing it."""
+        with self._lock:
+            chain = self._unlinked.pop(snapshot.entry.chain, None)
+            if chain is None:
+                return
+            try:
+                link(chain)
+            except BaseException:
+                self._unlinked[snapshot.entry.chain] = chain
+                raise
+            for member in chain:
+                member.is_linked = True
+
+    def timelines(self) -> tuple[Timeline, ...]:
+        """In the order of their first snapshots. A name that repeats gets `#2`, `#3`, ..."""
+        with self._lock:
+            if self._timelines is None:
+                timelines = tuple(dict.fromkeys(snapshot.timeline for snapshot in self.snapshots))
+                seen: Counter[str] = Counter()
+                for timeline in timelines:
+                    seen[name := timeline.base_name] += 1
+                    timeline.unique_name = name if seen[name] == 1 else f"{name}#{seen[name]}"
+                self._timelines = timelines
+            return self._timelines

@@ -2,7 +2,7 @@
 
 import re
 
-from irparse.compilers.llvm.scopes import FUNCTION, symbol_of
+from irparse.compilers.llvm.function_texts import FUNCTION, symbol_of
 
 _SECTION = re.compile(r"^\*\*\* IR for function (.*) \*\*\*$", re.M)
 _CHANGE = re.compile(r"^[+\-]", re.M).search

@@ -250,12 +250,12 @@ def _name_tracks(tracks: list[_Track]) -> None:
         last = track.snapshots[-1].index
         if parent:
             timeline.nested = parent.timeline.nested or track.head.empty
-            timeline.name = f"{parent.timeline.name}/device"
+            timeline.base_name = f"{parent.timeline.base_name}/device"
         elif last < reach or (track.head.empty and len(tracks) > 1):
             functions = sorted(track.head.tir) or sorted(name for name, _ in track.head.graph)
-            timeline.nested, timeline.name = True, f"{main}/{functions[0] if functions else 'empty'}"
+            timeline.nested, timeline.base_name = True, f"{main}/{functions[0] if functions else 'empty'}"
         else:
-            timeline.name = main = track.snapshots[0].entry.chain_name or "main"
+            timeline.base_name = main = track.snapshots[0].entry.chain_name or "main"
             reach = last
 
 
