@@ -9,6 +9,7 @@ from irparse.graph.site import Site, named_functions
 from irparse.knowledge.levels import ARRAY_METRICS
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.measures.facts import Facts
+from irparse.measures.memory import footprint
 from irparse.measures.paths import paths_of
 from irparse.measures.roots import call_counts, roots, uncalled
 from irparse.measures.tally import DTYPE_PREFIX, Tally, tally_of
@@ -26,6 +27,7 @@ WORK_METRICS = {
     "traffic_bytes": Figure.TRAFFIC,
     "collective_bytes": Figure.COLLECTIVE_BYTES,
 }
+MEMORY_METRICS = ("peak_bytes", "temp_bytes")
 _FOLLOWS_FROM = {"executed_flops": "flops", "traffic_bytes": "kernels", "collective_bytes": "collectives"}
 """A level that does not show the second does not show the first."""
 
@@ -87,9 +89,14 @@ def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
             unknown.update(m for m in tally.causes if m not in WORK_METRICS and _spoils(m, chosen, calls))
     work = add([work_of(facts, part).whole for part in (roots(facts) if parts is None else parts)])
     unknown.update(metric for metric, figure in WORK_METRICS.items() if work.unknown & figure)
-    paths = [paths_of(facts).get(part) for part in (uncalled(facts) if parts is None else parts)]
+    starts = uncalled(facts) if parts is None else parts
+    # A kernel that is launched by its name is no symbol of its caller.
+    launched = (callee.part for part in starts for callees in facts.calls(part).values() for callee in callees)
+    paths = [paths_of(facts).get(part) for part in {*starts, *launched}]
     if None in paths:
         unknown |= {"critical_path", "loop_depth"}
+    memory = footprint(facts, parts=parts)
+    unknown.update(() if memory.known else MEMORY_METRICS)
     found = {
         **{metric: sums[COUNTED_CATEGORIES.get(metric, metric)] for metric in METRICS},
         **{metric: work.at_least(figure) for metric, figure in WORK_METRICS.items()},
@@ -98,9 +105,11 @@ def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
         "loop_depth": max((path.loop_depth for path in paths if path), default=0),
         "critical_path": max((path.critical_path for path in paths if path), default=0),
         "largest_value_bytes": largest,
+        "peak_bytes": memory.peak_bytes,
+        "temp_bytes": memory.temp_bytes,
         **{key: value for key, value in sorted(sums.items()) if key.startswith(DTYPE_PREFIX)},
     }
-    return Measures(found, frozenset(unknown | {"peak_bytes", "temp_bytes"}))
+    return Measures(found, frozenset(unknown))
 
 
 def _is_fused(facts: Facts, part: int) -> bool | None:
@@ -117,6 +126,8 @@ def causes(facts: Facts, metric: str, parts: Sequence[int] | None = None) -> lis
     """The operations that make a metric unknown. There may be none where the level is the cause."""
     if metric in WORK_METRICS:
         return work_causes(facts, WORK_METRICS[metric], parts)
+    if metric in MEMORY_METRICS:
+        return list(footprint(facts, parts=parts).causes)
     found = [
         (part, index)
         for part, tally, chosen, calls in _tallies(facts, parts)

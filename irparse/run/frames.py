@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irparse.analysis import metrics
 from irparse.cache import collector_paused
+from irparse.measures.metrics import MEMORY_METRICS
 from irparse.run.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -26,8 +27,10 @@ def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
 def measure(snapshot: Snapshot) -> dict[str, float | None]:
     """The metrics of the whole module at this snapshot, even if it prints only one function."""
     buffers = snapshot.entry.buffer_bytes
+    memory = snapshot.memory() if snapshot.entry.side_files else None
     return {
         **metrics.measure(snapshot.whole_module),
+        **({name: getattr(memory, name) for name in MEMORY_METRICS} if memory else {}),
         "buffer_bytes": buffers() if buffers else None,
         "seconds": snapshot.seconds,
     }

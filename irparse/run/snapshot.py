@@ -16,8 +16,10 @@ from irparse.graph.location import Origin
 from irparse.graph.program import Program
 from irparse.knowledge.formats import format_named
 from irparse.knowledge.levels import level_of
+from irparse.measures.memory import footprint
 from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.text import plural, printable
+from irparse.views.memory import Memory
 from irparse.views.module import Module
 from irparse.views.op import Op
 
@@ -333,6 +335,11 @@ class Snapshot:
     def cost(self, by: str = "kernel", profile: "str | os.PathLike[str] | None" = None) -> "pandas.DataFrame":
         """As `Module.cost`, of the whole module at this point."""
         return self.whole_module.cost(by, profile)
+
+    def memory(self) -> Memory:
+        """As `Module.memory`, but by the compiler's own buffer assignment where the dump has it."""
+        module = self.whole_module
+        return Memory(module, footprint(module.facts, self.entry.side_files))
 
     def to_frame(self) -> "pandas.DataFrame":
         """The module's frame, with line numbers of the file."""

@@ -27,7 +27,7 @@ def _kernel(module: "Module", cost: Cost, group: Group) -> Cells:
     share = group.main
     site, attribution = share.site, share.attribution
     frame, function = attribution.frame or _NOWHERE, site.piece.functions[site.index]
-    line = module.origin.locate(module.program.parts[site.part].line + site.node.line + 1)[1]
+    line = module.line_in_file(site)
     symbol = site.piece.nodes[function].symbol if function >= 0 else ""
     return (
         kernel_name(site), site.name, cost.category(site), symbol or None,

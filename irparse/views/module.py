@@ -11,16 +11,18 @@ from irparse.cache import collector_paused
 from irparse.graph.fingerprint import fingerprint
 from irparse.graph.location import Diagnostic, Origin
 from irparse.graph.program import Program
-from irparse.graph.site import named_functions
+from irparse.graph.site import Site, named_functions
 from irparse.measures import metrics
 from irparse.measures.cost import Cost
 from irparse.measures.facts import Facts, facts_of
+from irparse.measures.memory import footprint
 from irparse.measures.profile import read_profile
 from irparse.text import plural
 from irparse.views import op_table
 from irparse.views.cost_table import cost_table
 from irparse.views.descriptions import Description, describing, in_force
 from irparse.views.figures import Figures, html_table
+from irparse.views.memory import Memory
 from irparse.views.op import Op
 from irparse.views.search import select
 from irparse.views.table import Table
@@ -102,6 +104,14 @@ class Module:
         `profile` is a profiler's trace or a CSV of kernel times, and adds `seconds` and `calls`.
         """
         return self.cost_table(by, profile).to_frame()
+
+    def memory(self) -> Memory:
+        """Its peak of memory and what is live then, from the text alone."""
+        with collector_paused():
+            return Memory(self, footprint(self.facts))
+
+    def line_in_file(self, site: Site) -> int:
+        return self.origin.locate(self.program.parts[site.part].line + site.node.line + 1)[1]
 
     def cost_table(self, by: str = "kernel", profile: str | os.PathLike[str] | None = None) -> Table:
         with collector_paused():

@@ -1,0 +1,173 @@
+"""Where the values of HLO, StableHLO and lmhlo are stored."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from irparse.compilers.xla.assignment import read_assignment
+from irparse.graph.piece import Ref
+from irparse.graph.program import Program
+from irparse.graph.site import Site
+from irparse.graph.types import Type, dimension
+from irparse.knowledge.buffers import Argument, BufferRules, Fresh, Parameter, Storage, View
+from irparse.reading.driver import memoized
+from irparse.reading.syntax import split_commas
+
+_ARRAY = re.compile(r"\b[a-z]\w*+\[")
+_ALIASED = re.compile(r"\((\d{1,9}), \{(\d{0,9})")
+_OUTPUT_ALIAS = re.compile(r"\{(\d{0,9})\}: \((\d{1,9}), \{\}\)")
+_UPDATES = ("hlo.dynamic-update-slice", "hlo.scatter")
+_IN_PLACE = Fresh({0: 0})
+_DONATED = Argument(donated=True)
+_DEEPEST_VIEW = 8
+
+
+def _number(site: Site, key: str) -> int:
+    number = dimension(site.attrs.get(key, "").partition(" ")[0])
+    return number if isinstance(number, int) else 0
+
+
+def _arrays(type: Type) -> int:
+    return len(type.elements) if type.kind == "tuple" else 1
+
+
+@memoized
+def _offsets(tuple_text: str) -> list[int]:
+    """How many arrays come before each element of a tuple, which may hold tuples."""
+    offsets = [0]
+    for element in split_commas(tuple_text[1:-1].replace("<=", "")):
+        offsets.append(offsets[-1] + len(_ARRAY.findall(element)))
+    return offsets
+
+
+def _element(site: Site) -> View:
+    offsets = _offsets(site.piece.type_of(site.node.operands[0]).text) if site.node.operands else [0]
+    return View(0, offsets[min(_number(site, "index"), len(offsets) - 1)])
+
+
+def _root(computation: Site) -> Site | None:
+    members = [index for block in computation.blocks() for index in computation.piece.members[block]]
+    marked = (index for index in reversed(members) if "root" in computation.piece.nodes[index].form.attrs)
+    return computation.at(next(marked, members[-1])) if members else None
+
+
+def _returned(computation: Site) -> list[Ref]:
+    root = _root(computation)
+    return [(root.index, 0)] if root else []
+
+
+def _past_views(site: Site | None) -> Site | None:
+    for _ in range(_DEEPEST_VIEW):
+        if site is None or site.name != "hlo.bitcast":
+            break
+        site = site.input(0)
+    return site
+
+
+def _fusion(site: Site) -> Fresh | None:
+    """An output that updates a parameter takes that operand's place."""
+    callees = site.callees
+    if not callees or not any(name in callees[0].piece.op_names for name in _UPDATES):
+        return None
+    root = _root(callees[0])
+    outputs = [root.input(at) for at in range(len(root.node.operands))] if root and root.name == "hlo.tuple" else [root]
+    updated = (_past_views(own.input(0)) if own and own.name in _UPDATES else None for own in map(_past_views, outputs))
+    return Fresh({at: _number(own, "number") for at, own in enumerate(updated) if own and own.name == "hlo.parameter"})
+
+
+def _custom_call(site: Site) -> Fresh | None:
+    pairs = _OUTPUT_ALIAS.findall(site.attrs.get("output_to_operand_aliasing", ""))
+    return Fresh({int(output or 0): int(operand) for output, operand in pairs}) if pairs else None
+
+
+def _start(site: Site) -> Fresh:
+    """Its tuple lists its operands again, before its results."""
+    return Fresh(shares={at: at for at in range(len(site.node.operands))})
+
+
+def _done(site: Site) -> View:
+    start = site.input(0)
+    for _ in range(_DEEPEST_VIEW):
+        start = start.input(0) if start and start.name.endswith("-update") else start
+    lists_operands = start is not None and start.name not in ("hlo.copy-start", "hlo.all-reduce-start", "hlo.recv")
+    return View(0, sum(map(_arrays, start.operand_types)) if start and lists_operands else 0)
+
+
+def _reshape(site: Site) -> View | None:
+    """Before layouts are assigned, nearly every reshape is still to become a bitcast."""
+    return None if _is_scheduled(site.program) else View()
+
+
+def _module_attribute(program: Program, key: str) -> str:
+    return next((node.form.attrs.get(key, "") for node in program.outer.nodes[:1]), "")
+
+
+def _is_scheduled(program: Program) -> bool:
+    return _module_attribute(program, "is_scheduled") == "true"
+
+
+def _hlo_arguments(entry: Site) -> Mapping[int, Argument]:
+    said = _module_attribute(entry.program, "input_output_alias") + _module_attribute(entry.program, "buffer_donor")
+    pairs = _ALIASED.findall(said)
+    # Arguments come either one by one, or all in one tuple.
+    return {int(element or parameter): _DONATED for parameter, element in pairs}
+
+
+def _mlir_arguments(entry: Site) -> Mapping[int, Argument] | None:
+    said = [argument.key for argument in entry.arguments()]
+    if any("lmhlo." in key for key in said):
+        return dict(enumerate(map(_lmhlo_argument, said)))
+    if not any(name.startswith(("stablehlo.", "mhlo.")) for name in entry.program.op_counts):
+        return None
+    return {at: _DONATED for at, key in enumerate(said) if "tf.aliasing_output" in key or "jax.buffer_donor" in key}
+
+
+def _lmhlo_argument(said: str) -> Argument:
+    """Every allocation is an argument."""
+    if "lmhlo.params" in said:
+        return Argument(donated="lmhlo.output_index" in said)
+    return Argument(
+        "output" if "lmhlo.output_index" in said else "constant" if "lmhlo.constant_name" in said else "temporary"
+    )
+
+
+_SUGARED = [
+    "async",
+    "all-gather",
+    "collective-permute",
+    "all-to-all",
+    "reduce-scatter",
+    "collective-broadcast",
+    "ragged-all-to-all",
+    "call",
+    "fusion",
+    "custom-call",
+    "dot",
+    "slice",
+    "dynamic-slice",
+    "dynamic-update-slice",
+]
+_Rules = dict[str, Callable[[Site], Storage | None]]
+_HLO: _Rules = {
+    "hlo.parameter": lambda site: Parameter(_number(site, "number")),
+    "hlo.get-tuple-element": _element,
+    "hlo.reshape": _reshape,
+    "hlo.iota": lambda _: Fresh(),
+    "hlo.fusion": _fusion,
+    "hlo.custom-call": _custom_call,
+    **dict.fromkeys((*_UPDATES, "hlo.all-reduce", "hlo.all-reduce-start"), lambda _: _IN_PLACE),
+    "hlo.copy-start": lambda _: Fresh(shares={1: 0}),
+    **{f"hlo.{name}-start": _start for name in _SUGARED},
+    **{f"hlo.{name}-done": _done for name in (*_SUGARED, "copy", "all-reduce", "recv")},
+}
+_PORTABLE: _Rules = {
+    "reshape": lambda _: View(),
+    "iota": lambda _: Fresh(),
+    "dynamic_update_slice": lambda _: _IN_PLACE,
+    "scatter": lambda _: _IN_PLACE,
+}
+_MLIR = {f"{dialect}.{name}": rule for dialect in ("stablehlo", "mhlo") for name, rule in _PORTABLE.items()}
+
+BUFFERS = (
+    BufferRules(("hlo",), _HLO, _returned, _is_scheduled, _hlo_arguments, read_assignment),
+    BufferRules(("mlir",), _MLIR, arguments=_mlir_arguments),
+)

@@ -1,0 +1,91 @@
+"""Where a compiler's values are stored, as far as that does not follow from what its operations mean.
+
+Without a rule, a kernel or an allocation makes new buffers, and any other operation passes on those of its operands.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from irparse.graph.piece import Ref
+from irparse.graph.program import Program
+from irparse.graph.site import Site
+from irparse.knowledge.registry import Topic
+
+Kind = Literal["argument", "output", "temporary", "constant"]
+
+
+class Parameter(NamedTuple):
+    """The result is an argument of its function."""
+
+    position: int
+
+
+class View(NamedTuple):
+    """The result is an operand's storage, from one of the operand's arrays on."""
+
+    operand: int = 0
+    first: int = 0
+
+
+class Fresh(NamedTuple):
+    """The results are new buffers, apart from those that `shares` lists by their place among the result's arrays."""
+
+    overwrites: Mapping[int, int] = {}
+    """An array takes an operand's place if nothing needs that operand later."""
+    shares: Mapping[int, int] = {}
+    """An array is an operand."""
+    held: bool = False
+    """They are planned for the whole run, and no other buffer takes their place."""
+
+
+Storage = Parameter | View | Fresh
+
+
+class Argument(NamedTuple):
+    """What an argument of the entry really is."""
+
+    kind: Kind = "argument"
+    donated: bool = False
+
+
+class AssignedBuffer(NamedTuple):
+    name: str
+    """Of the operation that defines it."""
+    element: str
+    """Its place in a tuple, as the compiler prints it."""
+    type: str
+    bytes: int
+    kind: Kind
+    start: int
+    end: int
+
+
+class Assignment(NamedTuple):
+    """The compiler's own plan, from the files beside a dump."""
+
+    argument_bytes: int
+    output_bytes: int
+    alias_bytes: int
+    temp_bytes: int
+    schedule: Sequence[str] = ()
+    """The names of the operations in the order in which they run; empty if the files hold no live ranges."""
+    buffers: Sequence[AssignedBuffer] = ()
+
+
+@dataclass(frozen=True)
+class BufferRules:
+    formats: tuple[str, ...]
+    storage: Mapping[str, Callable[[Site], Storage | None]] = field(default_factory=dict)
+    """By the name of an operation."""
+    returned: Callable[[Site], Sequence[Ref]] | None = None
+    """The results of a function that does not end in an operation which lists them."""
+    scheduled: Callable[[Program], bool] | None = None
+    """Whether operations run in the order of the text, and the fingerprint says so too."""
+    arguments: Callable[[Site], Mapping[int, Argument] | None] | None = None
+    """Of an entry function, by the place among its arguments' arrays. None if this compiler cannot donate there."""
+    assignment: Callable[[Mapping[str, Callable[[], bytes]]], Assignment | None] | None = None
+    """Reads a snapshot's side files."""
+
+
+BUFFERS: Topic[BufferRules] = Topic("buffers")

@@ -1,0 +1,335 @@
+"""Estimates when each buffer is live, by running through the program once with every body in its caller's place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from irparse.graph.piece import Ref
+from irparse.graph.program import Address
+from irparse.graph.site import Site
+from irparse.graph.types import Type
+from irparse.knowledge.buffers import BUFFERS, Argument, BufferRules, Fresh, Kind, Parameter, Storage, View
+from irparse.knowledge.meanings import Meaning, Role
+from irparse.measures.facts import Facts
+from irparse.measures.schedule import Enter, Leave, Step, captured, schedule
+from irparse.measures.work import count, kernel_holders, region_count
+
+_MOST_STEPS = 4_000_000
+"""Calls of calls can multiply."""
+_ARRAYS = ("tensor", "buffer")
+_FRESH = Fresh()
+
+
+@dataclass(slots=True, eq=False)
+class Buffer:
+    site: Site | None
+    """The operation that defines it, or the function whose argument it is."""
+    name: str
+    type: str
+    bytes: int
+    kind: Kind
+    start: int
+    end: int
+    """It is live at both ends."""
+    donated: bool = False
+
+
+Value = Sequence[Buffer | None]
+"""The storage of each of a value's arrays."""
+
+
+@cache
+def rules_for(format: str) -> BufferRules:
+    """All that the compilers say of one format."""
+    own = [rules for rules in BUFFERS if format in rules.formats]
+    hooks = ("returned", "scheduled", "arguments", "assignment")
+    first = {hook: next(filter(None, (getattr(rules, hook) for rules in own)), None) for hook in hooks}
+    return BufferRules((format,), {name: rule for rules in own for name, rule in rules.storage.items()}, **first)
+
+
+def arrays_of(type: Type) -> Sequence[Type]:
+    return type.elements if type.kind == "tuple" else (type,)
+
+
+@dataclass
+class _Bodies:
+    """An operation whose bodies are being run."""
+
+    site: Site
+    meaning: Meaning
+    given: list[Value]
+    start: int
+    results: list[Buffer | None] | None = None
+    outer: list[Buffer] = field(default_factory=list)
+    """From before a loop, and needed in each of its rounds."""
+
+
+@dataclass
+class _Frame:
+    function: Site
+    arguments: list[Value]
+    values: dict[Ref, Value] = field(default_factory=dict)
+    returned: list[Value] = field(default_factory=list)
+
+
+class Liveness:
+    """Constants are left out. `unknown` lists the operations whose buffers have no known size."""
+
+    def __init__(self, facts: Facts, entry: Site) -> None:
+        self.buffers: list[Buffer] = []
+        self.steps: list[Address] = [entry.address]
+        """What runs at each point in time."""
+        self.unknown: list[Address] = []
+        self.outputs: list[Buffer] = []
+        self.planned: set[Buffer] = set()
+        self._facts = facts
+        self._rules = rules_for(facts.program.format)
+        self._as_printed = bool(self._rules.scheduled and self._rules.scheduled(facts.program))
+        self._schedules: dict[Address, tuple[list[Step], Sequence[Ref]]] = {}
+        self._overwritten: list[tuple[Buffer, Buffer]] = []
+        self._loops: list[_Bodies] = []
+        self._running: set[Address] = set()
+        self._budget = _MOST_STEPS
+        self.roles = self._rules.arguments(entry) if self._rules.arguments else None
+        """Of the entry's arguments; None if they cannot be donated."""
+        frame = _Frame(entry, self._entry_arguments(entry))
+        stack = [self._run(frame)]
+        while stack:
+            callee = next(stack[-1], None)
+            stack.pop() if callee is None else stack.append(self._run(callee))
+        self._finish(frame)
+
+    def _entry_arguments(self, entry: Site) -> list[Value]:
+        given = [(entry, argument.name, argument.type) for argument in entry.arguments()]
+        rules = self._rules.storage
+        declared = [
+            (found.position, child)
+            for child in entry.children()
+            if not child.node.operands
+            and child.name in rules
+            and isinstance(found := rules[child.name](child), Parameter)
+        ]
+        given += ((site, "".join(site.node.names), site.type) for _, site in sorted(declared, key=lambda pair: pair[0]))
+        values: list[Value] = []
+        place = 0
+        for site, name, type in given:
+            values.append([self._new(site, name, array, 0) for array in arrays_of(type)])
+            for buffer in values[-1]:
+                if buffer:
+                    buffer.kind, buffer.donated = (self.roles or {}).get(place, Argument())
+                    self.planned.add(buffer)
+                place += 1
+        return values
+
+    def _new(self, site: Site, name: str, type: Type, now: int, size: int | None = None) -> Buffer | None:
+        if size is None and type.kind not in _ARRAYS and type.text:
+            return None
+        size = type.bytes if size is None else size
+        if size is None:
+            self.unknown.append(site.address)
+        buffer = Buffer(site, name, type.text, size or 0, "temporary", now, now)
+        self.buffers.append(buffer)
+        return buffer
+
+    def _schedule(self, function: Site) -> tuple[list[Step], Sequence[Ref]]:
+        if function.address not in self._schedules:
+            listed = self._rules.returned(function) if self._rules.returned else ()
+            steps = schedule(self._facts, function, listed, as_printed=self._as_printed)
+            self._schedules[function.address] = steps, listed or _yielded(function, 0)
+        return self._schedules[function.address]
+
+    def _run(self, frame: _Frame) -> Iterator[_Frame]:
+        """Yields the frame of each callee, which has run by the time that this goes on."""
+        facts, function, values = self._facts, frame.function, frame.values
+        steps, returned = self._schedule(function)
+        self._budget -= len(steps) + 1
+        if function.address in self._running or self._budget < 0:
+            self.unknown.append(function.address)
+            return
+        self._running.add(function.address)
+        _bind(frame, function, 0, frame.arguments)
+        meanings, calls, rules = facts.meanings(function.part), facts.calls(function.part), self._rules.storage
+        holders = facts.once(function.part, kernel_holders)
+        entered: dict[int, _Bodies] = {}
+        for step in steps:
+            if not isinstance(step, int):
+                self._cross(frame, step, entered)
+                continue
+            site, meaning = function.at(step), meanings[step]
+            storage = rule(site) if (rule := rules.get(site.node.form.name)) else None
+            callees = calls.get(step, ())
+            launches = holders[step] == step or any(facts.meaning(callee).role is Role.KERNEL for callee in callees)
+            if storage is None and not launches and (callees or step in entered):
+                bodies = entered.pop(step, None) or self._begin(frame, site)
+                for body, callee in enumerate(callees):
+                    inner = _Frame(callee, self._passed(bodies, body, len(callees)))
+                    yield inner
+                    self._end_body(bodies, inner.returned)
+                self._end(frame, bodies)
+            else:
+                self._apply(frame, site, meaning, storage or (_FRESH if launches else _by_meaning(site, meaning)))
+        frame.returned = [values.get(ref, ()) for ref in returned]
+        self._running.discard(function.address)
+
+    def _apply(self, frame: _Frame, site: Site, meaning: Meaning, storage: Storage | None) -> None:
+        values, operands = frame.values, site.node.operands
+        if isinstance(storage, Fresh):
+            self._define(frame, site, meaning, storage)
+        elif isinstance(storage, Parameter):
+            values[site.index, 0] = frame.arguments[storage.position] if storage.position < len(frame.arguments) else ()
+        elif isinstance(storage, View):
+            whole = values.get(operands[storage.operand], ()) if storage.operand < len(operands) else ()
+            values[site.index, 0] = whole[storage.first : storage.first + len(arrays_of(site.type))]
+        elif any(type.kind in _ARRAYS or type.kind == "tuple" or not type.text for type in site.form.types):
+            _assign(frame, site, [buffer for ref in operands for buffer in values.get(ref, ())])
+        elif operands and meaning.category != "structure":
+            self._use(site, [values.get(ref, ()) for ref in operands])
+
+    def _use(self, site: Site, used: Sequence[Value]) -> int:
+        now = len(self.steps)
+        self.steps.append((site.part, site.index))
+        loop = self._loops[-1] if self._loops else None
+        for value in used:
+            for buffer in value:
+                if buffer:
+                    buffer.end = now
+                    if loop and buffer.start < loop.start:
+                        loop.outer.append(buffer)
+        return now
+
+    def _define(self, frame: _Frame, site: Site, meaning: Meaning, storage: Fresh) -> None:
+        values, node = frame.values, site.node
+        used = [values.get(ref, ()) for ref in captured(site.piece, site.index)]
+        now = self._use(site, used)
+        if "allocated_bytes" in meaning.hides:
+            self.unknown.append(site.address)
+        size = count(meaning.allocated_bytes, site) if meaning.category == "allocation" else None
+        if size is None and meaning.category == "allocation":
+            self.unknown.append(site.address)
+        place = 0
+        for slot, type in enumerate(node.form.types):
+            name = node.names[slot] if slot < len(node.names) else node.form.name
+            value = values[site.index, slot] = []
+            for array in arrays_of(type):
+                shared = storage.shares.get(place, storage.overwrites.get(place, len(used)))
+                earlier = used[shared][0] if shared < len(used) and used[shared] else None
+                buffer = earlier if place in storage.shares else self._new(site, name, array, now, size)
+                if buffer and earlier and buffer is not earlier:
+                    self._overwritten.append((earlier, buffer))
+                if buffer and storage.held:
+                    self.planned.add(buffer)
+                value.append(buffer)
+                place += 1
+
+    def _cross(self, frame: _Frame, step: Enter | Leave, entered: dict[int, _Bodies]) -> None:
+        owner = frame.function.at(step.owner)
+        if step.owner not in entered:
+            entered[step.owner] = self._begin(frame, owner)
+        bodies = entered[step.owner]
+        if isinstance(step, Enter):
+            _bind(frame, owner, step.region, self._passed(bodies, step.region, 0))
+        else:
+            self._end_body(bodies, [frame.values.get(ref, ()) for ref in _yielded(owner, step.region)])
+
+    def _begin(self, frame: _Frame, site: Site) -> _Bodies:
+        given = [frame.values.get(ref, ()) for ref in site.node.operands]
+        bodies = _Bodies(site, self._facts.meaning(site), given, len(self.steps))
+        if bodies.meaning.category == "loop":
+            self._loops.append(bodies)
+        if not bodies.meaning.known:
+            self.unknown.append(site.address)
+        return bodies
+
+    @staticmethod
+    def _passed(bodies: _Bodies, body: int, callees: int) -> list[Value]:
+        """A branch that is a function gets its own operand. A loop's later body gets what the earlier one gave."""
+        if bodies.meaning.exclusive and callees == len(bodies.given) - 1:
+            return [bodies.given[body + 1]]
+        if bodies.meaning.category == "loop" and bodies.results is not None:
+            return _split(bodies.results, bodies.site.form.types)
+        return bodies.given
+
+    def _end_body(self, bodies: _Bodies, returned: list[Value]) -> None:
+        arrays = [buffer for value in returned for buffer in value]
+        wanted = sum(len(arrays_of(type)) for type in bodies.site.form.types)
+        is_test = bodies.meaning.category == "loop" and (len(arrays) < wanted or _is_flag(arrays, bodies.site))
+        if not is_test and (bodies.results is None or bodies.meaning.exclusive or _has_regions(bodies.site)):
+            bodies.results = arrays[len(arrays) - wanted :]
+
+    def _end(self, frame: _Frame, bodies: _Bodies) -> None:
+        results = bodies.results if bodies.results is not None else [b for value in bodies.given for b in value]
+        if bodies.meaning.category == "loop":
+            self._loops.pop()
+            # What the loop carries is replaced in each round, and need not outlast it.
+            replaced = {buffer for value in bodies.given for buffer in value} - set(results)
+            self._use(
+                bodies.site, [results, [buffer for buffer in dict.fromkeys(bodies.outer) if buffer not in replaced]]
+            )
+        _assign(frame, bodies.site, results)
+
+    def _finish(self, frame: _Frame) -> None:
+        last = len(self.steps) - 1
+        returned = (buffer for value in frame.returned for buffer in value if buffer)
+        self.outputs = list(dict.fromkeys((*returned, *(b for b in self.buffers if b.kind == "output"))))
+        for buffer in self.outputs:
+            buffer.kind = "output" if buffer.kind == "temporary" else buffer.kind
+        for buffer in (*self.outputs, *self.planned):
+            buffer.end = last
+        for earlier, later in self._overwritten:
+            if (
+                earlier.kind == "temporary"
+                and earlier not in self.planned
+                and earlier.start < earlier.end == later.start
+            ):
+                earlier.end -= 1
+        self.buffers = [buffer for buffer in self.buffers if buffer.kind != "constant"]
+
+
+def _has_regions(site: Site) -> bool:
+    return region_count(site.piece, site.index) > 0
+
+
+def _is_flag(arrays: list[Buffer | None], loop: Site) -> bool:
+    """The one result of a loop's test, where the loop carries one array too."""
+    return len(arrays) == 1 and (arrays[0] is None or arrays[0].bytes != loop.type.bytes)
+
+
+def _by_meaning(site: Site, meaning: Meaning) -> Storage | None:
+    if meaning.category == "allocation" or meaning.hides:
+        return _FRESH
+    access = site.form.access
+    if access and access.view_of is not None:
+        return View(access.view_of)
+    index = site.attrs.get("index", "").partition(" ")[0]
+    return View(0, int(index)) if index.isdecimal() and len(index) < 10 and len(site.node.operands) == 1 else None
+
+
+def _yielded(owner: Site, region: int) -> Sequence[Ref]:
+    """What a region's last operation lists, or else its result."""
+    blocks = owner.blocks(region)
+    members = owner.piece.members[blocks[-1]] if blocks else []
+    last = owner.piece.nodes[members[-1]] if members else None
+    return () if last is None else [(members[-1], 0)] if last.form.types else last.operands
+
+
+def _bind(frame: _Frame, owner: Site, region: int, given: list[Value]) -> None:
+    """From the end, since a loop's bounds and counter come before what it carries."""
+    for block in owner.blocks(region)[:1]:
+        slots = reversed(range(len(owner.piece.blocks[block].arguments)))
+        frame.values.update(zip(((~block, slot) for slot in slots), reversed(given), strict=False))
+
+
+def _split(arrays: list[Buffer | None], types: Sequence[Type]) -> list[Value]:
+    if len(types) == 1:
+        # A view of several values, such as a list of them, keeps them all alive.
+        return [arrays if types[0].kind not in _ARRAYS else [buffer for buffer in arrays if buffer][:1] or [None]]
+    values: list[Value] = []
+    done = 0
+    for type in types:
+        values.append(arrays[done : (done := done + len(arrays_of(type)))] or arrays[:1])
+    return values
+
+
+def _assign(frame: _Frame, site: Site, arrays: list[Buffer | None]) -> None:
+    if site.form.types:
+        frame.values.update(((site.index, slot), value) for slot, value in enumerate(_split(arrays, site.form.types)))

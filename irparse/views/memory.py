@@ -1,0 +1,117 @@
+"""What `memory()` returns."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from irparse.graph.location import Location
+from irparse.measures.liveness import Buffer
+from irparse.measures.memory import Footprint
+from irparse.measures.sources import NOWHERE, sources_of
+from irparse.views.figures import html_table
+from irparse.views.table import Table
+
+if TYPE_CHECKING:
+    import pandas
+
+    from irparse.views.module import Module
+
+FIGURES = ("peak_bytes", "argument_bytes", "output_bytes", "alias_bytes", "temp_bytes")
+COLUMNS = ("name", "bytes", "type", "kind", "line", "scope", "source_file", "source_line", "inferred")
+_SHOWN = 10
+
+
+class Memory:
+    """The memory that one call of a module takes on one device. A figure that is unknown is None."""
+
+    def __init__(self, module: "Module", footprint: Footprint) -> None:
+        self.module = module
+        self.footprint = footprint
+
+    def _figure(self, value: int) -> int | None:
+        return value if self.footprint.known else None
+
+    @property
+    def peak_bytes(self) -> int | None:
+        """The most that is live at once."""
+        return self._figure(self.footprint.peak_bytes)
+
+    @property
+    def argument_bytes(self) -> int | None:
+        """Of all arguments."""
+        return self._figure(self.footprint.argument_bytes)
+
+    @property
+    def output_bytes(self) -> int | None:
+        """Of all outputs."""
+        return self._figure(self.footprint.output_bytes)
+
+    @property
+    def alias_bytes(self) -> int | None:
+        """Of the outputs that take a donated argument's place."""
+        return self._figure(self.footprint.alias_bytes)
+
+    @property
+    def temp_bytes(self) -> int | None:
+        """What is set aside for all other values."""
+        return self._figure(self.footprint.temp_bytes)
+
+    @property
+    def estimated(self) -> bool:
+        """False if the peak is the compiler's own."""
+        return self.footprint.estimated
+
+    @property
+    def live(self) -> "pandas.DataFrame":
+        """A row for each buffer that is live at the peak, largest first."""
+        return self.live_table.to_frame()
+
+    @property
+    def donatable(self) -> "pandas.DataFrame":
+        """A row for each argument that was not donated, though an output could take its place."""
+        return self.table_of(self.footprint.donatable).to_frame()
+
+    @cached_property
+    def live_table(self) -> Table:
+        return self.table_of(self.footprint.live_at(self.footprint.peak_step))
+
+    def table_of(self, buffers: Sequence[Buffer]) -> Table:
+        unsized = set(self.footprint.causes)
+        return Table(COLUMNS, [self._row(buffer, unsized) for buffer in buffers])
+
+    def _row(self, buffer: Buffer, unsized: set[tuple[int, int]]) -> tuple[Any, ...]:
+        site, module = buffer.site, self.module
+        attribution = sources_of(module.facts).of(site) if site and not site.form.function else NOWHERE
+        line = module.line_in_file(site) if site else None
+        frame = attribution.frame or Location()
+        # An argument's name in the model says more than the compiler's spelling of it.
+        name = (buffer.kind == "argument" and attribution.name) or buffer.name
+        size = None if not buffer.bytes and site and site.address in unsized else buffer.bytes
+        return (
+            name,
+            size,
+            buffer.type,
+            buffer.kind,
+            line,
+            attribution.scope,
+            frame.file,
+            frame.line,
+            attribution.inferred,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """All of it, ready for `json.dumps`."""
+        return {
+            **{name: getattr(self, name) for name in FIGURES},
+            "estimated": self.estimated,
+            "live": self.live_table.records(),
+            "donatable": self.table_of(self.footprint.donatable).records(),
+        }
+
+    def __repr__(self) -> str:
+        peak = "unknown" if self.peak_bytes is None else f"{self.peak_bytes:,} bytes" + ", estimated" * self.estimated
+        return f"<Memory: peak {peak}>"
+
+    def _repr_html_(self) -> str:
+        figures = html_table(((name, getattr(self, name)) for name in FIGURES), repr(self)[1:-1])
+        return figures + self.live.head(_SHOWN).to_html(index=False)
