@@ -3,10 +3,12 @@
 from irparse.knowledge.formats import Format, start_of
 
 _RESULTS = r"%[\w.$\-]++(?::\d++)?(?:, %[\w.$\-]++(?::\d++)?)*+ = "
-# A file's name looks like an operation's.
-_OPERATION = (
-    r"(?![\w.]*\.(?:mlir|mlirbc|vmfb|py|cc|cpp|h|ll|txt|log|json|onnx|so|sh)(?![\w.]))[a-z_]\w*+\.[a-z_][\w.$]*+(?<!\.)"
+# A file's name, alone on a line of a log, looks like an operation without operands.
+_EXTENSIONS = (
+    "mlir|mlirbc|vmfb|irpa|ll|bc|ptx|cubin|py|c|cc|cpp|cu|h|o|so|sh|exe|txt|log|md|out|json|yaml|yml|toml|csv|html|png"
+    "|onnx|tflite|pb|pt|pt2|pth|ckpt|safetensors|gguf|h5|npy|npz|pkl|bin|tar|gz|zip"
 )
+_OPERATION = rf"(?![\w.]*\.(?:{_EXTENSIONS})(?![\w.]| [%@]))[a-z_]\w*+\.[a-z_][\w.$]*+(?<!\.)"
 
 FORMATS = (
     Format(
