@@ -147,7 +147,10 @@ class _Statements(Transformer[Any, Any]):
         return Term("word", str(parts[0]))
 
     def constant(self, parts: list[str]) -> Term:
-        return Term("constant", parts[0].rpartition("[")[2][:-1], Form("core.constant", types=(UNKNOWN,), inline=True))
+        # `capture` puts a hash of the value into the name.
+        digest = parts[0].partition(".hash_")[2].partition("]")[0]
+        form = Form("core.constant", {"hash": digest} if digest else {}, types=(UNKNOWN,), inline=True)
+        return Term("constant", parts[0].rpartition("[")[2][:-1], form)
 
     def literal(self, parts: list[str]) -> Term:
         return Term("literal", without_meta_indices(str(parts[0])))

@@ -110,7 +110,7 @@ class Lowering(Speller):
             entry = metadata_entry(node)
             if entry is None:
                 return self.region(node)
-            if entry[0].endswith(("Constant", "Const")):
+            if entry[0].partition(".hash_")[0].endswith(("Constant", "Const")):
                 name = f"{entry[0]}[{entry[1]}]"
                 self.constants[name] = None
                 return [self.use(draft, name)]

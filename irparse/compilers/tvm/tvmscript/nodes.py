@@ -82,6 +82,9 @@ class PlanBuilder(PieceBuilder):
         if name in plan.constants:
             known = self._constants.get(name)
             form = replace(_CONSTANT, types=(known,), _digest=b"") if known else _CONSTANT
+            # `capture` puts a hash of the value into the name.
+            if digest := name.partition(".hash_")[2].partition("[")[0]:
+                form = replace(form, attrs={"hash": digest}, _digest=b"")
             ref = (self.add(form, at, end=end), 0)
         else:
             inputs = self.blocks[OUTSIDE].arguments
