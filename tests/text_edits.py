@@ -6,13 +6,22 @@ from collections import Counter
 
 from irparse.graph.piece import Effect
 
-_SIGILS = {"mlir": "%", "llvm": "%", "relay": "%", "torchscript": "%"}
 _SKIPPED = r'"(?:[^"\\\n]|\\.)*"|/\*.*?\*/|metadata=\{[^}]*\}'
+
+
+def _names(module):
+    return [value.name.partition("#")[0] for op in module.walk() for value in op.results if value.name]
+
+
+def _new_prefix(module):
+    """Where all values are numbered, the format may allow nothing else."""
+    names = _names(module)
+    return "" if names and all(map(str.isdigit, names)) else "v"
 
 
 def _name_pattern(module, names):
     choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    if module.format in _SIGILS:
+    if all(f"%{name}" in module.text for name in _names(module)[:3] or ["none"]):
         # In Relay, `%pair.0` is an element of `%pair`.
         end = r"(?![\w$\-])" if module.format == "relay" else r"(?![\w.$\-])"
         return re.compile(rf"{_SKIPPED}|(?<=%)({choices}){end}")
@@ -37,8 +46,11 @@ def renamed(module, seed):
     if module.format == "llvm":
         # A number that is no value's is that of an unlabelled entry block.
         names = [name for name in names if not name.isdigit() or any(v.name == name and v.op for v in values)]
+    prefix = _new_prefix(module)
     numbers = random.Random(seed).sample(range(10**6), len(names))
-    return substituted(module, module.text, {name: f"v{number}" for name, number in zip(names, numbers, strict=True)})
+    return substituted(
+        module, module.text, {name: f"{prefix}{number}" for name, number in zip(names, numbers, strict=True)}
+    )
 
 
 def _with_lines(module, changes):
@@ -132,6 +144,7 @@ def detail_changes(module):
 
 def insertions(module):
     """A copy of an operation put between it and its users."""
+    fresh = f"{_new_prefix(module)}987654"
     for op in _statements(module):
         operand = op.operands[0].name if op.operands else None
         name = op.results[0].name if len(op.results) == 1 else None
@@ -144,8 +157,8 @@ def insertions(module):
         ):
             continue
         changes = {
-            user.line: substituted(module, module.program.lines[user.line - 1], {name: "fresh"}) for user in op.users
+            user.line: substituted(module, module.program.lines[user.line - 1], {name: fresh}) for user in op.users
         }
-        if op.line not in changes and all("fresh" in line for line in changes.values()):
-            copy = substituted(module, op.text, {name: "fresh", operand: name})
+        if op.line not in changes and all(fresh in line for line in changes.values()):
+            copy = substituted(module, op.text, {name: fresh, operand: name})
             yield op, _with_lines(module, changes | {op.line: f"{op.text}\n{copy}"})
