@@ -1,8 +1,9 @@
 import json
+import re
 import shutil
 
 import pytest
-from support import SAMPLES, cli
+from support import SAMPLES, cli, hlo, mlir
 
 import irparse
 
@@ -60,3 +61,67 @@ def test_the_order_in_which_threads_print_nameless_functions_is_no_divergence(tm
             "".join(f"// -----// IR Dump After P (p) //----- //\n{text}" for text in (whole, *order, whole))
         )
     assert not irparse.compare(irparse.load(tmp_path / "a"), irparse.load(tmp_path / "b"))
+
+
+def copy_of_xla(folder, *ignored):
+    return shutil.copytree(SAMPLES / "xla_mlp", folder, ignore=shutil.ignore_patterns(*ignored))
+
+
+def test_only_one_run_has_the_stablehlo(tmp_path):
+    without = copy_of_xla(tmp_path / "a", "*.mlir")
+    assert cli("compare", without, SAMPLES / "xla_mlp").status == 0
+    for file in without.glob("*.txt"):
+        file.write_text(file.read_text().replace(" tanh(", " sine("))
+    first = irparse.compare(irparse.load(without), irparse.load(SAMPLES / "xla_mlp")).first_divergence
+    assert (first.pass_name, first.a.format, first.b.format) == (None, "hlo", "hlo")
+
+
+def test_only_one_run_has_the_lmhlo(tmp_path):
+    without = shutil.copytree(SAMPLES / "lmhlo_gpu", tmp_path / "a", ignore=shutil.ignore_patterns("lmhlo.*"))
+    assert [cli(name, without, SAMPLES / "lmhlo_gpu").status for name in ("compare", "diff")] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-300], lambda data: b"\x1f\x8b" + data[:50]], ids=["cut", "binary"]
+)
+def test_runs_are_not_said_to_agree_while_a_file_was_unreadable(tmp_path, damage):
+    file = next(copy_of_xla(tmp_path / "a").glob("*after_fusion.*"))
+    file.write_bytes(damage(file.read_bytes()))
+    status, out, _ = cli("compare", tmp_path / "a", SAMPLES / "xla_mlp")
+    assert status == 2 and "no difference" not in out and "not read" in out
+    comparison = irparse.compare(irparse.load(tmp_path / "a"), irparse.load(SAMPLES / "xla_mlp"))
+    assert not comparison.complete and "in what could be read" in repr(comparison)
+
+
+def test_modules_of_one_name_are_paired_by_signature(tmp_path):
+    for side, modules in {"a": [(4, "abs"), (8, "abs")], "b": [(8, "negate"), (4, "negate")]}.items():
+        (tmp_path / side).mkdir()
+        for number, (size, name) in enumerate(modules):
+            text = hlo(f"p = f32[{size}] parameter(0)", f"ROOT r = f32[{size}] {name}(p)")
+            (tmp_path / side / f"module_000{number}.jit_f.cpu_after_optimizations.txt").write_text(text)
+    comparison = irparse.compare(irparse.load(tmp_path / "a"), irparse.load(tmp_path / "b"))
+    assert [(each.a.name, each.b.name) for each in comparison.modules] == [("jit_f", "jit_f#2"), ("jit_f#2", "jit_f")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        hlo("ROOT c = f32[99] constant({...})"),
+        mlir("%0 = stablehlo.constant dense_resource<__elided__> : tensor<99xf32>"),
+        (SAMPLES / "relay/mlp.relay").read_text(),
+        (SAMPLES / "tvmscript/mlp_legalized.py").read_text(),
+    ],
+    ids=range(4),
+)
+@pytest.mark.parametrize("command", ["diff", "compare"])
+def test_no_difference_says_that_values_were_left_out(tmp_path, command, text):
+    (tmp_path / "ir").write_text(text)
+    status, out, _ = cli(command, tmp_path / "ir", tmp_path / "ir")
+    assert status == 0 and "leaves out the value of" in out
+
+
+def test_both_runs_figures_come_last():
+    runs = SAMPLES / "xla_mlp", SAMPLES / "xla_mlp_no_fusion"
+    assert re.search(r"\nkernels +16 +19 +\+3 ", cli("compare", *runs).out.rpartition("at the end")[2])
+    assert json.loads(cli("compare", *runs, "--format", "json").out)["figures"]["kernels"] == {"a": 16, "b": 19}
+    assert "<td>kernels</td><td>16</td><td>19</td>" in irparse.compare(*map(irparse.load, runs))._repr_html_()

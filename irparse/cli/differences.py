@@ -1,5 +1,6 @@
 """`irparse diff` and `irparse compare`."""
 
+import html
 import re
 import sys
 import textwrap
@@ -8,35 +9,45 @@ from typing import Any
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.analysis.diff.result import COLUMNS
+from irparse.analysis.omitted import omitted_values
 from irparse.cli import terminal
 from irparse.cli.inputs import named_snapshot, one_snapshot, open_run, warn_of_damage
 from irparse.cli.passes import MARKS, change_counts
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
+from irparse.output.files import write_atomically
 from irparse.output.tables import markdown_text, to_json
 from irparse.run import compare as comparing
 from irparse.run.snapshot import INPUT, Snapshot
-from irparse.text import plural, shorten
+from irparse.text import plural, printable, shorten
 from irparse.views.op import Op
 
+FinalDiffs = list[tuple[comparing.ModuleComparison, Diff]]
+
 _LISTED = 60
-# Relax prints a long type before each operator, which would push the operator off the line.
-_TYPE_ANNOTATION = re.compile(r"^(\w++): R\.(?:(?! = ).)*+ = ")
+# A long type between a name and its operator would push the operator off the line.
+_TYPE_ANNOTATION = re.compile(r"^(\w++): \w++\.\w++\((?:(?! = ).)*+ = ")
 _STYLES = dict(zip(("added", "removed", "changed", "moved"), MARKS, strict=True))
 _COMPARE_COLUMNS = ("module", "pass_name", "reason", "differences_at_end")
+_FIGURE_COLUMNS = ("at the end", "first", "second", "change")
+_FAILURE_PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>irparse</title>\n<p>The runs were not compared: {}\n'
 
 
 def diff(options: Namespace) -> int:
+    """Show what one pass did, or how two dumps differ."""
     run = open_run(options.path, options)
+    runs = [run] if options.new is None else [run, open_run(options.new, options)]
     if options.new is not None:
-        old, new = one_snapshot(run, options), one_snapshot(open_run(options.new, options), options)
+        old, new = (one_snapshot(each, options) for each in runs)
+        if old.format != new.format and not named_snapshot(run, options):
+            old, new = comparing.ModuleComparison(old.timeline, new.timeline).ends
         result, title = diff_modules(old.whole_module, new.whole_module), f"{old.path} → {new.path}"
     elif snapshot := named_snapshot(run, options):
         result, title = pass_diff(snapshot, previous=options.previous), f"{snapshot.label} in {snapshot.timeline.name}"
     else:
         raise Error("name a pass with --pass, or give two dumps to compare")
     if options.format == "json":
-        sys.stdout.write(to_json(result.to_dict()))
+        sys.stdout.write(to_json(result.to_dict() | {"caveats": _caveats(result)}))
     elif options.format == "table":
         _show_summary(title, result)
         _show_details(result, options.all)
@@ -46,10 +57,12 @@ def diff(options: Namespace) -> int:
         terminal.emit(options.format, COLUMNS, result.rows())
     warn_of_damage((result.old, result.new))
     # Two damaged texts that look alike are not known to be equal.
-    return 0 if options.new is None else 1 if result else 0 if result.complete else 2
+    complete = result.complete and not any(skipped.failed for each in runs for skipped in each.skipped)
+    return 0 if options.new is None else 1 if result else 0 if complete else 2
 
 
 def pass_diff(snapshot: Snapshot, *, previous: bool = False) -> Diff:
+    """What its pass did, or with `previous` how it differs from the snapshot before it."""
     at = snapshot.timeline.snapshots.index(snapshot)
     earlier = snapshot.timeline.snapshots[at - 1] if at else None
     result = snapshot.diff_from(earlier) if previous else snapshot.diff()
@@ -60,9 +73,12 @@ def pass_diff(snapshot: Snapshot, *, previous: bool = False) -> Diff:
 
 
 def _sentences(result: Diff) -> list[str]:
-    return (result.summary() or ["no structural change"]) + ["incomplete: some of the text was not read"] * (
-        not result.complete
-    )
+    return (result.summary() or ["no structural change"]) + _caveats(result)
+
+
+def _caveats(result: Diff) -> list[str]:
+    omitted = None if result else omitted_values((result.old, result.new))
+    return ["incomplete: some of the text was not read"] * (not result.complete) + ([omitted] if omitted else [])
 
 
 def _show_summary(title: str, result: Diff) -> None:
@@ -122,48 +138,85 @@ def _show_entry(kind: str, old: Op | None, new: Op | None, detail: str) -> None:
 
 
 def compare(options: Namespace) -> int:
-    runs = open_run(options.run_a, options), open_run(options.run_b, options)
-    comparison = comparing.compare(*runs)
-    outer = [module for module in comparison.modules if not module.a.nested]
-    modules = [(module, module.final_diff()) for module in terminal.progress(outer, len(outer), "Comparing")]
-    first = comparison.first_divergence
+    """The report comes first, so that it is there whatever happens to standard output."""
+    try:
+        comparison = comparing.compare(open_run(options.run_a, options), open_run(options.run_b, options))
+        outer = [module for module in comparison.modules if not module.a.nested]
+        modules = [(module, module.final_diff()) for module in terminal.progress(outer, len(outer), "Comparing")]
+        first = comparison.first_divergence
+    except Error as error:
+        if options.report:
+            write_atomically(options.report, _FAILURE_PAGE.format(html.escape(printable(str(error)))))
+        raise
     if first and not any(module.first_divergence for module in outer):
         modules += ((m, m.final_diff()) for m in comparison.modules if m.first_divergence is first)
-    if options.format == "table":
-        _show_comparison(comparison, modules)
-    elif options.format == "json":
-        sys.stdout.write(
-            to_json(
-                {
-                    "first_divergence": _divergence(first),
-                    "modules": [
-                        {
-                            "module": m.a.name,
-                            "first_divergence": _divergence(m.first_divergence),
-                            "final_diff": d.to_dict(),
-                        }
-                        for m, d in modules
-                    ],
-                    "only_in_a": [timeline.name for timeline in comparison.only_in_a],
-                    "only_in_b": [timeline.name for timeline in comparison.only_in_b],
-                }
-            )
-        )
-    else:
-        rows: list[tuple[Any, ...]] = [
-            (m.a.name, f.pass_name or INPUT if f else None, f.reason if f else "no difference", len(d))
-            for m, d in modules
-            for f in [m.first_divergence]
-        ]
-        rows += ((t.name, None, f"only in the {side} run", None) for side, t in _unpaired(comparison))
-        terminal.emit(options.format, _COMPARE_COLUMNS, rows)
     if options.report:
         from irparse.report.page import report
 
         report(comparison, options.report)
+    if options.format == "table":
+        _show_comparison(comparison, modules)
+    elif options.format == "json":
+        sys.stdout.write(to_json(_comparison_as_dict(comparison, modules)))
+    else:
+        _emit_comparison(comparison, modules, options.format)
     warn_of_damage(module for _, result in modules for module in (result.old, result.new))
-    unread = any(skipped.failed for run in runs for skipped in run.skipped)
-    return 1 if comparison else 2 if unread or not all(result.complete for _, result in modules) else 0
+    return 1 if comparison else 0 if comparison.complete else 2
+
+
+def _comparison_as_dict(comparison: comparing.Comparison, modules: FinalDiffs) -> dict[str, Any]:
+    def as_dict(figures: dict[str, comparing.Figure]) -> dict[str, Any]:
+        return {metric: figure._asdict() for metric, figure in figures.items()}
+
+    return {
+        "first_divergence": _divergence(comparison.first_divergence),
+        "modules": [
+            {
+                "module": module.a.name,
+                "first_divergence": _divergence(module.first_divergence),
+                "final_diff": final.to_dict(),
+                "figures": as_dict(module.figures()),
+            }
+            for module, final in modules
+        ],
+        "only_in_a": [timeline.name for timeline in comparison.only_in_a],
+        "only_in_b": [timeline.name for timeline in comparison.only_in_b],
+        "figures": as_dict(comparison.figures()),
+        "complete": comparison.complete,
+        "caveats": comparison.caveats(),
+    }
+
+
+def _no_difference(comparison: comparing.Comparison) -> str:
+    return "no difference" if comparison.complete else "not known whether there is a difference"
+
+
+def _emit_comparison(comparison: comparing.Comparison, modules: FinalDiffs, format: str) -> None:
+    rows: list[tuple[Any, ...]] = [
+        (m.a.name, f.pass_name or INPUT if f else None, f.reason if f else _no_difference(comparison), len(final))
+        for m, final in modules
+        for f in [m.first_divergence]
+    ]
+    rows += ((t.name, None, f"only in the {side} run", None) for side, t in _unpaired(comparison))
+    terminal.emit(format, _COMPARE_COLUMNS, rows)
+    if format == "markdown":
+        sys.stdout.write("".join(f"\n{markdown_text(caveat)}\n" for caveat in comparison.caveats()) + "\n")
+        terminal.emit(format, _FIGURE_COLUMNS, _figure_rows(comparison))
+    for caveat in comparison.caveats() if format == "csv" else ():
+        terminal.warn(caveat)
+
+
+def _figure_rows(comparison: comparing.Comparison) -> list[tuple[str, ...]]:
+    """Those that are unknown or zero in both runs are left out."""
+
+    def change(a: float | None, b: float | None) -> str:
+        return "" if a is None or b is None or a == b else f"{b - a:+,}" + (f" ({(b - a) / a:+.1%})" if a else "")
+
+    return [
+        (metric, *("?" if value is None else f"{value:,}" for value in figure), change(*figure))
+        for metric, figure in comparison.figures().items()
+        if any(figure)
+    ]
 
 
 def _unpaired(comparison: comparing.Comparison) -> list[tuple[str, Any]]:
@@ -185,7 +238,7 @@ def _divergence(found: comparing.Divergence | None) -> dict[str, Any] | None:
     }
 
 
-def _show_comparison(comparison: comparing.Comparison, modules: list[tuple[comparing.ModuleComparison, Diff]]) -> None:
+def _show_comparison(comparison: comparing.Comparison, modules: FinalDiffs) -> None:
     for module, final in modules:
         if found := module.first_divergence:
             where = styled(found.pass_name or "the input", "bold red")
@@ -198,4 +251,9 @@ def _show_comparison(comparison: comparing.Comparison, modules: list[tuple[compa
     for side, timeline in _unpaired(comparison):
         say(styled(timeline.name, "bold"), f": only in the {side} run")
     if same := sum(module.first_divergence is None for module, _ in modules):
-        say(f"no difference in {plural(same, 'other module' if comparison else 'module')}")
+        say(f"{_no_difference(comparison)} in {plural(same, 'other module' if comparison else 'module')}")
+    for caveat in comparison.caveats():
+        say(styled(caveat, "yellow"), wrap=True)
+    figures = _figure_rows(comparison)
+    if figures and (comparison or any(row[-1] for row in figures)):
+        terminal.show_table(_FIGURE_COLUMNS, figures, right=_FIGURE_COLUMNS[1:])

@@ -71,4 +71,4 @@ def signature_of(program: Program) -> Signature | None:
         if found := read(program):
             return found
     entry = entry_function(program)
-    return entry and Signature(tuple(Parameter(argument.name, argument.type) for argument in entry.arguments()))
+    return Signature(tuple(Parameter(each.name, each.type) for each in entry.arguments())) if entry else None

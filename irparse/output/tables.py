@@ -18,6 +18,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203
 
 
 def cell_text(value: Any) -> str:
+    """A value as people read it in a table."""
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -26,18 +27,23 @@ def cell_text(value: Any) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Text with all that Markdown or GitHub would act on escaped."""
     return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
 def to_json(data: Any) -> str:
+    """Indented, with a final newline."""
     return json.dumps(data, indent=2) + "\n"
 
 
 def records(columns: Sequence[str], rows: Rows) -> list[dict[str, Any]]:
+    """A dictionary for each row."""
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def to_csv(columns: Sequence[str], rows: Rows) -> str:
+    """With a header line."""
+
     def cells(row: Iterable[Any]) -> list[Any]:
         # A spreadsheet would run text that starts like a formula.
         return [("'" * bool(_FORMULA.match(v)) + printable(v)) if isinstance(v, str) else v for v in row]
@@ -48,6 +54,8 @@ def to_csv(columns: Sequence[str], rows: Rows) -> str:
 
 
 def to_markdown(columns: Sequence[str], rows: Rows) -> str:
+    """A table as GitHub shows it."""
+
     def line(row: Iterable[Any]) -> str:
         return "| " + " | ".join(markdown_text(v) if isinstance(v, str) else cell_text(v) for v in row) + " |\n"
 

@@ -1,13 +1,13 @@
 """Work on many dumps, or on the parts of one, in this process or on any executor."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from irparse.errors import Error
+from irparse.errors import Error, WrongType
 from irparse.run import frames
 from irparse.run.run import load
 
@@ -49,6 +49,7 @@ def run_names(paths: Sequence[str]) -> list[str]:
 def stat_rows(
     path: str, *, format: str | None, module: str | None, per_function: bool, ops: bool = False
 ) -> list[dict[str, Any]]:
+    """The rows of `stats` for one dump."""
     run = load(path, format=format)
     rows = [row for s in run.named_snapshots(module) for row in frames.stat_rows(s, per_function=per_function, ops=ops)]
     unread = [f"{skipped.path}: {skipped.reason}" for skipped in run.skipped if skipped.failed]
@@ -58,6 +59,7 @@ def stat_rows(
 def fleet_rows(
     task: Callable[[str], list[dict[str, Any]]], paths: Sequence[str], executor: Executor | None
 ) -> Iterator[list[dict[str, Any]]]:
+    """The rows for each path in turn. One that fails gives a single row with its error."""
     for path, outcome in zip(paths, map_safely(task, paths, executor), strict=True):
         yield [{"run": path, "complete": False, "error": str(outcome)}] if isinstance(outcome, Error) else outcome
 
@@ -66,7 +68,10 @@ def stats(
     paths: Sequence[PathLike], *, executor: Executor | None = None, per_function: bool = False
 ) -> "pandas.DataFrame":
     """`Run.stats()` of many dumps in one frame. A dump that cannot be read gives one row, with its `error`."""
-    names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    for wrong in (path for path in given if not isinstance(path, str | os.PathLike)):
+        raise WrongType(f"paths are needed, not {type(wrong).__name__}; a Run and a Module have their own stats()")
+    names = [os.fspath(path) for path in given if isinstance(path, str | os.PathLike)]
     task = partial(stat_rows, format=None, module=None, per_function=per_function)
     rows = [row for found in fleet_rows(task, names, executor) for row in found]
     return frames.stats_frame(rows, ("run", *frames.KEYS, *("function",) * per_function))

@@ -2,4 +2,10 @@
 
 from irparse.knowledge.omissions import Omission
 
-OMISSIONS = (Omission("core.constant:not([hash])", "`irparse capture` records their hashes", unless="core.metadata"),)
+OMISSIONS = (
+    Omission(
+        "core.constant:not([hash])",
+        "`irparse capture` records their hashes",
+        unless="core.metadata, [irparse_constants]",
+    ),
+)
