@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Add the option that renews baselines."""
     parser.getgroup("irparse").addoption(
         "--irparse-update-baselines", action="store_true", help="record each test's IR as its baseline"
     )
@@ -50,6 +51,7 @@ class IRFixture:
             yield
 
     def load(self, path: PathLike) -> irparse.Run:
+        """Take the run from a dump that is already there."""
         self._path, self._run = path, None
         return self.run
 

@@ -59,7 +59,7 @@ def test_a_failure_explains_itself(check):
     assert status == 1
     assert "no copies in loops [jit_mlp]" in out and "expected at most 0, found 4" in out
     assert re.search(
-        r"hlo.copy in \S+ at \S+after_optimizations.txt:\d+, from samples/models.py:\d+, brought in by copy-insertion",
+        r"hlo.copy in \S+ at \S+after_optimizations.txt:\d+, kernel \S+, .*from samples/models.py:\d+, brought in by copy-insertion",
         out,
     )
 
@@ -161,7 +161,9 @@ def test_a_stale_baseline_fails_closed(check, tmp_path):
     assert "but the dump does not" in check(TVM, KERNELS).out
     baseline = tmp_path / "baseline.json"
     for text, message in (
-        (baseline.read_text().replace('"version": 1', '"version": 2'), "version 2"),
+        (baseline.read_text().replace('"version": 2', '"version": 3'), "version 3"),
+        (baseline.read_text().replace('"metrics_revision": ', '"metrics_revision": 9'), "a later irparse"),
+        (baseline.read_text().replace('"runs"', '"ruins"'), "damaged"),
         ("[]", "damaged"),
         ("{", "JSON"),
     ):

@@ -3,6 +3,9 @@
 import os
 import sys
 from argparse import Namespace
+from contextlib import suppress
+
+from rich.text import Text
 
 from irparse.cli import terminal
 from irparse.cli.inputs import open_run
@@ -12,9 +15,9 @@ from irparse.errors import Error
 from irparse.gate import starter
 from irparse.gate.check import check_runs
 from irparse.gate.results import CheckResult, RuleResult
-from irparse.gate.rules import load_rules
-from irparse.gate.writers import WRITERS
-from irparse.output.files import write_atomically
+from irparse.gate.rules import default_rules_file, load_rules
+from irparse.gate.writers import WRITERS, to_page
+from irparse.output.files import is_stream, write_atomically
 from irparse.run.run import Run, load
 from irparse.text import plural
 
@@ -27,63 +30,100 @@ _STYLES = {
 
 
 def check(options: Namespace) -> int:
-    if options.report and len(options.paths) > 1:
-        raise Error("--report shows one dump; check that one by itself")
-    runs: list[Run | str] = list(options.paths)
+    """The files come first, so that they are there whatever happens to standard output."""
+    # Should this process be killed, no file from an earlier check may pass for this one's.
+    with suppress(Error):
+        _write_files(_not_run("it was stopped before it had a result"), None, options, only_stale=True)
     try:
-        rules = load_rules(options.rules or _default_rules())
-        if len(runs) == 1:
-            runs = [load(options.paths[0], format=options.ir)]
-        with executor_for(min(options.jobs, len(runs)), options.scheduler if len(runs) > 1 else None) as executor:
-            result = check_runs(
-                runs, rules, options.baseline, update=options.update_baseline, executor=executor, format=options.ir
-            )
-    except Error as error:
-        # CI must see the failure in its own format too, and not last time's report.
-        _publish(CheckResult([RuleResult("the check can run", None, "error", str(error))]), options, quiet=True)
+        result, run, baseline = _check(options)
+    except Exception as error:
+        failure = _not_run(str(error) if isinstance(error, Error | OSError) else f"internal error: {error!r}")
+        with suppress(Error):
+            _write_files(failure, None, options)
+        if options.format != "table":
+            sys.stdout.write(WRITERS[options.format](failure))
         raise
-    _publish(result, options)
-    if options.report and isinstance(runs[0], Run):
-        from irparse.report.page import report
-
-        report(runs[0], options.report, check=result)
+    try:
+        _write_files(result, run, options)
+    finally:
+        if options.format == "table":
+            _show(result)
+        else:
+            sys.stdout.write(WRITERS[options.format](result))
     if errors := [each for each in result.results if each.status == "error"]:
         terminal.warn(f"could not check {errors[0].title}: {errors[0].message}")
     if options.update_baseline:
-        terminal.warn("the baseline was not written" if errors else f"wrote {options.baseline or rules.baseline}")
+        terminal.warn("the baseline was not written" if errors else f"wrote {baseline}")
     return result.exit_status
 
 
-def _default_rules() -> str:
-    found = next((name for name in ("irparse.toml", "pyproject.toml") if os.path.exists(name)), None)
-    if found is None:
+def _check(options: Namespace) -> tuple[CheckResult, Run | None, str | None]:
+    """The result, the run if there is just one, and the baseline's path."""
+    if options.report and len(options.paths) > 1:
+        raise Error("--report shows one dump; check that one by itself")
+    rules_file = options.rules or default_rules_file()
+    if rules_file is None:
         raise Error("there is no irparse.toml or pyproject.toml here: give --rules, or start with `irparse init DUMP`")
-    return found
+    rules = load_rules(rules_file)
+    run = None if options.paths[1:] else load(options.paths[0], format=options.ir)
+    runs: list[Run | str] = [run] if run else options.paths
+    with executor_for(min(options.jobs, len(runs)), None if run else options.scheduler) as executor:
+        result = check_runs(
+            runs, rules, options.baseline, update=options.update_baseline, executor=executor, format=options.ir
+        )
+    return result, run, options.baseline or rules.baseline
 
 
-def _publish(result: CheckResult, options: Namespace, *, quiet: bool = False) -> None:
-    for path, format in ((options.junit, "junit"), (options.summary, "markdown")):
-        if path:
-            write_atomically(path, WRITERS[format](result))
-    if options.format != "table":
-        sys.stdout.write(WRITERS[options.format](result))
-    elif not quiet:
-        for each in result.results:
-            word, style = _STYLES[each.status]
-            if each.status == "passed":
-                say(
-                    styled(f"{word:7}", style),
-                    each.title,
-                    styled(f": {each.found:,}" if isinstance(each.found, int) else "", "dim"),
-                )
-                continue
-            say(styled(f"{word:7}", style), styled(each.title, "bold"))
-            for line in (*each.message.split("\n"), *each.details()):
-                say(" " * 7, line)
-        say(styled(result.tally, "bold"))
+def _not_run(why: str) -> CheckResult:
+    return CheckResult([RuleResult("the check can run", None, "error", why)])
+
+
+def _is_step_summary(path: str) -> bool:
+    """The steps of a GitHub job, and the commands of a step, all add to this file."""
+    shared = os.environ.get("GITHUB_STEP_SUMMARY")
+    return bool(shared) and os.path.realpath(path) == os.path.realpath(shared or "")
+
+
+def _write_files(result: CheckResult, run: Run | None, options: Namespace, *, only_stale: bool = False) -> None:
+    """One that cannot be written does not keep the others from it."""
+    problems: list[Exception] = []
+    writers = (options.junit, WRITERS["junit"]), (options.summary, WRITERS["markdown"]), (options.report, to_page)
+    for path, writer in writers:
+        shared = bool(path) and _is_step_summary(path)
+        if not path or (only_stale and (shared or is_stream(path) or not os.path.exists(path))):
+            continue
+        try:
+            if run and writer is to_page:
+                from irparse.report.page import report
+
+                report(run, path, check=result)
+            else:
+                write_atomically(path, writer(result) + "\n" * shared, append=shared)
+        except (Error, BrokenPipeError) as error:
+            problems.append(error)
+    if problems:
+        raise problems[0]
+
+
+def _show(result: CheckResult) -> None:
+    for each in result.results:
+        if each.status == "passed" and not each.outdated:
+            found = f": {each.found:,}" if isinstance(each.found, int) else ""
+            say(_status(each), each.title, styled(found, "dim"))
+    for title, each in result.notable():
+        say(_status(each), styled(title, "bold"))
+        for line in (*each.message.split("\n"), *each.details()):
+            say(" " * 7, line)
+    say(styled(result.tally, "bold"))
+
+
+def _status(result: RuleResult) -> Text:
+    word, style = _STYLES[result.status]
+    return styled(f"{word:7}", style)
 
 
 def init(options: Namespace) -> int:
+    """Write starting rules and their baseline."""
     folder = os.path.dirname(options.rules)
     baseline = options.baseline or os.path.join(folder, "irparse-baseline.json")
     for path in (options.rules, baseline):

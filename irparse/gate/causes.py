@@ -1,59 +1,33 @@
 """Says why a rule broke: which operations, from which line of the model, brought in by which pass."""
 
+from collections import Counter
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 from irparse.analysis.unlowered import unlowered
-from irparse.gate import values
-from irparse.gate.results import Offender, RuleResult
+from irparse.gate import offenders, values
+from irparse.gate.baseline import Recorded
+from irparse.gate.offenders import Trace, Tracing
+from irparse.gate.results import RuleResult
 from irparse.gate.rules import Rule
-from irparse.graph.location import Location
-from irparse.graph.program import Address
-from irparse.run.history import Tracer
+from irparse.run.run import Run
 from irparse.run.snapshot import INPUT, Snapshot
 from irparse.views.op import Op
-from irparse.views.search import addresses
 
 _SHOWN = 10
 _TRACED = 200
 _CAUSES = 3
 
 
-def _offender(op: Op, pass_name: str | None, source: Op, note: str = "") -> Offender:
-    place, origin = op.location, source.source or Location()
-    return Offender(op.name, op.function_name, place.file, place.line, origin.file, origin.line, pass_name, note)
-
-
-class _Tracing:
-    def __init__(self, selector: str) -> None:
-        self._selector = selector
-        self._tracer = Tracer()
-        self._matches: dict[int, set[Address]] = {}
-
-    def offender(self, point: Snapshot, op: Op, note: str = "") -> Offender:
-        """Go back for as long as the operation matched; the model's line may be known only from further back."""
-        credit, source = None, op
-        for step in self._tracer.steps(point, op):
-            source = source if source.source and source.source.file else step.earlier or source
-            if credit is None and not (step.earlier and self._counts(step.earlier)):
-                credit = step.credit
-            if credit and source.source and source.source.file:
-                break
-        return _offender(op, credit, source, note)
-
-    def _counts(self, earlier: Op) -> bool:
-        # The tracer keeps its modules alive, so their ids are not used again.
-        key = id(earlier.module.program)
-        if key not in self._matches:
-            self._matches[key] = addresses(earlier.module, self._selector)
-        return (earlier.part, earlier.index) in self._matches[key]
-
-
 def explain_count(
-    result: RuleResult, rule: Rule, point: Snapshot, recorded: dict[str, Any] | None, *, too_few: bool
+    result: RuleResult, rule: Rule, run: Run, point: Snapshot, recorded: Recorded | None, *, too_few: bool
 ) -> None:
-    now = values.value_by_pass(point, rule)
-    before = {name: change for name, change in (recorded or {}).items() if not isinstance(change, str)}
+    """Fill in the passes to blame and the offenders. `recorded` is the baseline's entry, if there is one."""
+    changes = values.changes_of(point, rule)
+    now = values.by_pass(changes)
+    trail = recorded.get("by_pass", {}) if recorded else {}
+    before = {name: change for name, change in trail.items() if not isinstance(change, str)}
     sign = -1 if too_few else 1
     excess = {name: sign * (now.get(name, 0) - before.get(name, 0)) for name in (*now, *before)}
     # What was already worse in the input explains the passes that only carried it on.
@@ -62,20 +36,20 @@ def explain_count(
     )
     result.causes = [_cause(name, now, before, compared=recorded is not None) for name in culprits[:_CAUSES]]
     result.pass_name = culprits[0] if culprits else INPUT if too_few else None
-    selector = values.selector_of(rule)
-    if selector and not too_few:
-        ops = values.in_scope(point.whole_module, rule, point.whole_module.find(selector))
-        if rule.subject.endswith("bytes"):
-            ops.sort(key=lambda op: -(op.bytes or 0))
-        tracing = _Tracing(selector)
-        offenders = [tracing.offender(point, op) for op in ops[:_TRACED]]
-        if recorded is None and rule.kind == "select" and offenders:
-            # Following the survivors is exact, where totals also count operations that are gone again.
-            credits = [offender.pass_name for offender in offenders]
-            result.causes, result.pass_name = [], max(credits, key=credits.count)
-        elif not rule.subject.endswith("bytes"):
-            offenders.sort(key=lambda offender: offender.pass_name != result.pass_name)
-        result.offenders, result.more_offenders = offenders[:_SHOWN], max(len(ops) - _SHOWN, 0)
+    traces = [] if too_few else _list_offenders(result, rule, run, point, recorded)
+    guilty = Counter(trace.snapshot for trace in traces if trace.pass_name == result.pass_name)
+    if not guilty and recorded is None:
+        guilty.update(
+            {s: sign * change for s, change in changes.items() if s.credited_pass_or_input == result.pass_name}
+        )
+    elif not guilty:
+        runs = [
+            s for s, change in changes.items() if s.credited_pass_or_input == result.pass_name and sign * change > 0
+        ]
+        guilty.update(runs if len(runs) == 1 else ())
+    if guilty and (number := offenders.run_number(run, guilty.most_common(1)[0][0])):
+        result.pass_run = number
+        result.causes.insert(min(1, len(result.causes)), f"the run to look at is {result.pass_name}#{number}")
 
 
 def _cause(name: str, now: dict[str, int], before: dict[str, Any], *, compared: bool) -> str:
@@ -86,19 +60,54 @@ def _cause(name: str, now: dict[str, int], before: dict[str, Any], *, compared: 
     return f"{name} made it {now[name]:+,}" + f", against {before.get(name, 0):+,} in the baseline" * compared
 
 
-def explain_unlowered(result: RuleResult, rule: Rule, point: Snapshot) -> None:
+def _list_offenders(
+    result: RuleResult, rule: Rule, run: Run, point: Snapshot, recorded: Recorded | None
+) -> list[Trace]:
+    """List the new ones first. Returns the traces of those that are to blame."""
+    ops = values.counted(point.whole_module, rule)
+    by_size = rule.subject.endswith("bytes")
+    if by_size:
+        ops.sort(key=lambda op: -(op.bytes or 0))
+    compared = recorded is not None and "counted" in recorded
+    suspects, new_count = offenders.surplus(ops, recorded["counted"]) if recorded and compared else (ops, len(ops))
+    tracing = Tracing(run, point, partial(values.counted, rule=rule))
+    traces = [tracing.trace(op) for op in (suspects if not by_size else _largest(suspects))[:_TRACED]]
+    if recorded is None and rule.kind == "select" and traces:
+        # Following the survivors is exact, where totals also count operations that are gone again.
+        result.causes, result.pass_name = [], Counter(trace.pass_name for trace in traces).most_common(1)[0][0]
+    elif not by_size:
+        traces.sort(key=lambda trace: trace.pass_name != result.pass_name)
+    # Among operations that look alike, the dump does not say which one is the new one.
+    certain = compared and new_count == len(suspects)
+    note = f"one of {len(suspects):,}, of which {new_count:,} are new" * (compared and not certain)
+    result.offenders = [tracing.offender(trace, new=certain or None, note=note) for trace in traces[:_SHOWN]]
+    suspected = set(suspects)
+    old = [op for op in ops if op not in suspected][: _SHOWN - len(result.offenders)]
+    result.offenders += (tracing.offender(tracing.trace(op), new=False) for op in old)
+    result.more_offenders = len(ops) - len(result.offenders)
+    return traces
+
+
+def _largest(ops: list[Op]) -> list[Op]:
+    return sorted(ops, key=lambda op: -(op.bytes or 0))[:_SHOWN]
+
+
+def explain_unlowered(result: RuleResult, rule: Rule, run: Run, point: Snapshot) -> None:
+    """List the operators that are left, each with the pass that lowers it."""
     lowered_by = dict(unlowered(point.whole_module))
     ops = values.in_scope(point.whole_module, rule, list(lowered_by))
-    tracers = {op.name: _Tracing(op.name) for op in ops[:_SHOWN]}
-    result.offenders = [tracers[op.name].offender(point, op, f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
+    names = {op.name for op in ops[:_SHOWN]}
+    tracing = Tracing(run, point, lambda module: module.find(", ".join(names)))
+    result.offenders = [tracing.offender(tracing.trace(op), note=f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
     result.more_offenders = max(len(ops) - _SHOWN, 0)
     result.pass_name = result.offenders[0].pass_name
 
 
-def explain_structure(result: RuleResult, rule: Rule, point: Snapshot, recorded: dict[str, Any]) -> None:
-    now = values.structure_by_pass(point, rule)
+def explain_structure(result: RuleResult, rule: Rule, point: Snapshot, recorded: Recorded, version: int) -> None:
+    """Name the first pass after which the fingerprint is not the baseline's."""
+    now = values.structure_by_pass(point, rule, version)
     ran = {snapshot.credited_pass for snapshot in point.timeline}
-    for here, there in zip_longest(now.items(), sorted(recorded.items()), fillvalue=("", "")):
+    for here, there in zip_longest(now.items(), sorted(recorded.get("by_pass", {}).items()), fillvalue=("", "")):
         if here[1] != there[1]:
             name, expected = here[0].partition(" ")[2], there[0].partition(" ")[2]
             later = [key.partition(" ")[2] for key in now if key > here[0]]

@@ -1,42 +1,60 @@
 """Checks one run or a fleet of them, and reads and writes their baseline."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from pathlib import PurePath
 
-from irparse.errors import Error
+from irparse.errors import Error, WrongType
 from irparse.gate.baseline import Baseline, read_baseline, write_baseline
 from irparse.gate.evaluator import DUMP_RULE, Evaluation, evaluate
 from irparse.gate.results import CheckResult, RuleResult
-from irparse.gate.rules import Rule, RuleSet, RulesLike, load_rules
+from irparse.gate.rules import RuleSet, RulesLike, load_rules
 from irparse.run.fleet import PathLike, map_safely, run_names
-from irparse.run.run import Run, load
+from irparse.run.run import Run, load, run_of
+from irparse.run.snapshot import Snapshot
+from irparse.views.module import Module
+
+Subject = Run | Module | Snapshot | PathLike
+DUMPS_RULE = "the dumps are the baseline's"
 
 
 def check(
-    run: Run | PathLike | Sequence[PathLike],
+    run: Subject | Sequence[Subject],
     rules: RulesLike,
     baseline: PathLike | None = None,
     *,
     update_baseline: bool = False,
     executor: Executor | None = None,
 ) -> CheckResult:
-    """Hold a run against rules, given as a TOML file or as dictionaries.
+    """Hold a run, a module or a dump's path against rules, given as a TOML file or as dictionaries.
 
     Raises `Error` if a rule cannot be checked. For a list of paths, such errors are among the results
     instead, so that one bad run does not lose the others.
     """
-    single = isinstance(run, Run | str | os.PathLike)
-    runs = [run] if isinstance(run, Run | str | os.PathLike) else list(run)
+    if not isinstance(baseline, str | os.PathLike | None):
+        raise WrongType(f"the baseline must be the path of a file, not {type(baseline).__name__}")
+    several = isinstance(run, Iterable) and not isinstance(run, str | bytes)
+    runs = [_run_or_path(each) for each in (run if several and isinstance(run, Iterable) else [run])]
     result = check_runs(runs, load_rules(rules), baseline, update=update_baseline, executor=executor)
-    if single and result.exit_status == 2:
-        raise Error("\n".join(f"{r.title}: {r.message}" for r in result.results if r.status == "error"))
+    if not several and result.exit_status == 2:
+        raise Error("\n".join(f"{title}: {r.message}" for title, r in result.notable() if r.status == "error"))
     return result
 
 
+def _run_or_path(subject: object) -> Run | str:
+    if isinstance(subject, Module | Snapshot):
+        return run_of(subject if isinstance(subject, Module) else subject.whole_module)
+    if isinstance(subject, Run | str | os.PathLike):
+        return subject if isinstance(subject, Run) else os.fspath(subject)
+    raise WrongType(
+        f"a Run, a Module, a Snapshot or a path is needed, not {type(subject).__name__}; irparse.parse makes a Module"
+    )
+
+
 def check_runs(
-    runs: Sequence[Run | PathLike],
+    runs: Sequence[Run | str],
     rules: RuleSet,
     baseline_path: PathLike | None,
     *,
@@ -44,6 +62,7 @@ def check_runs(
     executor: Executor | None = None,
     format: str | None = None,
 ) -> CheckResult:
+    """Raises `Error` only where no rule can be checked on any run."""
     if not runs:
         raise Error("there are no dumps to check")
     baseline_path = baseline_path or rules.baseline
@@ -51,34 +70,53 @@ def check_runs(
     if baseline_path is None and (needing or update):
         who = f"the rule {needing.name!r}" if needing else "--update-baseline"
         raise Error(f"{who} needs a baseline: name its file with --baseline, or with `baseline` in the rules")
-    baseline = None if update else read_baseline(baseline_path) if baseline_path else {}
-    paths = [run.path if isinstance(run, Run) else os.fspath(run) for run in runs]
-    prefixes = [f"{name}:" for name in run_names(paths)] if len(runs) > 1 else [""]
-    task = partial(_evaluate, rules.rules, baseline, format)
-    jobs = [
-        (run if isinstance(run, Run) else path, prefix) for run, path, prefix in zip(runs, paths, prefixes, strict=True)
-    ]
-    result = CheckResult([])
-    recorded: Baseline = {}
-    for path, prefix, outcome in zip(
-        paths, prefixes, map_safely(task, jobs, executor if len(runs) > 1 else None), strict=True
-    ):
+    baseline = _baseline_at(baseline_path, replaced=update)
+    paths = [run.path if isinstance(run, Run) else run for run in runs]
+    names = _dump_names(paths, [] if update else baseline.dumps)
+    message = "the baseline has this dump, but it was not given"
+    lacking = [] if update else [name for name in baseline.dumps if name not in names]
+    result = CheckResult([RuleResult(DUMPS_RULE, name, "error", message) for name in lacking])
+    recorded = Baseline(dumps=sorted(filter(None, names)), descriptions=rules.descriptions_digest)
+    jobs = [(run, name and f"{name}:") for run, name in zip(runs, names, strict=True)]
+    outcomes = map_safely(partial(_evaluate, rules, baseline, update, format), jobs, executor if runs[1:] else None)
+    for path, name, outcome in zip(paths, names, outcomes, strict=True):
         if isinstance(outcome, Error):
-            result.results.append(
-                RuleResult(DUMP_RULE, prefix.removesuffix(":") or None, "error", str(outcome), run=path)
-            )
-            continue
-        result.results += outcome.results
-        for name, entry in outcome.recorded.items():
-            recorded.setdefault(name, {"measures": entry["measures"], "modules": {}})["modules"] |= entry["modules"]
+            result.results.append(RuleResult(DUMP_RULE, name or None, "error", str(outcome), run=path))
+        else:
+            result.results += outcome.results
+            recorded.add(outcome.recorded)
     # A baseline with holes would be worse than the old one.
     if update and baseline_path and result.exit_status != 2:
         write_baseline(baseline_path, recorded)
     return result
 
 
+def _baseline_at(path: PathLike | None, *, replaced: bool) -> Baseline:
+    """One that is about to be replaced may be missing or damaged."""
+    try:
+        return read_baseline(path) if path and (os.path.isfile(path) or not replaced) else Baseline()
+    except Error:
+        if replaced:
+            return Baseline()
+        raise
+
+
+def _dump_names(paths: list[str], known: list[str]) -> list[str]:
+    """A dump keeps its name in the baseline, whichever others are given with it. A lone dump has none."""
+    names = run_names(paths) if paths[1:] else [""]
+    for at, path in enumerate(paths):
+        whole = PurePath(os.path.abspath(path)).as_posix()
+        names[at] = max((name for name in known if whole.endswith(f"/{name}")), key=len, default=names[at])
+    if len(set(names)) < len(set(paths)):
+        names = run_names(paths)
+    # Modules that were read from strings, and a path that is given twice, have no names of their own.
+    return [
+        name if name not in names[:at] else f"{name}#{names[: at + 1].count(name)}" for at, name in enumerate(names)
+    ]
+
+
 def _evaluate(
-    rules: tuple[Rule, ...], baseline: Baseline | None, format: str | None, job: tuple[Run | str, str]
+    rules: RuleSet, baseline: Baseline, update: bool, format: str | None, job: tuple[Run | str, str]
 ) -> Evaluation:
     run, prefix = job
-    return evaluate(run if isinstance(run, Run) else load(run, format=format), rules, baseline, prefix)
+    return evaluate(run if isinstance(run, Run) else load(run, format=format), rules, baseline, prefix, update=update)

@@ -1,38 +1,46 @@
 """Holds one run against the rules."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from irparse.errors import Error, did_you_mean
-from irparse.gate import causes, scope, values
+from irparse.errors import Error
+from irparse.gate import blind_spots, causes, offenders, scope, values
 from irparse.gate.baseline import Baseline, Recorded
+from irparse.gate.outdated import why_outdated
+from irparse.gate.pass_rules import check_pass
 from irparse.gate.results import RuleResult
-from irparse.gate.rules import Rule
-from irparse.gate.typos import check_spelling, near_miss
-from irparse.run import selection
+from irparse.gate.roster import Roster, short_fingerprint
+from irparse.gate.rules import Rule, RuleSet
+from irparse.gate.typos import check_spelling
+from irparse.knowledge.corrections import REVISION
+from irparse.run.endings import why_unfinished
 from irparse.run.run import Run
-from irparse.run.snapshot import Snapshot
-from irparse.views.module import Module
+from irparse.run.snapshot import Snapshot, Timeline
+from irparse.views.descriptions import describing
 
 DUMP_RULE = "the dump can be read"
+MODULES_RULE = "the modules are the baseline's"
 
 
 @dataclass
 class Evaluation:
-    results: list[RuleResult] = field(default_factory=list)
-    recorded: Baseline = field(default_factory=dict)
+    """The outcome for one run."""
+
+    results: list[RuleResult]
+    recorded: Baseline
     """What a new baseline would hold."""
 
 
-def evaluate(run: Run, rules: tuple[Rule, ...], baseline: Baseline | None, prefix: str = "") -> Evaluation:
-    """With no `baseline`, record one instead of comparing. `prefix` tells this run's entries from others'."""
-    evaluator = _Evaluator(run, baseline, prefix)
-    results = [RuleResult(DUMP_RULE, None, "error", f"{s.path}: {s.reason}") for s in run.skipped if s.failed]
-    for rule in rules:
-        try:
-            results += evaluator.check(rule)
-        except Error as error:
-            results.append(RuleResult(rule.name, prefix.removesuffix(":") or None, "error", str(error)))
+def evaluate(run: Run, rules: RuleSet, baseline: Baseline, prefix: str = "", *, update: bool = False) -> Evaluation:
+    """With `update`, record a new baseline; the old one then only says how far the compilation has to get.
+
+    `prefix` tells this run's entries from those of other runs.
+    """
+    with describing(rules.descriptions):
+        evaluator = _Evaluator(run, rules, baseline, prefix, update=update)
+        results = [RuleResult(DUMP_RULE, None, "error", f"{s.path}: {s.reason}") for s in run.skipped if s.failed]
+        checked = [result for rule in rules.rules for result in evaluator.check(rule)]
+        results += (*evaluator.unpaired_modules(), *checked)
     for result in results:
         result.run = run.path
     return Evaluation(results, evaluator.recorded)
@@ -42,166 +50,220 @@ def _shown(number: float) -> str:
     return f"{int(number):,}" if number == int(number) else f"{number:,.6g}"
 
 
-def _require_read(*modules: Module) -> None:
-    for first in (module.diagnostics[0] for module in modules if not module.complete):
-        raise Error(f"{first.file}:{first.line}: the snapshot was not read completely: {first.message}")
-
-
-def _require_complete(snapshot: Snapshot) -> None:
-    _require_read(snapshot.module, snapshot.whole_module)
-    if not any(name not in ("core.module", "builtin.module") for name in snapshot.whole_module.op_counts()):
-        raise Error(f"{snapshot.path}:{snapshot.line}: the module is empty")
-
-
-def _require_finished(point: Snapshot) -> None:
-    for last in (snapshot for snapshot in point.timeline if snapshot.entry.failed):
-        raise Error(f"{last.path}:{last.line}: the compilation did not finish: it failed in or after {last.label}")
-
-
-class _Evaluator:
-    def __init__(self, run: Run, baseline: Baseline | None, prefix: str) -> None:
-        self._run = run
-        self._baseline = baseline
-        self._prefix = prefix
-        self._keys = {timeline: prefix + key for timeline, key in scope.module_keys(run).items()}
-        self.recorded: Baseline = {}
-
-    def check(self, rule: Rule) -> list[RuleResult]:
-        if rule.kind in ("must_run", "must_change"):
-            return [self._check_pass(rule)]
-        points = scope.points_of(self._run, rule)
-        if rule.kind == "select" and not rule.allow_absent:
-            check_spelling(self._run, rule.subject, points)
-        if not rule.allow_absent:
-            scope.check_dialects(points, rule)
-        results = []
-        for point in points:
-            result = RuleResult(rule.name, self._keys[point.timeline], "passed", "", snapshot=point.index)
-            try:
-                _require_complete(point)
-                (self._check_structure if rule.kind == "same_structure" else self._check_count)(rule, point, result)
-                # What is broken stays broken, but a compilation that failed has no end to approve.
-                if result.status != "failed" and not (rule.after or rule.before or rule.at == "start"):
-                    _require_finished(point)
-            except Error as error:
-                result.status, result.message = "error", str(error)
-            results.append(result)
-        return [*results, *self._vanished(rule, {result.module for result in results})]
-
-    def _vanished(self, rule: Rule, present: set[str | None]) -> Iterator[RuleResult]:
-        known = self._baseline.get(rule.name) if self._baseline and rule.needs_baseline else None
-        for key in known["modules"] if known else ():
-            if key.startswith(self._prefix) and key not in present:
-                yield RuleResult(rule.name, key, "error", "the baseline has this module, but the dump does not")
-
-    def _recorded(self, rule: Rule, point: Snapshot, value: float | str) -> Recorded:
-        """The baseline's entry; when a new baseline is being made, this run's own."""
-        key = self._keys[point.timeline]
-        if self._baseline is None:
-            trail = values.structure_by_pass if rule.kind == "same_structure" else values.value_by_pass
-            entry: Recorded = {"value": value, "by_pass": dict(trail(point, rule))}
-            self.recorded.setdefault(rule.name, {"measures": rule.measures, "modules": {}})["modules"][key] = entry
-            return entry
-        known = self._baseline.get(rule.name)
-        if known is None or key not in known["modules"]:
-            raise Error("the baseline has no entry for it; add one with --update-baseline")
-        if known["measures"] != rule.measures or isinstance(known["modules"][key]["value"], str) != isinstance(
-            value, str
-        ):
-            raise Error(f"the baseline's entry is for `{known['measures']}`; renew it with --update-baseline")
-        return known["modules"][key]
-
-    def _check_structure(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
-        result.found = values.structure_of(point.whole_module, rule)
-        recorded = self._recorded(rule, point, result.found)
-        result.baseline, result.expected = recorded["value"], "the baseline's structure"
-        result.message = "the structure is the baseline's"
-        if result.found != result.baseline:
-            result.status = "failed"
-            result.message = (
-                f"expected the fingerprint {str(result.baseline)[:12]}, found {result.found[:12]} {_place(point, rule)}"
-            )
-            causes.explain_structure(result, rule, point, recorded.get("by_pass", {}))
-
-    def _check_count(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
-        value = result.found = values.value_at(point, rule)
-        if value is None:
-            raise Error(
-                f"{rule.subject} is unknown {_place(point, rule)}: a shape is symbolic, or this IR does not show it"
-            )
-        highest = 0 if rule.kind == "no_unlowered" else rule.max
-        bounds = [f"at {word} {_shown(n)}" for word, n in (("least", rule.min), ("most", highest)) if n is not None]
-        recorded = None
-        if rule.max_increase is not None:
-            recorded = self._recorded(rule, point, value)
-            result.baseline = recorded["value"]
-            base = float(recorded["value"])
-            allowed = base + (base * rule.max_increase / 100 if rule.increase_is_percent else rule.max_increase)
-            slack = f" + {_shown(rule.max_increase)}{'%' * rule.increase_is_percent}" if rule.max_increase else ""
-            bounds.append(f"at most the baseline's {_shown(base)}{slack}")
-            highest = allowed if highest is None else min(highest, allowed)
-            if value < base:
-                result.status = "improved"
-        result.expected = " and ".join(bounds)
-        subject = rule.subject or "un-lowered operators"
-        result.message = f"{subject}: expected {result.expected}, found {_shown(value)} {_place(point, rule)}"
-        too_few = rule.min is not None and value < rule.min
-        if too_few or (highest is not None and value > highest):
-            result.status = "failed"
-            if rule.kind == "no_unlowered":
-                causes.explain_unlowered(result, rule, point)
-            else:
-                trail = recorded.get("by_pass") if recorded and self._baseline is not None else None
-                causes.explain_count(result, rule, point, trail, too_few=too_few)
-        elif result.status == "improved":
-            result.message += "; keep the gain with --update-baseline"
-
-    def _check_pass(self, rule: Rule) -> RuleResult:
-        snapshots = [snapshot for timeline in scope.timelines_of(self._run, rule) for snapshot in timeline]
-        runs = [snapshot for snapshot in selection.named(snapshots, rule.subject) if snapshot.pass_name]
-        next_passes = {s.entry.next_pass for s in self._run.snapshots}
-        silent = {s.entry.next_pass or "" for s in snapshots} | (self._run.silent_passes - next_passes)
-        ran = bool(runs) or any(selection.is_named(rule.subject, name) for name in silent)
-        known = sorted({name.rpartition(".")[2] for s in snapshots if s.pass_name for name in selection.names_of(s)})
-        if not known:
-            raise Error("the dump records no passes")
-        if not ran and not rule.allow_absent and (meant := near_miss(rule.subject.rpartition(".")[2], known)):
-            raise Error(
-                f"no pass is named {rule.subject!r}, but {meant!r} ran: a likely typo. If not, set allow_absent = true"
-            )
-        verb = "run" if rule.kind == "must_run" else "change something"
-        result = RuleResult(
-            rule.name, self._prefix.removesuffix(":") or rule.module, "passed", f"{rule.subject} did {verb}"
-        )
-        result.expected, result.snapshot = f"{rule.subject} to {verb}", runs[0].index if runs else None
-        if not ran or (rule.kind == "must_change" and not _changed_something(runs, rule)):
-            result.found = "it changed nothing" if ran else "it left no dump: it did not run, or changed nothing"
-            result.status, result.pass_name = "failed", rule.subject
-            result.message = (
-                f"expected {result.expected}, but {result.found}.{'' if ran else did_you_mean(rule.subject, known)}"
-            )
-        return result
-
-
-def _changed_something(runs: list[Snapshot], rule: Rule) -> bool:
-    unknown = None
-    for snapshot in runs:
-        diff = snapshot.diff()
-        if diff is None:
-            unknown = snapshot
-            continue
-        _require_read(diff.old, diff.new)
-        if rule.function and not (values.functions_of(diff.old, rule) or values.functions_of(diff.new, rule)):
-            unknown = snapshot
-        elif values.structure_of(diff.old, rule) != values.structure_of(diff.new, rule):
-            return True
-    if unknown:
-        part = f"the function {rule.function} in " if rule.function else ""
-        raise Error(f"the dump does not hold {part}the input of {unknown.label}")
-    return False
-
-
 def _place(point: Snapshot, rule: Rule) -> str:
     if rule.after or rule.before:
         return f"after {rule.after}" if rule.after else f"before {rule.before}"
     return f"{point.when or 'after'} {point.label}" if point.pass_name else f"in {point.label}"
+
+
+class _Evaluator:
+    def __init__(self, run: Run, rules: RuleSet, baseline: Baseline, prefix: str, *, update: bool) -> None:
+        self.recorded = Baseline()
+        self._run = run
+        self._rules = rules
+        self._dump = prefix.removesuffix(":") or None
+        self._prefix = prefix
+        self._update = update
+        self._baseline = self.recorded if update else baseline
+        self._earlier = Roster(run, baseline, prefix)
+        self._roster = Roster(run, Baseline(), prefix) if update else self._earlier
+        if set(self._roster.keys.values()) == set(self._earlier.keys.values()):
+            # Modules of one name keep their numbers through an update, in whichever order they were compiled.
+            self._roster.keys = self._earlier.keys
+        self._keys = self._roster.keys
+        self._new_modules: dict[str, None] = {}
+
+    def check(self, rule: Rule) -> list[RuleResult]:
+        stopped: dict[Timeline, str] = {}
+        try:
+            timelines = scope.timelines_of(self._run, rule, self._roster.names)
+            stopped = {timeline: why for timeline in timelines if (why := self._why_stopped(timeline))}
+            if rule.kind in ("must_run", "must_change"):
+                return [self._check_pass(rule, timelines, stopped)]
+            if not rule.at_end:
+                return self._check_modules(rule, timelines, {})
+            # Operators that were left are why the compiler failed, so that rule is broken and not just unchecked.
+            judged = [t for t in timelines if t not in stopped or (rule.kind == "no_unlowered" and _has_failed(t))]
+            results = self._check_modules(rule, judged, stopped) if judged else []
+        except Error as error:
+            results = [RuleResult(rule.name, self._dump, "error", str(error))]
+        said = {result.module for result in results}
+        return results + [
+            RuleResult(rule.name, self._keys[timeline], "error", why, snapshot=timeline.snapshots[-1].index)
+            for timeline, why in stopped.items()
+            if self._keys[timeline] not in said and rule.at_end
+        ]
+
+    def _why_stopped(self, timeline: Timeline) -> str | None:
+        why = why_unfinished(timeline) or self._earlier.why_short(timeline, if_fewer_steps=self._update)
+        return why and f"the compilation did not finish: {why}"
+
+    def _check_pass(self, rule: Rule, timelines: list[Timeline], stopped: dict[Timeline, str]) -> RuleResult:
+        result = check_pass(rule, self._run, timelines, self._dump or rule.module)
+        # The pass might have come later.
+        if result.status == "failed" and stopped:
+            return RuleResult(rule.name, result.module, "error", next(iter(stopped.values())))
+        return result
+
+    def _check_modules(self, rule: Rule, timelines: list[Timeline], stopped: dict[Timeline, str]) -> list[RuleResult]:
+        points = scope.points_of(self._run, rule, timelines)
+        if not rule.allow_absent:
+            if rule.kind == "select":
+                check_spelling(self._run, rule.subject, points)
+                blind_spots.require_sources(rule, points)
+            scope.check_dialects(points, rule)
+        results = []
+        for point in points:
+            key = self._keys[point.timeline]
+            if rule.needs_baseline and not self._update and key not in self._roster.known:
+                self._new_modules[key] = None
+                continue
+            result = RuleResult(rule.name, key, "passed", "", snapshot=point.index)
+            try:
+                blind_spots.require_content(point)
+                (self._check_structure if rule.kind == "same_structure" else self._check_count)(rule, point, result)
+                if result.status != "failed" and point.timeline in stopped:
+                    raise Error(stopped[point.timeline])
+                self._record_module(rule, point)
+            except Error as error:
+                result.status, result.message = "error", str(error)
+            results.append(result)
+        # The module is still there, but the rule no longer finds its function, dialect or pass in it.
+        accounted = {self._keys[timeline] for timeline in (*stopped, *(point.timeline for point in points))}
+        lost = sorted(self._expected(rule) & set(self._keys.values()) - accounted)
+        message = "the baseline has an entry for it, but the rule finds nothing to check in it now"
+        return [*results, *(RuleResult(rule.name, key, "error", message) for key in lost)]
+
+    def _expected(self, rule: Rule) -> set[str]:
+        """The keys of this run's modules for which the baseline has the rule."""
+        entry = self._baseline.rules.get(rule.name) if rule.needs_baseline and not self._update else None
+        return entry["modules"].keys() & self._roster.known if entry else set()
+
+    def unpaired_modules(self) -> Iterator[RuleResult]:
+        """One error for each module that is new, gone or renamed, however many rules there are."""
+        expected = {key for rule in self._rules.rules for key in self._expected(rule)}
+        gone, new = sorted(expected - set(self._keys.values())), list(self._new_modules)
+        messages = {
+            old: f"{old} was renamed to {name}, and its input is unchanged; take the new name with --update-baseline"
+            for old, name in self._roster.renamed.items()
+            if old in expected
+        }
+        if len(gone) == len(new) == 1:
+            messages[gone[0]] = (
+                f"the baseline has {gone[0]}, but the dump does not; it has {new[0]} instead. "
+                "If it was renamed, take the new name with --update-baseline"
+            )
+        else:
+            messages |= dict.fromkeys(gone, "the baseline has this module, but the dump does not")
+            messages |= dict.fromkeys(new, "the baseline has no entry for this module; add one with --update-baseline")
+        return (RuleResult(MODULES_RULE, key, "error", message) for key, message in messages.items())
+
+    def _record_module(self, rule: Rule, point: Snapshot) -> None:
+        if not self._update:
+            return
+        key, timeline = self._keys[point.timeline], point.timeline
+        if key not in self.recorded.modules:
+            self.recorded.modules[key] = self._roster.identity(timeline).copy()
+            if end := self._roster.ending(timeline):
+                self.recorded.modules[key]["end"] = end
+        if rule.needs_baseline:
+            structure = self.recorded.modules[key].setdefault("structure", {})
+            structure[point.title] = short_fingerprint(point, self.recorded.fingerprint_version)
+
+    def _record(self, rule: Rule, point: Snapshot, value: float | str) -> None:
+        entry: Recorded = {"value": value}
+        if rule.kind == "same_structure":
+            entry["by_pass"] = dict(values.structure_by_pass(point, rule, self.recorded.fingerprint_version))
+        else:
+            entry["by_pass"] = dict(values.by_pass(values.changes_of(point, rule)))
+            entry["counted"] = offenders.summary_of(values.counted(point.whole_module, rule))
+        record = self.recorded.rules.setdefault(rule.name, {"measures": rule.measures, "modules": {}})
+        record["modules"][self._keys[point.timeline]] = entry
+
+    def _entry(self, rule: Rule, point: Snapshot, value: float | str) -> Recorded:
+        """The baseline's entry; when a new baseline is being made, this run's own."""
+        if self._update:
+            self._record(rule, point, value)
+        known = self._baseline.rules.get(rule.name)
+        entry = known["modules"].get(self._keys[point.timeline]) if known else None
+        if known is None or entry is None:
+            raise Error("the baseline has no entry for it; add one with --update-baseline")
+        if known["measures"] != rule.measures or isinstance(entry["value"], str) != isinstance(value, str):
+            raise Error(f"the baseline's entry is for `{known['measures']}`; renew it with --update-baseline")
+        return entry
+
+    def _is_outdated(self, rule: Rule, point: Snapshot, result: RuleResult) -> bool:
+        """Whether the IR is the baseline's, though the value is not. Raises if there is no telling."""
+        key, digest = self._keys[point.timeline], self._rules.descriptions_digest
+        outdated = result.found != result.baseline and why_outdated(rule, point, key, self._baseline, digest)
+        if not outdated:
+            return False
+        old, new = (v[:12] if isinstance(v, str) else _shown(v or 0) for v in (result.baseline, result.found))
+        verdict = "The IR is unchanged" if outdated.same_ir else "The two cannot be compared"
+        result.outdated = True
+        result.message = (
+            f"found {new}, and the baseline has {old}, but {outdated.reason}. "
+            f"{verdict}: renew the baseline from a good run with --update-baseline"
+        )
+        if not outdated.same_ir:
+            raise Error(result.message)
+        return True
+
+    def _check_structure(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
+        version = self._baseline.fingerprint_version
+        found = result.found = values.structure_of(point.whole_module, rule, version)
+        entry = self._entry(rule, point, found)
+        result.baseline, result.expected = entry["value"], "the baseline's structure"
+        result.message = "the structure is the baseline's"
+        if found != result.baseline and not self._is_outdated(rule, point, result):
+            result.status = "failed"
+            result.message = (
+                f"expected the fingerprint {str(result.baseline)[:12]}, found {found[:12]} {_place(point, rule)}"
+            )
+            causes.explain_structure(result, rule, point, entry, version)
+
+    def _check_count(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
+        value = result.found = values.value_at(point, rule)
+        if value is None:
+            why = blind_spots.why_unknown(rule.subject, rule, point)
+            raise Error(f"{rule.subject} is unknown {_place(point, rule)}: {why}")
+        highest = 0 if rule.kind == "no_unlowered" else rule.max
+        bounds = [f"at {word} {_shown(n)}" for word, n in (("least", rule.min), ("most", highest)) if n is not None]
+        entry = None
+        if rule.max_increase is not None:
+            entry = self._entry(rule, point, value)
+            base = result.baseline = entry["value"]
+            assert not isinstance(base, str)
+            slack = f" + {_shown(rule.max_increase)}{'%' * rule.increase_is_percent}" if rule.max_increase else ""
+            bounds.append(f"at most the baseline's {_shown(base)}{slack}")
+            if not self._is_outdated(rule, point, result):
+                increase = base * rule.max_increase / 100 if rule.increase_is_percent else rule.max_increase
+                highest = base + increase if highest is None else min(highest, base + increase)
+                result.status = "improved" if value < base else "passed"
+        result.expected = " and ".join(bounds)
+        subject = rule.subject or "un-lowered operators"
+        message = f"{subject}: expected {result.expected}, found {_shown(value)} {_place(point, rule)}"
+        too_few = rule.min is not None and value < rule.min
+        if too_few or (highest is not None and value > highest):
+            result.status, result.message = "failed", message
+            self._explain(rule, point, result, None if self._update or result.outdated else entry, too_few=too_few)
+            return
+        # A baseline from before these refusals has to hold on the dumps that it was made from.
+        if highest is not None and not rule.allow_absent and not (entry and self._baseline.metrics_revision < REVISION):
+            blind_spots.require_in_sight(rule, point)
+        if not result.outdated:
+            result.message = message + "; keep the gain with --update-baseline" * (result.status == "improved")
+
+    def _explain(
+        self, rule: Rule, point: Snapshot, result: RuleResult, entry: Recorded | None, *, too_few: bool
+    ) -> None:
+        if rule.kind == "no_unlowered":
+            causes.explain_unlowered(result, rule, self._run, point)
+            return
+        causes.explain_count(result, rule, self._run, point, entry, too_few=too_few)
+        if entry and (other := self._roster.other_arguments(point.timeline)):
+            result.causes.append(other)
+
+
+def _has_failed(timeline: Timeline) -> bool:
+    return any(snapshot.entry.failed for snapshot in timeline)

@@ -3,20 +3,27 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from irparse.analysis.metrics import DTYPE_PREFIX, METRICS
-from irparse.errors import Error, did_you_mean
+from irparse.errors import Error, WrongType, did_you_mean
+from irparse.graph.piece import digest_of
 from irparse.graph.types import Type, normal_dtype
+from irparse.knowledge.meanings import CATEGORIES
+from irparse.measures.metrics import METRICS
+from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.frames import RUN_METRICS
 from irparse.text import decode_any
+from irparse.views.descriptions import Description
 from irparse.views.selector import parse_selector, quantity
 
 RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
+T = TypeVar("T")
+
+_DEFAULT_FILES = ("irparse.toml", "pyproject.toml")
 _KINDS = {
     "select": str,
     "metric": str,
@@ -39,6 +46,8 @@ _PERCENTAGE = re.compile(r"(\d{1,9}(?:\.\d++)?) ?%")
 
 @dataclass(frozen=True)
 class Rule:
+    """One `[[rule]]` table."""
+
     name: str
     kind: str
     subject: str
@@ -56,7 +65,13 @@ class Rule:
 
     @property
     def needs_baseline(self) -> bool:
+        """Whether it compares with an earlier run."""
         return self.max_increase is not None or self.kind == "same_structure"
+
+    @property
+    def at_end(self) -> bool:
+        """Whether it is about the end of the compilation, and not about its start or a pass."""
+        return not (self.after or self.before or self.at == "start" or self.kind in ("must_run", "must_change"))
 
     @property
     def measures(self) -> str:
@@ -67,60 +82,126 @@ class Rule:
 
 @dataclass(frozen=True)
 class RuleSet:
+    """The content of a rules file."""
+
     rules: tuple[Rule, ...]
     baseline: str | None = None
     """The baseline that the file names."""
+    descriptions: tuple[Description, ...] = ()
+
+    @property
+    def descriptions_digest(self) -> str:
+        """A hash by which a baseline knows the descriptions again; empty if there are none."""
+        return digest_of(repr([tuple(each) for each in self.descriptions])).hex()[:12] if self.descriptions else ""
+
+
+def default_rules_file() -> str | None:
+    """The file in this directory that holds the rules, if no other is named."""
+    return next((name for name in _DEFAULT_FILES if os.path.exists(name)), None)
 
 
 def load_rules(source: RulesLike) -> RuleSet:
+    """From a file, from the mapping that such a file holds, or from a list of rules."""
     if isinstance(source, str | os.PathLike):
-        return _load_file(Path(source))
-    return _rule_set(source if isinstance(source, Mapping) else {"rule": list(source)}, None, [])
+        return _rule_set(*_read(Path(source)), Path(source))
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise WrongType(f"the rules must be a file's path or a list of dictionaries, not {type(source).__name__}")
+    return _rule_set(source if isinstance(source, Mapping) else {"rule": list(source)}, "", None)
 
 
-def _load_file(path: Path) -> RuleSet:
+def find_descriptions(path: str | None) -> tuple[Description, ...]:
+    """The `[[operation]]` tables of a rules file, or else of the one that `check` would find."""
+    found = path or default_rules_file()
+    if found is None:
+        return ()
+    # Another project's pyproject.toml is none of our business, even if it is not valid.
+    if path is None and found == "pyproject.toml" and b"tool.irparse" not in Path(found).read_bytes():
+        return ()
+    data, text = _read(Path(found), required=path is not None)
+    return tuple(_each(data, "operation", _description, text, found))
+
+
+def _read(path: Path, *, required: bool = True) -> tuple[Mapping[str, Any], str]:
+    """The table that is ours, and the file's text."""
     try:
         text = decode_any(path.read_bytes())
         data = tomllib.loads(text)
     except OSError as error:
         raise Error(f"{path}: {error.strerror}") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise Error(f"{path}: not valid TOML: {error}") from None
     tools = data.get("tool")
     if path.name == "pyproject.toml" or (isinstance(tools, dict) and "irparse" in tools):
         table = tools.get("irparse") if isinstance(tools, dict) else None
-        if not isinstance(table, dict):
+        if not isinstance(table, dict) and required:
             raise Error(f"{path}: there is no [tool.irparse] table")
-        data = table
-    lines = [
-        n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*(tool\.irparse\.)?rule\s*\]\]", line)
-    ]
-    return _rule_set(data, path, lines)
+        data = table if isinstance(table, dict) else {}
+    _check_sections(data, str(path))
+    return data, text
 
 
-def _rule_set(data: Mapping[str, Any], path: Path | None, lines: list[int]) -> RuleSet:
-    where = str(path or "rules")
+def _check_sections(data: Mapping[str, Any], where: str) -> None:
+    known = ("rule", "operation", "baseline")
     for key in data:
-        if key not in ("rule", "baseline"):
-            raise Error(f"{where}: unknown key {key!r}.{did_you_mean(str(key), ('rule', 'baseline'))}")
-    tables, baseline = data.get("rule"), data.get("baseline")
-    if not tables or not isinstance(tables, list) or not all(isinstance(table, Mapping) for table in tables):
-        raise Error(f"{where}: there are no rules; each is a [[rule]] table")
+        if key not in known:
+            raise Error(f"{where}: unknown key {key!r}.{did_you_mean(str(key), known)}")
+
+
+def _each(data: Mapping[str, Any], kind: str, read: Callable[[Mapping[str, Any]], T], text: str, where: str) -> list[T]:
+    """Read each table of one kind. An error names the table and its line."""
+    tables = data.get(kind, [])
+    if not isinstance(tables, list) or not all(isinstance(table, Mapping) for table in tables):
+        raise Error(f"{where}: each {kind} must be a [[{kind}]] table")
+    header = re.compile(rf"\s*+\[\[\s*+(?:tool\.irparse\.)?{kind}\s*+\]\]")
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if header.match(line)]
+    found = []
+    for at, table in enumerate(tables):
+        try:
+            found.append(read(table))
+        except Error as error:
+            line = f":{lines[at]}" if len(lines) == len(tables) else ""
+            raise Error(f"{where}{line}: {kind} {table.get('name', at + 1)!r}: {error}") from None
+    return found
+
+
+def _rule_set(data: Mapping[str, Any], text: str, path: Path | None) -> RuleSet:
+    where = str(path or "rules")
+    _check_sections(data, where)
+    baseline = data.get("baseline")
     if baseline is not None and not isinstance(baseline, str):
         raise Error(f"{where}: baseline must be the path of a file")
-    rules: dict[str, Rule] = {}
-    for number, table in enumerate(tables):
-        line = lines[number] if len(lines) == len(tables) else None
-        try:
-            rule = _rule(table)
-            if rules.setdefault(rule.name, rule) is not rule:
-                raise Error("another rule has this name")
-        except Error as error:
-            raise Error(
-                f"{where}{f':{line}' if line else ''}: rule {table.get('name', number + 1)!r}: {error}"
-            ) from None
+    names: set[str] = set()
+
+    def unique_rule(table: Mapping[str, Any]) -> Rule:
+        rule = _rule(table)
+        if rule.name in names:
+            raise Error("another rule has this name")
+        names.add(rule.name)
+        return rule
+
+    rules = _each(data, "rule", unique_rule, text, where)
+    if not rules:
+        raise Error(f"{where}: there are no rules; each is a [[rule]] table")
+    descriptions = _each(data, "operation", _description, text, where)
     folder = path.parent if path else Path()
-    return RuleSet(tuple(rules.values()), str(folder / baseline) if baseline else None)
+    return RuleSet(tuple(rules), str(folder / baseline) if baseline else None, tuple(descriptions))
+
+
+def _description(table: Mapping[str, Any]) -> Description:
+    for key in table:
+        if key not in Description._fields:
+            raise Error(f"unknown key {key!r}.{did_you_mean(str(key), Description._fields)}")
+    select, category, flops = (table.get(key) for key in Description._fields)
+    if not isinstance(select, str) or not isinstance(category, str):
+        raise Error("it needs select and category, both as strings")
+    parse_selector(select)
+    if category not in CATEGORIES:
+        hint = did_you_mean(category, CATEGORIES) or f" The categories are {', '.join(CATEGORIES)}."
+        raise Error(f"there is no category {category!r}.{hint}")
+    number = quantity(flops) if isinstance(flops, str) else flops if type(flops) in (int, float) else None
+    if flops is not None and (number is None or not 0 <= number < float("inf") or number != int(number)):
+        raise Error(f'flops cannot be {flops!r}: give a whole number such as 4096 or "2G"')
+    return Description(select, category, None if number is None else int(number))
 
 
 def _rule(table: Mapping[str, Any]) -> Rule:

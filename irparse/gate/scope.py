@@ -1,51 +1,39 @@
 """The modules, snapshots and functions that a rule is about."""
 
-from collections import Counter
+from collections.abc import Mapping
 from difflib import SequenceMatcher
+from fnmatch import fnmatchcase
 
+from irparse.analysis.unlowered import checked_dialects, checked_levels
 from irparse.dumps.entry import When
 from irparse.errors import Error, did_you_mean
 from irparse.gate.rules import Rule
 from irparse.gate.values import functions_of, rule_value
-from irparse.run import frames, selection
-from irparse.run.compare import stable_name
-from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding
+from irparse.knowledge.dialects import DIALECTS
+from irparse.knowledge.levels import LEVELS, level_of
+from irparse.run import selection
+from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding, why_unfinished
+from irparse.run.figures import end_showing
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 
-# These describe whole-array operations, which are gone once only kernels' code is left.
-_GRAPH_METRICS = (
-    "kernels", "fusions", "copies", "transposes", "collectives", "matmuls", "convolutions", "flops", "constant_bytes",
-)  # fmt: skip
-_DIALECTS_AT = {
-    "HLO": {"hlo"}, "Relax": {"relax", "tir"}, "Relay": {"relay", "tir"}, "TIR": {"tir"}, "LLVM IR": {"llvm"},
-    "graph executor": {"graph"},
-}  # fmt: skip
-_NOT_IN_MLIR = {dialect for dialects in _DIALECTS_AT.values() for dialect in dialects} - {"llvm"}
-_KERNEL_LEVELS = ("TIR", "LLVM IR")
+
+def timelines_of(run: Run, rule: Rule, names: Mapping[Timeline, str]) -> list[Timeline]:
+    """Those that the rule's `module` picks, by their `names` in the baseline or else by their own."""
+    if not rule.module:
+        return [timeline for timeline in run.timelines if not timeline.nested] or list(run.timelines)
+    if exact := [timeline for timeline in run.timelines if names[timeline] == rule.module]:
+        return exact
+    try:
+        return selection.matching_timelines(run.timelines, rule.module)
+    except Error:
+        if by_pattern := [timeline for timeline in run.timelines if fnmatchcase(names[timeline], rule.module)]:
+            return by_pattern
+        raise
 
 
-def module_keys(run: Run) -> dict[Timeline, str]:
-    """Names for the baseline that hold no path, and no number that changes from one compile to the next."""
-    seen: Counter[str] = Counter()
-    keys = {}
-    for timeline in run.timelines:
-        name = "main" if len(run.snapshots) == 1 else stable_name(timeline.name)
-        seen[name] += 1
-        keys[timeline] = name if seen[name] == 1 else f"{name}#{seen[name]}"
-    return keys
-
-
-def timelines_of(run: Run, rule: Rule) -> list[Timeline]:
-    if rule.module:
-        stable = [timeline for timeline, key in module_keys(run).items() if key == rule.module]
-        return stable or selection.matching_timelines(run.timelines, rule.module)
-    return [timeline for timeline in run.timelines if not timeline.nested] or list(run.timelines)
-
-
-def points_of(run: Run, rule: Rule) -> list[Snapshot]:
+def points_of(run: Run, rule: Rule, timelines: list[Timeline]) -> list[Snapshot]:
     """One snapshot for each module that the rule applies to."""
-    timelines = timelines_of(run, rule)
     if rule.after or rule.before:
         points = _at_pass(run, timelines, rule)
     elif rule.at == "start":
@@ -57,7 +45,7 @@ def points_of(run: Run, rule: Rule) -> list[Snapshot]:
         ]
         points = points or [point for timeline in nested if (point := _end(timeline, rule))]
         if not points and rule.kind == "no_unlowered":
-            raise Error("the dump holds no Relax")
+            raise Error(f"the dump holds no {' or '.join(checked_levels())}")
         points = points or [timeline.snapshots[-1] for timeline in timelines]
     if rule.function:
         having = [point for point in points if functions_of(point.whole_module, rule)]
@@ -76,7 +64,7 @@ def _at_pass(run: Run, timelines: list[Timeline], rule: Rule) -> list[Snapshot]:
         try:
             found = run.candidates_in(timeline.snapshots, name, when)
         except Error:
-            # An XLA pass that changed nothing leaves no file, so the file that names it as next is its result.
+            # A pass that changed nothing may leave no file, so the file that names it as next is its result.
             found = [s for s in timeline if s.entry.follows and selection.is_named(name, s.entry.next_pass or "")]
         if found:
             points[timeline] = selection.pick(found, name, occurrence or (-1 if rule.after else 1))
@@ -98,6 +86,8 @@ def _in_force(timeline: Timeline, known: Snapshot, rule: Rule) -> Snapshot:
     pairs = [(steps[0][a + k], b + k) for a, b, size in runs for k in range(size)]
     first = max((at for own, at in pairs if own.index <= known.index), default=None)
     stop = min((at for own, at in pairs if own.index > known.index), default=len(steps[1]))
+    if stop == len(steps[1]) and (why := why_unfinished(timeline)):
+        raise Error(f"{timeline.name} did not get as far as {rule.after or rule.before}: {why}")
     # The pass lies somewhere among the steps that only this module has, so they must all agree.
     candidates = steps[1][first:stop] if first is not None else []
     if len({rule_value(candidate, rule) for candidate in candidates}) != 1:
@@ -108,33 +98,30 @@ def _in_force(timeline: Timeline, known: Snapshot, rule: Rule) -> Snapshot:
 def check_dialects(points: list[Snapshot], rule: Rule) -> None:
     """A rule about a dialect that this IR cannot hold would pass for ever."""
     wanted = _dialects(rule)
-    for point in points:
-        held = _DIALECTS_AT.get(point.level)
-        if not wanted or (wanted & held if held and point.format != "mlir" else wanted - _NOT_IN_MLIR):
-            return
+    if not wanted or any(_can_hold(point, dialect) for point in points for dialect in wanted):
+        return
     names = " or ".join(sorted(wanted))
     raise Error(f"the IR there is {points[0].level}, which holds no {names}. If that is meant, set allow_absent = true")
 
 
+def _can_hold(point: Snapshot, dialect: str) -> bool:
+    closed = level_of(point.whole_module.program).dialects
+    if closed is not None:
+        return dialect in closed
+    # An open level can hold any dialect but those that only other formats have.
+    homes = [level.formats for level in LEVELS if dialect in (*(level.dialects or ()), *level.signs)]
+    homes += (known.formats for known in DIALECTS if homes and known.prefix == dialect and known.formats)
+    return not homes or any(not formats or point.format in formats for formats in homes)
+
+
 def _dialects(rule: Rule) -> set[str]:
-    return (
-        dialects_named(rule.subject) if rule.kind == "select" else {"relax"} if rule.kind == "no_unlowered" else set()
-    )
+    if rule.kind == "no_unlowered":
+        return checked_dialects()
+    return dialects_named(rule.subject) if rule.kind == "select" else set()
 
 
 def _end(timeline: Timeline, rule: Rule) -> Snapshot | None:
     """The last snapshot at which the rule's subject can still exist. Asking later would always pass."""
-    labels = {snapshot.label for snapshot in timeline}
-    if (
-        "before_optimizations" in labels
-        and "after_optimizations" not in labels
-        and "lmhlo" not in labels
-        and len(labels) > 1
-    ):
-        raise Error(f"{timeline.name} has no after_optimizations dump: its compilation did not finish")
-    if rule.kind != "metric":
-        return end_holding(timeline, _dialects(rule))
-    ends = ends_of(timeline)
-    if rule.subject in _GRAPH_METRICS:
-        ends = [end for end in ends if end.level not in _KERNEL_LEVELS] or ends
-    return next((end for end in ends if frames.measure(end).get(rule.subject, 0) is not None), ends[0])
+    if rule.kind == "metric":
+        return end_showing(rule.subject, ends_of(timeline))
+    return end_holding(timeline, _dialects(rule))

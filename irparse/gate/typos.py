@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from irparse.errors import Error
-from irparse.graph.categories import CATEGORIES, is_listed
 from irparse.graph.types import Type, normal_dtype
+from irparse.knowledge.dialects import DIALECTS, is_dialect, listed
+from irparse.knowledge.meanings import CATEGORIES
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.views.search import PROPERTIES, function_names, name_matches
@@ -30,12 +31,14 @@ def _plain(name: str) -> str:
 
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:
+    """The known name that this one is probably a misspelling of."""
     allowed = 1 if len(name.rpartition(".")[2]) < 7 else 2
     close = sorted((_distance(_plain(name), _plain(k)), k) for k in known if abs(len(k) - len(name)) <= allowed)
     return close[0][1] if close and close[0][0] <= allowed and close[0][1] != name else None
 
 
 def check_spelling(run: Run, selector: str, points: list[Snapshot]) -> None:
+    """Raise if a name, key or value of the selector occurs nowhere, but nearly matches one that does."""
     for compound in compounds(parse_selector(selector)):
         for condition in compound.conditions:
             _check_condition(condition, points)
@@ -49,6 +52,10 @@ def check_spelling(run: Run, selector: str, points: list[Snapshot]) -> None:
             _check_absent_name(compound.name, names)
 
 
+def _table_names(prefix: str) -> list[str]:
+    return [f"{prefix}.{name}" for dialect in DIALECTS if dialect.prefix == prefix for name in dialect.operations]
+
+
 def _check_absent_name(name: str, names: set[str]) -> None:
     dialect, _, short = name.partition(".")
     dialects = {known.partition(".")[0] for known in names}
@@ -57,22 +64,19 @@ def _check_absent_name(name: str, names: set[str]) -> None:
     elif "*" in short:
         meant = (
             None
-            if dialect in dialects or is_listed(dialect)
+            if dialect in dialects or is_dialect(dialect)
             else near_miss(f"{dialect}.*", (f"{d}.*" for d in dialects))
         )
     else:
         meant = near_miss(name, names)
-        # A real operation can be one letter from another, as `hlo.sin` and `hlo.min` are.
-        if (
-            meant
-            and _plain(meant) != _plain(name)
-            and dialect in dialects
-            and is_listed(_plain(short.rpartition(".")[2]))
-        ):
-            meant = None
+        # A real operation can be one letter from another, as `sin` and `min` are.
+        if listed(None, name) and not (meant and _plain(meant) == _plain(name)):
+            return
+        meant = meant or near_miss(name, _table_names(dialect))
     if meant:
+        verb = "does" if meant in names or "*" in meant else "exists"
         raise Error(
-            f"{name} occurs nowhere in the run, but {meant} does: a likely typo. If not, set allow_absent = true"
+            f"{name} occurs nowhere in the run, but {meant} {verb}: a likely typo. If not, set allow_absent = true"
         )
 
 

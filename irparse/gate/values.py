@@ -1,22 +1,24 @@
-"""The value of a rule's subject at a snapshot, and how the passes brought it about."""
+"""The value of a rule's subject at a snapshot, the operations behind it, and how the passes brought it about."""
 
 from fnmatch import fnmatchcase
 
-from irparse.analysis import metrics
 from irparse.analysis.unlowered import unlowered
 from irparse.gate.rules import Rule
-from irparse.graph.fingerprint import part_digests
+from irparse.graph import fingerprint
 from irparse.graph.piece import digest_of
+from irparse.knowledge.levels import ARRAY_METRICS
+from irparse.knowledge.meanings import COUNTED_CATEGORIES, Role
+from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run import frames
 from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
 from irparse.views.op import Op
 from irparse.views.search import function_names
 
-_METRIC_SELECTORS = {
-    **{metric: f"[category={category}]" for metric, category in metrics.COUNTED_CATEGORIES.items()},
-    "transposes": "[category=transpose], [callee*=transpose]",
-    "flops": "[category=matmul], [category=convolution]",
+_CATEGORIES = {metric: {category} for metric, category in COUNTED_CATEGORIES.items()} | {
+    "flops": {"matmul", "convolution"}
+}
+_SELECTORS = {
     "constant_bytes": "[category=constant]",
     "allocated_bytes": "[category=allocation]",
     "largest_value_bytes": "[bytes>0]:not([category=structure])",
@@ -24,53 +26,66 @@ _METRIC_SELECTORS = {
 }
 
 
-def selector_of(rule: Rule) -> str | None:
-    """The operations that count towards the rule's value, where some do."""
-    if rule.kind == "select":
-        return rule.subject
-    if rule.subject.startswith(metrics.DTYPE_PREFIX):
-        return f"[dtype={rule.subject.removeprefix(metrics.DTYPE_PREFIX)}]:not([category=structure])"
-    return _METRIC_SELECTORS.get(rule.subject) if rule.kind == "metric" else None
-
-
 def functions_of(module: Module, rule: Rule) -> list[Op] | None:
-    """None for the whole module."""
+    """The functions that the rule is limited to; None for the whole module."""
     wanted = rule.function
     if wanted is None:
         return None
     return [op for name, op in module.functions.items() if any(fnmatchcase(n, wanted) for n in function_names(name))]
 
 
-def rule_value(snapshot: Snapshot, rule: Rule) -> object:
-    return structure_of(snapshot.whole_module, rule) if rule.kind == "same_structure" else value_at(snapshot, rule)
-
-
 def in_scope(module: Module, rule: Rule, ops: list[Op]) -> list[Op]:
+    """Those of the operations that lie in the rule's functions."""
     functions = functions_of(module, rule)
     wanted = set(functions or ())
     return ops if functions is None else [op for op in ops if op.function in wanted]
 
 
-def value_at(snapshot: Snapshot, rule: Rule) -> int | float | None:
-    if rule.subject in frames.RUN_METRICS and rule.kind == "metric":
-        return frames.measure(snapshot)[rule.subject]
-    return value_of(snapshot.whole_module, rule)
-
-
-def value_of(module: Module, rule: Rule) -> int | None:
-    if rule.kind == "select":
-        return len(in_scope(module, rule, module.find(rule.subject)))
+def counted(module: Module, rule: Rule) -> list[Op]:
+    """The operations that make up the rule's value, where single ones do."""
     if rule.kind == "no_unlowered":
-        return len(in_scope(module, rule, [found.op for found in unlowered(module)]))
-    found = metrics.measure(module, functions_of(module, rule))
-    return found.get(rule.subject, 0 if rule.subject.startswith(metrics.DTYPE_PREFIX) else None)
+        ops = [found.op for found in unlowered(module)]
+    elif rule.kind == "select":
+        ops = module.find(rule.subject)
+    elif rule.subject.startswith(DTYPE_PREFIX):
+        ops = module.find(f"[dtype={rule.subject.removeprefix(DTYPE_PREFIX)}]:not([category=structure])")
+    elif categories := _CATEGORIES.get(rule.subject):
+        ops = [op for op in module.walk() if not categories.isdisjoint((op.meaning.category, *op.meaning.holds))]
+        ops = _as_calls(module, ops) if rule.subject in ARRAY_METRICS else ops
+    else:
+        ops = module.find(_SELECTORS[rule.subject]) if rule.subject in _SELECTORS else []
+    return in_scope(module, rule, ops)
 
 
-def structure_of(module: Module, rule: Rule) -> str:
+def _as_calls(module: Module, ops: list[Op]) -> list[Op]:
+    """Work inside a kernel function counts once for each call, so the calls stand for it where there are any."""
+    kernels = {function for op in ops if (function := op.function) and function.meaning.role is Role.KERNEL}
+    calls = {op: op.callees for op in module.walk() if op.node.symbols} if kernels else {}
+    called = {callee for callees in calls.values() for callee in callees if callee in kernels}
+    found = {op for op in ops if op.function not in called} | {op for op in calls if not called.isdisjoint(calls[op])}
+    return sorted(found, key=lambda op: op.id)
+
+
+def rule_value(snapshot: Snapshot, rule: Rule) -> object:
+    """Its number, or its fingerprint."""
+    return structure_of(snapshot.whole_module, rule) if rule.kind == "same_structure" else value_at(snapshot, rule)
+
+
+def value_at(snapshot: Snapshot, rule: Rule) -> int | float | None:
+    """None if it is unknown."""
+    module = snapshot.whole_module
+    if rule.kind != "metric":
+        return len(counted(module, rule))
+    found = module.measures(functions_of(module, rule)).exact if rule.function else frames.measure(snapshot)
+    return found.get(rule.subject, 0 if rule.subject.startswith(DTYPE_PREFIX) else None)
+
+
+def structure_of(module: Module, rule: Rule, version: int = fingerprint.VERSION) -> str:
+    """The fingerprint of the module, or of the rule's functions."""
+    digests = fingerprint.part_digests(module.program, version=version)
     functions = functions_of(module, rule)
     if functions is None:
-        return module.fingerprint
-    digests = part_digests(module.program)
+        return digests[0].hex()
     return digest_of(" ".join(sorted(digests[function.part].hex() for function in functions))).hex()
 
 
@@ -78,25 +93,31 @@ def _up_to(point: Snapshot) -> list[Snapshot]:
     return [s for s in point.timeline if s.index <= point.index and (s is point.timeline.snapshots[0] or s.links.since)]
 
 
-def value_by_pass(point: Snapshot, rule: Rule) -> dict[str, int]:
-    """What the input had and what each pass added, up to `point`, in the order of the passes."""
-    changes: dict[str, int] = {}
+def changes_of(point: Snapshot, rule: Rule) -> dict[Snapshot, int]:
+    """What the input had, and what each run of a pass added, up to `point`."""
+    changes: dict[Snapshot, int] = {}
     last = 0
-    for snapshot in _up_to(point) if rule.subject not in frames.RUN_METRICS else ():
-        value = value_of(snapshot.whole_module, rule)
+    for snapshot in _up_to(point) if rule.kind != "metric" or rule.subject not in frames.RUN_METRICS else ():
+        value = value_at(snapshot, rule)
         if value is not None and value != last:
-            credit = snapshot.credited_pass_or_input
-            changes[credit] = changes.get(credit, 0) + value - last
-            last = value
-    return {credit: change for credit, change in changes.items() if change}
+            changes[snapshot], last = int(value) - last, int(value)
+    return changes
 
 
-def structure_by_pass(point: Snapshot, rule: Rule) -> dict[str, str]:
+def by_pass(changes: dict[Snapshot, int]) -> dict[str, int]:
+    """The sum over each pass's runs, in the order of the passes."""
+    sums: dict[str, int] = {}
+    for snapshot, change in changes.items():
+        sums[snapshot.credited_pass_or_input] = sums.get(snapshot.credited_pass_or_input, 0) + change
+    return {name: change for name, change in sums.items() if change}
+
+
+def structure_by_pass(point: Snapshot, rule: Rule, version: int) -> dict[str, str]:
     """The start of the fingerprint after each pass that changed it, under a key that sorts in their order."""
     changes: dict[str, str] = {}
     last = None
     for snapshot in _up_to(point):
         # Threads print single functions in any order, so only whole modules give a repeatable trail.
-        if snapshot.links.whole is None and (structure := structure_of(snapshot.module, rule)[:8]) != last:
+        if snapshot.links.whole is None and (structure := structure_of(snapshot.module, rule, version)[:8]) != last:
             changes[f"{len(changes):03} {snapshot.credited_pass_or_input}"] = last = structure
     return changes

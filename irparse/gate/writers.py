@@ -16,6 +16,7 @@ def _rows(result: CheckResult) -> list[tuple[object, ...]]:
 
 
 def to_junit(result: CheckResult) -> str:
+    """A test case for each result."""
     counts = {
         name: str(sum(r.status == status for r in result.results))
         for name, status in (("failures", "failed"), ("errors", "error"))
@@ -29,7 +30,7 @@ def to_junit(result: CheckResult) -> str:
         if each.status in ("failed", "error"):
             tag = "failure" if each.status == "failed" else "error"
             ElementTree.SubElement(case, tag, message=printable(each.message)).text = str(each)
-        elif each.status == "improved":
+        elif each.status == "improved" or each.outdated:
             ElementTree.SubElement(case, "system-out").text = str(each)
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"
@@ -40,8 +41,8 @@ def _workflow_text(text: str, *, in_property: bool = False) -> str:
     return text.replace(":", "%3A").replace(",", "%2C") if in_property else text
 
 
-def _annotation(each: RuleResult) -> str:
-    properties: dict[str, object] = {"title": f"irparse: {each.title}"}
+def _annotation(title: str, each: RuleResult) -> str:
+    properties: dict[str, object] = {"title": f"irparse: {title}"}
     if each.offenders:
         # The model's source is in the repository, where GitHub can show the annotation; the dump rarely is.
         first = next((o for o in each.offenders if o.source_file), each.offenders[0])
@@ -51,23 +52,28 @@ def _annotation(each: RuleResult) -> str:
         f"{key}={_workflow_text(printable(str(value)), in_property=True)}" for key, value in properties.items()
     )
     body = "\n".join(map(printable, (each.message, *each.details())))
-    return f"::{'notice' if each.status == 'improved' else 'error'} {listed}::{_workflow_text(body)}\n"
+    return f"::{'error' if each.status in ('failed', 'error') else 'notice'} {listed}::{_workflow_text(body)}\n"
 
 
 def to_annotations(result: CheckResult) -> str:
-    return "".join(_annotation(each) for each in result.results if each.status != "passed") + result.tally + "\n"
+    """Workflow commands of GitHub Actions."""
+    return "".join(_annotation(title, each) for title, each in result.notable()) + result.tally + "\n"
 
 
 def _summary_parts(result: CheckResult) -> Iterator[str]:
     yield f"### irparse: {result.tally}\n"
-    notable = [each for each in result.results if each.status != "passed"]
-    for each in notable:
+    for title, each in result.notable():
         points = "".join(f"- {markdown_text(line)}\n" for line in each.details())
         yield (
-            f"**{each.status.capitalize()}: {markdown_text(each.title)}**\n\n{markdown_text(each.message)}\n"
+            f"**{each.status.capitalize()}: {markdown_text(title)}**\n\n{markdown_text(each.message)}\n"
             + f"\n{points}" * bool(points)
         )
     yield f"<details><summary>All checks</summary>\n\n{to_markdown(_COLUMNS, _rows(result))}\n</details>\n"
+
+
+def to_page(result: CheckResult) -> str:
+    """What stands in for the HTML report when there is no run to show."""
+    return f'<!doctype html>\n<meta charset="utf-8">\n<title>irparse</title>\n{result.to_html()}\n'
 
 
 WRITERS: dict[str, Callable[[CheckResult], str]] = {

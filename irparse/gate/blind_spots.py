@@ -1,0 +1,112 @@
+"""What a rule cannot see at a snapshot. It must not pass for want of seeing."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from irparse.errors import Error
+from irparse.gate import values
+from irparse.gate.rules import Rule
+from irparse.knowledge.meanings import COUNTED_CATEGORIES
+from irparse.measures.tally import DTYPE_PREFIX
+from irparse.run.frames import RUN_METRICS
+from irparse.run.snapshot import Snapshot
+from irparse.views.module import Module
+from irparse.views.op import Op
+from irparse.views.selector import Compound, parse_selector
+
+_NAMED = 3
+_SIZES = ("bytes", "size")
+_ARRAYS = ("tensor", "buffer")
+_OF_TYPES = {"dtype": "dtypes", "shape": "shapes", "rank": "shapes", "size": "sizes", "bytes": "sizes"}
+_OF_SOURCES = {"source": "source locations", "scope": "layers"}
+
+
+def require_read(*modules: Module) -> None:
+    """Raise unless all of their text was understood."""
+    for first in (module.diagnostics[0] for module in modules if not module.complete):
+        raise Error(f"{first.file}:{first.line}: the snapshot was not read completely: {first.message}")
+
+
+def require_content(snapshot: Snapshot) -> None:
+    """Raise unless the snapshot was read completely and holds something."""
+    require_read(snapshot.module, snapshot.whole_module)
+    if all(name.endswith(".module") for name in snapshot.whole_module.op_counts()):
+        raise Error(f"{snapshot.path}:{snapshot.line}: the module is empty")
+
+
+def why_unknown(metric: str, rule: Rule, point: Snapshot) -> str:
+    """The end of a sentence that starts with "it is unknown:"."""
+    if metric in RUN_METRICS:
+        return "the dump does not record it"
+    module = point.whole_module
+    ops = module.unknown_because(metric, values.functions_of(module, rule))
+    if not ops:
+        return f"the IR there is {point.level}, which does not show it"
+    undescribed = [op for op in ops if not op.meaning.known or op.meaning.hides or op.meaning.flops is None]
+    if undescribed:
+        example = f'select = "{undescribed[0].name}"'
+        return (
+            f"irparse does not know the work of {_listed(undescribed)}. Describe it in the rules: "
+            f"an [[operation]] table with {example}, a category and its flops"
+        )
+    return f"a size or a trip count is not known for {_listed(ops)}"
+
+
+def _listed(ops: Sequence[Op]) -> str:
+    counts = Counter(op.name for op in ops)
+    first = {op.name: op for op in reversed(ops)}
+    named = [
+        f"{name} ({f'{count:,} times, first ' * (count > 1)}at {first[name].location})"
+        for name, count in counts.most_common(_NAMED)
+    ]
+    return ", ".join(named) + f" and {len(counts) - _NAMED:,} more" * (len(counts) > _NAMED)
+
+
+def require_in_sight(rule: Rule, point: Snapshot) -> None:
+    """Raise if the snapshot may hold more of what the rule counts than it shows."""
+    module = point.whole_module
+    if rule.kind == "metric" and rule.subject.startswith(DTYPE_PREFIX):
+        _require_types("dtype", module)
+    for compound in (c for chain in parse_selector(rule.subject) for c in chain) if rule.kind == "select" else ():
+        for key, operator, value in compound.conditions:
+            if key in _SIZES and operator.startswith(">"):
+                _require_sizes(compound, rule, module)
+            if key in _OF_TYPES and operator:
+                _require_types(key, module)
+            if key == "category" and operator == "=" and compound.name == "*":
+                _require_category(value, rule, point)
+
+
+def _refuse(reason: str) -> Error:
+    return Error(f"the rule may miss matches: {reason}. If that is meant, set allow_absent = true")
+
+
+def _require_types(key: str, module: Module) -> None:
+    if not module.find(f"[{key}]"):
+        raise _refuse(f"the IR there shows no {_OF_TYPES[key]}")
+
+
+def require_sources(rule: Rule, points: Sequence[Snapshot]) -> None:
+    """Raise if the rule asks where operations came from, and none of its modules says."""
+    asked = {c.key for chain in parse_selector(rule.subject) for part in chain for c in part.conditions if c.operator}
+    for key in sorted(asked & _OF_SOURCES.keys()):
+        if not any(point.whole_module.find(f"[{key}]") for point in points):
+            raise _refuse(f"the IR there shows no {_OF_SOURCES[key]}")
+
+
+def _require_sizes(compound: Compound, rule: Rule, module: Module) -> None:
+    others = "".join(
+        f'[{key}{operator}"{value}"]' if operator else f"[{key}]"
+        for key, operator, value in compound.conditions
+        if key not in _SIZES and '"' not in value
+    )
+    candidates = values.in_scope(module, rule, module.find(compound.name + others))
+    if unsized := [op for op in candidates if any(t.kind in _ARRAYS and t.size is None for t in op.arrays)]:
+        raise _refuse(f"the size of {_listed(unsized)} is not known")
+
+
+def _require_category(category: str, rule: Rule, point: Snapshot) -> None:
+    module = point.whole_module
+    unknown = module.measures(values.functions_of(module, rule)).unknown
+    for metric in (m for m, counted in COUNTED_CATEGORIES.items() if counted == category and m in unknown):
+        raise _refuse(why_unknown(metric, rule, point))

@@ -1,0 +1,189 @@
+"""Baselines of each version, and how a run's modules and dumps are paired with theirs."""
+
+import json
+import shutil
+
+import pytest
+from support import ROOT, SAMPLES, cli, hlo
+
+import irparse
+from irparse.gate import outdated
+from irparse.knowledge.corrections import Correction
+
+STORED = ROOT / "tests/data/baselines"
+DUMPS = {"xla": "xla_mlp", "tvm": "tvm_mlp", "lmhlo": "lmhlo_gpu"}
+RULES = [{"name": name, "metric": name, "max_increase": 0} for name in ("kernels", "ops")]
+
+
+def chain(length, size=4):
+    steps = (f"v{n + 1} = f32[{size}] negate(v{n})" for n in range(length))
+    return hlo(f"v0 = f32[{size}] parameter(0)", *steps, f"ROOT r = f32[{size}] abs(v{length})")
+
+
+def dump(folder, *modules):
+    """A directory as XLA writes it, from pairs of a name and a text."""
+    folder.mkdir()
+    for number, (name, text) in enumerate(modules):
+        for stage in ("before_optimizations", "cpu_after_optimizations"):
+            (folder / f"module_{number:04}.{name}.{stage}.txt").write_text(text)
+    return folder
+
+
+def outcomes(path, rules, baseline):
+    return irparse.check([path], rules, baseline)
+
+
+@pytest.mark.parametrize(("version", "name"), [*((1, name) for name in DUMPS), (2, "xla")])
+def test_a_stored_baseline_holds_on_its_dump(version, name):
+    result = irparse.check(SAMPLES / DUMPS[name], STORED / f"version_{version}/{name}.toml")
+    assert result.ok and len(result.results) > 5
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_baseline_catches_a_regression(version):
+    result = irparse.check(SAMPLES / "xla_mlp_no_fusion", STORED / f"version_{version}/xla.toml")
+    blamed = {failure.rule: failure.pass_name for failure in result.failures}
+    assert result.exit_status == 1 and blamed["no more kernels"] == blamed["structure"] == "fusion"
+
+
+@pytest.fixture
+def old_baseline(tmp_path):
+    """A baseline of version 1 in which `kernels` came out as another number."""
+
+    def write(value, *, with_structure):
+        data = json.loads((STORED / "version_1/xla.json").read_text())
+        data["rules"]["no more kernels"]["modules"]["jit_mlp"]["value"] = value
+        if not with_structure:
+            del data["rules"]["structure"]
+        (tmp_path / "b.json").write_text(json.dumps(data))
+        rules = [{"name": "no more kernels", "metric": "kernels", "max_increase": 0}]
+        return outcomes(SAMPLES / "xla_mlp", rules, tmp_path / "b.json").results[0]
+
+    return write
+
+
+@pytest.mark.parametrize("value", [10, 20])
+def test_a_corrected_metric_asks_for_an_update_and_blames_no_pass(old_baseline, monkeypatch, value):
+    monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.while", "loops were miscounted")])
+    result = old_baseline(value, with_structure=False)
+    assert (result.status, result.pass_name, result.causes) == ("error", None, [])
+    assert "loops were miscounted" in result.message and "--update-baseline" in result.message
+
+
+def test_a_correction_to_other_operations_excuses_nothing(old_baseline, monkeypatch):
+    monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.sort", "sorts were miscounted")])
+    assert old_baseline(10, with_structure=False).status == "failed"
+
+
+def test_the_same_ir_with_another_value_holds_and_asks_for_an_update(old_baseline):
+    result = old_baseline(10, with_structure=True)
+    assert (result.status, result.outdated, result.pass_name) == ("passed", True, None)
+    assert "The IR is unchanged" in result.message and "--update-baseline" in str(irparse.CheckResult([result]))
+
+
+def test_changed_descriptions_are_no_regression(tmp_path):
+    rules = {"rule": [{"metric": "copies", "max_increase": 0}]}
+    irparse.check(irparse.parse(chain(2)), rules, tmp_path / "b.json", update_baseline=True)
+    rules["operation"] = [{"select": "hlo.negate", "category": "copy"}]
+    (same,) = irparse.check(irparse.parse(chain(2)), rules, tmp_path / "b.json").results
+    assert (same.status, same.outdated, same.found) == ("passed", True, 2)
+    with pytest.raises(irparse.Error, match="tables have changed"):
+        irparse.check(irparse.parse(chain(3)), rules, tmp_path / "b.json")
+
+
+def test_modules_of_one_name_go_by_their_signature(tmp_path):
+    small, large, baseline = ("jit_f", chain(1)), ("jit_f", chain(5, size=8)), tmp_path / "b.json"
+    irparse.check(dump(tmp_path / "a", small, large), RULES, baseline, update_baseline=True)
+    written = baseline.read_text()
+    assert irparse.check(dump(tmp_path / "b", large, small), RULES, baseline)
+    irparse.check(tmp_path / "b", RULES, baseline, update_baseline=True)
+    assert baseline.read_text() == written
+    worse = irparse.check(dump(tmp_path / "c", large, ("jit_f", chain(2))), RULES, baseline)
+    assert {(each.module, each.found - each.baseline) for each in worse.failures} == {("jit_f", 1)}
+    (gone,) = outcomes(dump(tmp_path / "d", large), RULES, baseline).failures
+    assert (gone.module, gone.status) == ("jit_f", "error")
+
+
+def test_a_regression_says_when_the_arguments_changed(tmp_path):
+    irparse.check(dump(tmp_path / "a", ("jit_f", chain(1))), RULES, tmp_path / "b.json", update_baseline=True)
+    result = irparse.check(dump(tmp_path / "b", ("jit_f", chain(2, size=8))), RULES, tmp_path / "b.json")
+    assert "(f32[8]), against (f32[4])" in str(result)
+
+
+@pytest.mark.parametrize(("length", "said"), [(1, "jit_f was renamed to jit_g"), (2, "it has jit_g instead")])
+def test_a_renamed_function_takes_one_message(tmp_path, length, said):
+    other, baseline = ("jit_other", chain(7)), tmp_path / "b.json"
+    irparse.check(dump(tmp_path / "a", ("jit_f", chain(1)), other), RULES, baseline, update_baseline=True)
+    renamed = dump(tmp_path / "b", ("jit_g", chain(length)), other)
+    (failure,) = outcomes(renamed, RULES, baseline).failures
+    assert failure.status == "error" and said in failure.message
+    irparse.check(renamed, RULES, baseline, update_baseline=True)
+    assert irparse.check(renamed, RULES, baseline) and "jit_f" not in baseline.read_text()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("given", [1, 2])
+def test_a_dump_that_the_baseline_has_must_be_given(tmp_path, given, version):
+    dumps, baseline = [dump(tmp_path / name, ("jit_f", chain(1))) for name in "abc"], tmp_path / "b.json"
+    assert irparse.check(dumps, RULES, baseline, update_baseline=True)
+    if version == 1:
+        baseline.write_text(json.dumps({"version": 1, "rules": json.loads(baseline.read_text())["rules"]}))
+    assert irparse.check(dumps[::-1], RULES, baseline)
+    result = irparse.check(dumps[:given], RULES, baseline)
+    assert [(each.module, each.status) for each in result.failures] == [(name, "error") for name in "abc"[given:]]
+
+
+@pytest.mark.parametrize("last", [9, 20, 59])
+def test_a_directory_that_stops_short_is_not_approved_and_becomes_no_baseline(tmp_path, last):
+    rules = '[[rule]]\nmetric = "ops"\nmax_increase = "10%"\n'
+    (tmp_path / "r.toml").write_text(f'baseline = "b.json"\n{rules}')
+    (tmp_path / "cut").mkdir()
+    for file in sorted((SAMPLES / "tvm_mlp").iterdir())[: last + 1]:
+        shutil.copy(file, tmp_path / "cut")
+    assert cli("check", SAMPLES / "tvm_mlp", "--rules", tmp_path / "r.toml", "--update-baseline").status == 0
+    written = (tmp_path / "b.json").read_text()
+    for options in ([], ["--update-baseline"]):
+        status, _, err = cli("check", tmp_path / "cut", "--rules", tmp_path / "r.toml", *options)
+        assert status == 2 and "did not finish" in err and (tmp_path / "b.json").read_text() == written
+    earlier = [{"metric": "ops", "max": 999, **place} for place in ({"at": "start"}, {"after": "LegalizeOps"})]
+    assert irparse.check(tmp_path / "cut", [*earlier, {"must_change": "FuseOps"}], tmp_path / "b.json")
+    with pytest.raises(irparse.Error, match="did not finish"):
+        irparse.check(tmp_path / "cut", [{"must_run": "LowerIntrin"}], tmp_path / "b.json")
+
+
+def test_a_pipeline_that_loses_passes_on_the_way_still_reaches_its_end(tmp_path):
+    rules = [{"metric": "ops", "max_increase": 0}]
+    irparse.check(SAMPLES / "tvm_mlp", rules, tmp_path / "b.json", update_baseline=True)
+    shutil.copytree(SAMPLES / "tvm_mlp", tmp_path / "less", ignore=shutil.ignore_patterns("0[0-5]?_sequential*"))
+    assert irparse.check(tmp_path / "less", rules, tmp_path / "b.json")
+
+
+@pytest.mark.parametrize("kinds", [12, 60])
+def test_the_new_offenders_come_first(tmp_path, kinds):
+    def copies(*sizes):
+        lines = (f"p{n} = f32[{n}] parameter({at})\n  c{n} = f32[{n}] copy(p{n})" for at, n in enumerate(sizes))
+        return irparse.parse(hlo(*lines))
+
+    rules = [{"metric": "copies", "max_increase": 0}]
+    irparse.check(copies(*range(1, kinds)), rules, tmp_path / "b.json", update_baseline=True)
+    (failure,) = irparse.check(copies(*range(1, kinds), 99), rules, tmp_path / "b.json").failures
+    assert [(each.new, each.kernel) for each in failure.offenders[:2]] == [(True, "c99"), (False, "c1")]
+    assert len((tmp_path / "b.json").read_text().splitlines()) < 60
+
+
+def test_the_run_of_a_repeated_pass_is_named(tmp_path):
+    def run(name, *copies):
+        (tmp_path / name).mkdir()
+        for step, count in enumerate(copies):
+            lines = (f"p{n} = f32[{n + 1}] parameter({n})\n  c{n} = f32[{n + 1}] copy(p{n})" for n in range(count))
+            text = hlo("ROOT k = f32[] constant(0)", *lines)
+            stage = f"{step:04}.main.after_{'tidy' if step else 'pipeline-start'}.before_tidy"
+            (tmp_path / name / f"module_0000.m.{stage}.txt").write_text(text)
+        (tmp_path / name / "module_0000.m.cpu_after_optimizations.txt").write_text(text)
+        return tmp_path / name
+
+    rules = [{"metric": "copies", "max_increase": 0}]
+    irparse.check(run("good", 0, 12, 12, 12), rules, tmp_path / "b.json", update_baseline=True)
+    (failure,) = irparse.check(run("bad", 0, 12, 13, 13), rules, tmp_path / "b.json").failures
+    assert (failure.pass_name, failure.pass_run) == ("tidy", 2)
+    assert "brought in by tidy#2" in str(failure.offenders[0]) and "brought in by tidy#1" in str(failure.offenders[1])
