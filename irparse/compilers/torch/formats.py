@@ -8,18 +8,23 @@ _FX_BODY = (
     r"(?:;  \w++ = |# File: |# No stacktrace found|torch\.ops\.|fx_pytree\.| = [LG]_\w++$|\w: \"\w++\[)"
     r"|[^\n]*\w: \"(?:\w++\[|Sym\()|[^\n]*+\n(?: ++\w++ = (?:self|getattr\()[^\n]*+\n){8})"
 )
+_NEXT_LINE = r"(?:\n\S[^\n]*+){0,3}+\s++"
+"""To the text of the next indented line, past any logging."""
 # In a log, the file that holds the class comes before it.
 _FX_CLASS = r"(?:[^\s(]{1,400}+ (?=class ))?class [^\s(]++\(torch\.nn\.Module\):"
 
 FORMATS = (
     Format(
         "fx", "irparse.compilers.torch.fx.reader",
-        opens=rf"ExportedProgram: *$|{_FX_CLASS}\s++def forward\((?={_FX_BODY})|def forward\((?=self)(?={_FX_BODY})"
-        r"|graph\(\):(?=\s++%\w++ : [^\n=]*+=\d++\] = )",
+        opens=rf"ExportedProgram: *$|{_FX_CLASS}{_NEXT_LINE}def forward\((?={_FX_BODY})"
+        rf"|def forward\((?=self|\n ++self)(?={_FX_BODY})"
+        rf"|graph\(\):(?={_NEXT_LINE}%\w++ : [^\n=]*+=\d++\] = )",
         continues=r"Graph [sS]ignature:|(?:Range|Equality) constraints:|Symbol to range:|\)(?::| ->)",
         restarts=rf"ExportedProgram:|{_FX_CLASS}|def forward\(|graph\(\):",
-        statement=r"\w++(?:: \"[^\"\n]*+\")? = torch\.ops\.[^\n]*;  \w++ = |\w++: \"\w++\[[^\"\n]*+\" = "
+        statement=r"\w++ = [^\n;]*+;  (?:\w++ = )++None$|\w++: \"(?:\w++\[|Sym\()[^\"\n]*+\" = |return \(\w++,\)$"
+        r"|\w+_\d++ = self\.\w+_\d++$"
         r"|%\w++ : [^\n=]*+=\d++\] = \w++\[target=",
+        adjoins=r"\w++ = (?:self|torch)\.|return [(\[]",
     ),
     Format(
         "lazy", "irparse.compilers.torch.lazy",

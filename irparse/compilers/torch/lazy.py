@@ -12,13 +12,13 @@ from irparse.reading.driver import Functions, memoized
 from irparse.reading.syntax import split_commas
 
 _START = re.compile(r"^(?=[ \t]*+IR \{ *$)", re.M)
-_NODE = re.compile(r"%(\d++) = ((?:[^:]|:(?!:))*?) ?(?<!\w)(\w++)::(\w++)\(([%\d., ]*+)\)(?:, (.++))?").fullmatch
-_NAME = re.compile(r"%(\d++) =").match
+_NODE = re.compile(r"%(\w++) = ((?:[^:]|:(?!:))*?) ?(?<!\w)(\w++)::(\w++)\(([%\w., ]*+)\)(?:, (.++))?").fullmatch
+_NAME = re.compile(r"%(\w++) =").match
 _SHAPES = re.compile(r"(?<!\w)(\w++)\[([^\[\]]*+)\](\{[^{}]*+\})?").finditer
 _ATTRIBUTE = re.compile(r"(\w++)(?:=|: )(.*+)").fullmatch
 _FRAME = re.compile(r"(?:([^@]*+)@)?(.*):(\d{1,9})").fullmatch
 _COUNTER = re.compile(r"\.\d++$")
-_RESTATED = ("xla_shape", "num_outputs")
+_RESTATED = ("xla_shape", "num_outputs", "NodeType")
 _ORDERED = ("xla.send", "xla.recv")
 _GRAPH = Form(FUNCTION, function=True)
 _RETURN = Form("core.return")

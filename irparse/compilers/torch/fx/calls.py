@@ -94,7 +94,8 @@ def _atom(atom: Token | Argument) -> Argument:
         return Argument("%", (atom.start_pos or 0,))
     if atom.type == "STRING":
         # `str(graph)` prints strings without quotes.
-        return Argument(atom[1:-1] if _WORD(atom[1:-1]) else str(atom))
+        quoted = str(atom) if atom[0] == '"' else '"{}"'.format(atom[1:-1].replace('"', '\\"'))
+        return Argument(atom[1:-1] if _WORD(atom[1:-1]) else quoted)
     if atom.type == "REPR":
         return Argument(_ADDRESS.sub("", atom).replace("%", r"\x25"))
     return Argument("Ellipsis" if atom == "..." else str(atom), path=(str(atom),) if atom.type == "NAME" else ())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from lark import UnexpectedInput
@@ -23,11 +24,11 @@ _LITERAL = re.compile(r"[A-Z]\w*+|_*+torch_\w++|inf|nan|infj|nanj|int|float|bool
 _TYPED_NAME = r'(\w++)(?: ?: ?((?:"[^"]*+"|[^="])++))?'
 _ASSIGNMENT = re.compile(rf"{_TYPED_NAME} ?= (.+)", re.S).fullmatch
 _PARAMETER = re.compile(rf"\**+{_TYPED_NAME}").match
-_ANNOTATION = re.compile(r'(\w++) ?: ?("[^"]*+"|[\w.]++)(?: = [^=]*+)?').fullmatch
+_ANNOTATION = re.compile(r'(\w++) ?: ?("[^"]*+"|[\w.]++)').fullmatch
 _IN_PLACE = re.compile(r"(\w++)(?: ([-+*/%@&|^<>]{1,2})= |\[(.*)\] = )(.+)", re.S).fullmatch
 _RELEASE = re.compile(r"(?:\w++ = )++None").fullmatch
 _UNPACKING = re.compile(r"((?:\w++ ?, ?)++) ?= [\w.]*(?:flatten_spec|_flatten)\(").match
-_BOOKKEEPING = re.compile(r"pass|args_iter = iter\(args_list\)|args_list\.clear\(\)|_fn_args = \(.*").fullmatch
+_BOOKKEEPING = re.compile(r"pass|args_iter = iter\(args_list\)|args_list\.clear\(\)|_fn_args = \([\w, ]*+\)").fullmatch
 _SIGNATURE = re.compile(r"def forward\((.*)\)(?: -> [^()]*+)?:", re.S).fullmatch
 _LISTED = re.compile(
     r"%(\w++) : ([^=]*?) ?\[(?:num_|#)users=\d++\] = (\w++)\[target=(.+?)\](?=\(args = |\(default=|\Z)(.*)", re.S
@@ -157,21 +158,19 @@ class GraphReader:
         if signature is None or len(parameters) < len(printed):
             self._builder.problem(header.last, "cannot read this signature")
         types = {found[1]: found[2] or "" for found in parameters if found[1] != "self"}
-        names, boxed, skipped = list(types), [], 0
-        for line in body:
-            annotations = [_ANNOTATION(text.strip()) for text in _STATEMENTS(line.code)]
+        body = [line for line in body if not _BOOKKEEPING(line.code)]
+        if boxed := [*takewhile(lambda line: line.code.endswith(" = next(args_iter)"), body)]:
+            return [Argument(line.code.partition(" ")[0]) for line in boxed], body[len(boxed) :]
+        annotated: dict[str, str] = {}
+        for position, line in enumerate(body):
             if unpacked := _UNPACKING(line.code):
                 names = split_commas(unpacked[1])
-            elif line.code.endswith(" = next(args_iter)"):
-                boxed.append(line.code.partition(" ")[0])
-            elif all(
-                found and "(" not in found[0].rpartition('"')[2] and "self." not in found[0] for found in annotations
-            ):
-                types.update((found[1], found[2]) for found in annotations if found)
-            elif not _BOOKKEEPING(line.code):
+                return [Argument(name, fx_type(annotated.get(name, ""))) for name in names], body[position + 1 :]
+            annotations = [_ANNOTATION(text.strip()) for text in _STATEMENTS(line.code)]
+            if not all(annotations):
                 break
-            skipped += 1
-        return [Argument(name, fx_type(types.get(name, ""))) for name in boxed or names], body[skipped:]
+            annotated.update((found[1], found[2]) for found in annotations if found)
+        return [Argument(name, fx_type(annotation)) for name, annotation in types.items()], body
 
     def _read_listed(self, line: _Line) -> None:
         node = _LISTED(line.code)

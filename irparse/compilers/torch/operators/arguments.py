@@ -17,6 +17,7 @@ from irparse.reading.syntax import split_commas
 GETITEM = "operator.getitem"
 _OPERAND = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?|(%)""").finditer
 _INTEGER = re.compile(r"-?\d{1,19}(?![\w.])").match
+_BARE_LIST = re.compile(r"-?\d++(?: -?\d++)++").fullmatch
 _TRUTH = {"True": 1, "true": 1, "False": 0, "false": 0}
 _CONSTANTS = ("prim.Constant", "torch.constant.")
 _LISTS = ("prim.ListConstruct", "prim.TupleConstruct")
@@ -65,7 +66,8 @@ class Value(NamedTuple):
 def _literal(text: str) -> Value:
     if text[:1] in ("[", "(") and text[-1] in "])":
         return Value(text, items=tuple(map(Value, split_commas(text[1:-1]))))
-    return Value(text)
+    # PyTorch's own lazy backend prints a list with nothing but spaces between.
+    return Value(text, items=tuple(map(Value, text.split()))) if _BARE_LIST(text) else Value(text)
 
 
 def _operand(site: Site, ref: Ref, in_list: bool = False) -> Value:

@@ -34,8 +34,8 @@ def _matmul(signature: str) -> Rule:
     """The signature names the factors `left` and `right`, or `weight` if that is stored transposed."""
 
     def flops(site: Site) -> int | None:
-        # The lazy IR has the bias of `addmm` last.
-        lazy = site.program.format == "lazy" and site.name == "aten.addmm"
+        # PyTorch/XLA gives `addmm` three operands, with the bias last.
+        lazy = site.program.format == "lazy" and site.name == "aten.addmm" and len(site.node.operands) == 3
         given = Arguments(site, "left right" if lazy else signature)
         left, right = given["left"].shape or given["input"].shape, given["right"].shape
         depth = extent(left, [-1]) if left else extent(right, [-min(2, len(right))]) if right else None
@@ -58,12 +58,15 @@ def _bilinear(site: Site) -> int | None:
 
 
 def _tensordot(site: Site) -> int | None:
-    given = Arguments(site, "left right axes")
-    if given["axes"].items is None:
-        last = given["dims"].integer() if given["axes"].absent else given["axes"].integer()
+    given = Arguments(site, "left right dims")
+    dims = given["dims"]
+    # The Python function takes a number of axes, or a pair of lists. ATen's operator takes the lists one by one.
+    if dims.items is None:
+        last = dims.integer(2)
         axes = None if last is None or last > len(given[0].shape) else list(range(-last, 0))
     else:
-        axes = given["axes"].integers() if given["axes"].items else []
+        listed = dims.items[0] if dims.items and dims.items[0].items is not None else dims
+        axes = listed.integers() if listed.items else []
     return None if axes is None else product((2, result(site).size, extent(given[0].type.shape, axes)))
 
 

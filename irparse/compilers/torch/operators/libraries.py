@@ -58,12 +58,13 @@ PROCESS_GROUP = table(
 
 PRIMS = table(
     ("broadcast_in_dim collapse_view split_dim view_of view_of_dtype", VIEW),
-    ("convert_element_type", ATEN["to"]),
+    ("convert_element_type inductor_cvt_e8m0_rceil", ATEN["to"]),
     ("device_put copy_to copy_strided", ATEN["clone"]),
     ("collapse rev", ATEN["flip"]),
     ("iota", ATEN["arange"]),
     ("""bessel_i0 bessel_i0e bessel_i1 bessel_i1e bessel_j0 bessel_j1 spherical_bessel_j0 cbrt erf_inv erfcx ndtri zeta
-        inductor_seed inductor_seeds inductor_random inductor_randint""", ATEN["exp"]),
+        inductor_seed inductor_seeds inductor_random inductor_randint inductor_rand_eager_offset
+        inductor_rand_eager_offsets""", ATEN["exp"]),
     ("shift_left shift_right_arithmetic", pointwise(1)),
     ("fma", pointwise(2)),
     ("xor_sum _low_memory_max_pool_offsets_to_indices _low_memory_max_pool2d_offsets_to_indices", ATEN["sum"]),
