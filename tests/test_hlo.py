@@ -128,4 +128,4 @@ def test_a_pasted_fusion_is_unknown_without_its_computation():
     alone, both = irparse.parse(fusion), irparse.parse(inner + fusion)
     assert alone.complete
     assert [alone.stats()[name] for name in ("kernels", "flops", "executed_flops")] == [1, None, None]
-    assert both.stats()["executed_flops"] == 4
+    assert [both.stats()[name] for name in ("kernels", "flops", "executed_flops")] == [1, 0, 4]

@@ -75,7 +75,7 @@ def spellings(lowered):
     )
 
 
-@pytest.mark.parametrize("model", [convolutions, attention, indexing])
+@pytest.mark.parametrize("model", [convolutions, attention, indexing, ordering])
 def test_totals_agree_with_xlas_cost_analysis(model):
     lowered = jax.jit(model).lower(*SHAPES)
     compiled = lowered.compile()

@@ -14,8 +14,8 @@ from irparse.knowledge.meanings import Exchange, Pattern, product
 
 _IOTA = re.compile(r"\[([\d,]++)\]<=\[([\d,]++)\](?:T\(([\d,]++)\))?")
 _DENSE_SHAPE = re.compile(r"tensor<(\d{1,9})x(\d{1,9})x")
-_AXIS_SIZE = re.compile(r"""(?<![\w.\-])([\w.\-]++)\\*+["'] ?= ?(\d{1,9})""")
-_AXIS = re.compile(r"""(?<![\w.\-])([\w.\-]++)["']?+(?: ?: ?\(\d++\) ?(\d{1,9}))?""")
+_AXIS_SIZE = re.compile(r"""["']([^"'\\]*+)\\*+["'] ?= ?(\d{1,9})""")
+_PART_OF_AXIS = re.compile(r" ?\(\d++\) ?(\d{1,9})")
 _AXIS_REFERENCE = re.compile(r'axis_ref<name = "([^"]*+)"(?:, sub_axis_info = \(\d++\)(\d{1,9}))?')
 _BRACED = re.compile(r"\{([^{}]*+)\}")
 _SHARDY_MESH = re.compile(r"mesh<\[[^\[\]]*+\](?:, device_ids=\[[\d, ]*+\])?")
@@ -95,7 +95,7 @@ def along_named_axes(pattern: Pattern) -> Callable[[Site], Exchange]:
         listed = next((site.attrs[key] for key in _SHARDY_AXES if key in site.attrs), site.form.text.partition("%")[0])
         # The one list of an all-reduce looks like a dictionary of attributes, and is read as one.
         bare = [(key.strip('"'), "") for key, value in site.attrs.items() if not value and key.strip('"') in sizes]
-        axes = _AXIS.findall(" ".join(_BRACED.findall(listed))) or bare
+        axes = _axes_in(listed) or bare
         return Exchange(pattern, *_size_and_names(axes, sizes)) if axes else Exchange(pattern)
 
     return exchange
@@ -104,14 +104,24 @@ def along_named_axes(pattern: Pattern) -> Callable[[Site], Exchange]:
 def shards(site: Site) -> Sequence[Type]:
     """Shardy prints the whole array's type. This has the bytes of one device's part of it."""
     sharding = site.attrs.get("out_sharding", "")
-    dimensions = sharding[sharding.find("[{") :].partition("}]")[0] + "}"
-    parts, _ = _size_and_names(_AXIS.findall(" ".join(_BRACED.findall(dimensions))), _mesh_sizes(site))
+    dimensions = sharding[sharding.find("[{") :].partition("]")[0]
+    parts, _ = _size_and_names(_axes_in(dimensions), _mesh_sizes(site))
     size = site.type.bytes
     return [replace(site.type, stored_bytes=-(-size // parts)) if parts and size else replace(site.type, shape=None)]
 
 
+def _axes_in(text: str) -> list[tuple[str, str]]:
+    """Those listed in braces, as in `{"a", "b":(1)2, ?}`. Each is a name, and a size if only a part of it is meant."""
+    axes = []
+    for axis in ",".join(_BRACED.findall(text)).split(","):
+        name, _, rest = axis.partition(":")
+        part = _PART_OF_AXIS.match(rest)
+        if name.strip(" ?"):
+            axes.append((name.strip(" \"'"), part[1] if part else ""))
+    return axes
+
+
 def _size_and_names(axes: list[tuple[str, str]], sizes: dict[str, int]) -> tuple[int | None, tuple[str, ...]]:
-    """Each axis is a name, and a size if only a part of it is meant."""
     size = product(int(part) if part else sizes.get(name) for name, part in axes)
     return size, tuple(dict.fromkeys(name for name, _ in axes))
 
@@ -121,7 +131,7 @@ def _named_axes(site: Site, groups: str) -> tuple[int | None, tuple[str, ...] | 
         return _size_and_names(references, _mesh_sizes(site))
     if not groups.startswith("mesh["):
         return None, None
-    return _size_and_names(_AXIS.findall(groups.rpartition("{")[2]), _read_mesh(groups.partition("]")[0]).sizes)
+    return _size_and_names(_axes_in(groups), _read_mesh(groups.partition("]")[0]).sizes)
 
 
 def _largest_group(groups: str) -> list[int] | None:

@@ -14,6 +14,11 @@ _HLO_LABELS = re.compile(r"dim_labels=([^\W_]++)_(\w++)->(\w++)")
 _MLIR_LABELS = re.compile(r"\[([\w, ]++)\] ?x ?\[([\w, ]++)\] ?-> ?\[([\w, ]++)\]")
 _EINSUM = re.compile(r'"(\w*+),(\w*+)->\w*+"')
 _SCORES = re.compile(r"intermediate_tensor_shape")
+_AXIS_NAMES = {
+    "input": ("batch", "feature"),
+    "kernel": ("output_feature", "input_feature"),
+    "output": ("batch", "feature"),
+}
 # In the order of `Window`'s fields, with their defaults.
 _WINDOW_KEYS = (
     ("stride|window_strides", 1), ("pad|padding", 0), ("rhs_dilate|rhs_dilation", 1), ("lhs_dilate|lhs_dilation", 1),
@@ -85,7 +90,7 @@ def _convolution_axes(text: str) -> list[_Axes]:
     if match := _HLO_LABELS.search(text) or _MLIR_LABELS.search(text):
         return [_labelled_axes(labels) for labels in match.groups()]
     found = []
-    for array, *axes in (("input", "batch", "feature"), ("kernel", "output_feature", "input_feature"), ("output", "batch", "feature")):  # fmt: skip  # noqa: E501
+    for array, axes in _AXIS_NAMES.items():
         batch, feature = ((numbers(text, f"{array}_{axis}_dimension") or [-1])[0] for axis in axes)
         found.append(_Axes(batch, feature, numbers(text, f"{array}_spatial_dimensions") or []))
     return found

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from irparse.compilers.xla.rules.spellings import number, opcode, said, target_of
+from irparse.compilers.xla.rules.spellings import integers, number, numbers, opcode, said, target_of
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
 
@@ -166,8 +166,9 @@ class _Search:
                 passes = opcode(caller.name) in (*_CALLS, "manual_computation", "named_computation")
                 value = _operand(caller, slot, path, calls) if passes else None
             elif code == "get_tuple_element":
-                index = number(said(site), "index") if "index" in site.attrs else number(f"i={site.form.text[1:]}", "i")
-                value = None if index is None else _operand(site, 0, (index, *path), calls)
+                # MLIR's pretty form prints the index as `%tuple[1]`.
+                index = numbers(said(site), "index") or integers(site.form.text)
+                value = _operand(site, 0, (index[0], *path), calls) if index else None
             elif code == "tuple" and path:
                 value = _operand(site, path[0], path[1:], calls)
             elif code == "copy_start":
