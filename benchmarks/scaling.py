@@ -3,16 +3,22 @@
 python benchmarks/scaling.py
 """
 
+import contextlib
 import hashlib
+import io
 import multiprocessing
 import resource
 import tempfile
+import textwrap
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import irparse
+from irparse.cli import main as irparse_main
 
+SMALL_LOG = Path(__file__).parents[1] / "samples/logs/iree_before_after.log"
+"""Read first, so that imports and grammars are not timed."""
 TENSOR = "tensor<4xf32>"
 
 
@@ -70,6 +76,37 @@ def read_log(path, diffed):
     return parsed - started, time.perf_counter() - parsed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def write_function_log(path, functions):
+    """The usual shape of a log: one whole module, and then two passes on each function in turn."""
+
+    def function(number, edited):
+        return chain(8, edited).replace("@main", f"@f{number}")
+
+    with open(path, "w") as log:
+        log.write("// -----// IR Dump After Import (import) //----- //\nmodule {\n")
+        log.write(textwrap.indent("".join(function(number, False) for number in range(functions)), "  ") + "}\n")
+        for number in range(functions):
+            for name in ("Edit", "Idle"):
+                log.write(f"// -----// IR Dump After {name} (pass) //----- //\n{function(number, True)}\n")
+
+
+def command_time(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()):
+        irparse_main(["passes", str(SMALL_LOG)])
+        started = time.perf_counter()
+        assert irparse_main(list(arguments)) == 0
+    return (time.perf_counter() - started,)
+
+
+def function_by_function(log):
+    for command, *rest in (("passes",), ("stats",), ("blame", "stablehlo.abs")):
+        times = []
+        for functions in (80, 800):
+            write_function_log(log, functions)
+            times += fresh(command_time, command, str(log), *rest)
+        print(f"{command} on 80 to 800 functions: {times[1]:.2f} s, {times[1] / times[0]:.1f} times", flush=True)
+
+
 def huge_constant():
     text = mlir([f'  %v1 = stablehlo.constant dense<"0x{"3F80" * 25_000_000}"> : tensor<12500000xf32>'], "%v0")
     irparse.parse(chain(4, False))
@@ -102,6 +139,7 @@ def main():
     print("a constant of 100 MB: SHA-256 {:.2f} s, parse {:.2f} s".format(*fresh(huge_constant)), flush=True)
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "run.log")
+        function_by_function(log)
         times = []
         for snapshots in (100, 1000):
             write_log(log, snapshots, 200)

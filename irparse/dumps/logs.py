@@ -102,7 +102,7 @@ def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Fai
     if crash := find_crash(last.body, marked=last.marker is not _NO_MARKER):
         latest = next((entry for entry in reversed(entries) if entry.pass_name and not entry.inside_pass), None)
         running = unended or (latest if latest and (latest.when == "before" or latest.failure) else None)
-        passes = (entry and entry.pass_name for entry in (running, latest))
+        passes = (entry.pass_name if entry else None for entry in (running, latest))
         return Failure(path, last.line + crash[0], f"the log ends in a crash ({crash[1]})", *passes)
     if unended and not any(entry.failure for entry in entries):
         line = last.line + last.body.rstrip().count(b"\n")

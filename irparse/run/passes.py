@@ -1,11 +1,19 @@
 """What each pass of a run changed, as rows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.diff.summary import headline
 from irparse.run.snapshot import Snapshot
+
+_NAMESPACE = re.compile(r"(?:\(anonymous namespace\)|\b\w++)::")
+
+
+def short_pass_name(name: str) -> str:
+    """As tables for people show it: without C++ namespaces. `--after` and `--pass` take this too."""
+    return _NAMESPACE.sub("", name)
 
 
 class PassRow(NamedTuple):

@@ -86,6 +86,16 @@ class Splice:
         splices, position = self.locate()
         return splices.op_counts(position)
 
+    def is_complete(self) -> bool:
+        """Whether all of the whole module was understood."""
+        splices, position = self.locate()
+        return splices.is_complete(position)
+
+    def is_idle(self) -> bool:
+        """Whether the dump left the module's text as it was."""
+        splices, position = self.locate()
+        return splices.is_idle(position)
+
 
 class _Linker:
     def __init__(self, syntax: UnitSyntax) -> None:

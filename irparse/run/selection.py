@@ -24,7 +24,10 @@ def _unqualified(name: str) -> str:
 
 def names_of(snapshot: Snapshot) -> tuple[str, ...]:
     """All that selects it."""
-    return (snapshot.label, *snapshot.entry.other_names)
+    entry = snapshot.entry
+    # Tables name a step inside a pass, and the start of a pipeline, in these ways.
+    shown = (f"{entry.pipeline}/{entry.pass_name}", *[f"before {entry.pipeline}"] * entry.is_boundary)
+    return (snapshot.label, *entry.other_names, *(shown if entry.pipeline else ()))
 
 
 def is_named(wanted: str, name: str) -> bool:
@@ -35,7 +38,7 @@ def is_named(wanted: str, name: str) -> bool:
 def named(snapshots: Sequence[Snapshot], name: str) -> list[Snapshot]:
     """Those with exactly this name, if there are any, and else those that `is_named` accepts."""
     exact = [s for s in snapshots if name in names_of(s)]
-    return exact or [s for s in snapshots if any(is_named(name, own) for own in names_of(s))]
+    return exact or [s for s in snapshots if any(is_named(name, own) for own in (s.label, *s.entry.other_names))]
 
 
 def pick(candidates: list[Snapshot], name: str, occurrence: int | None) -> Snapshot:

@@ -15,7 +15,7 @@ from irparse.errors import Error, LimitError, WrongType
 from irparse.graph.location import Origin
 from irparse.graph.program import Program
 from irparse.knowledge.formats import format_named
-from irparse.knowledge.levels import level_of
+from irparse.knowledge.levels import Level, level_of
 from irparse.measures.memory import footprint
 from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.text import plural, printable
@@ -81,6 +81,8 @@ class Links:
     depth: int = 0
     cut: bool = False
     """From here on the timeline holds only the module's kernels."""
+    splits: bool = False
+    """The pass keeps a part of the module, and the rest goes on in another timeline."""
     scope: str | None = None
     """The part of the module that is printed, if not all of it."""
     view: "Callable[[Snapshot], tuple[Module, Module] | None] | None" = None
@@ -180,11 +182,21 @@ class Snapshot:
     @cached_property
     def level(self) -> str:
         """The level of IR that the module is at: `Relax`, `TIR`, `stablehlo`, `HLO`, ..."""
+        return self.whole_level.name
+
+    @property
+    def whole_level(self) -> Level:
+        """All that is known of `level`."""
         if self.links.splice is None:
-            return level_of(self.module.program).name
+            return level_of(self.module.program)
         counted = empty_program(self.format)
         counted.op_counts = self.whole_op_counts
-        return level_of(counted).name
+        return level_of(counted)
+
+    @property
+    def whole_is_complete(self) -> bool:
+        """Whether what it prints, and the whole module around that, were understood."""
+        return self.module.complete and (self.links.splice is None or self.links.splice.is_complete())
 
     @property
     def whole_op_counts(self) -> Counter[str]:

@@ -140,6 +140,7 @@ class _Tracks:
             track, source = self._place(first, outline)
         since = track.snapshots[-1] if track.snapshots else None
         links = snapshot.linked = Links(track.timeline, source, since=since)
+        links.splits = _short(snapshot.pass_name) == "Filter"
         if before:
             self._close_pair(track, before, snapshot)
         elif snapshot.when == "before":
