@@ -44,6 +44,8 @@ MODULES = {
     ],
     "llvm": [sample("llvm/kernel.ll"), sample("llvm/xla_subtract.ll"), sample("llvm/xla_log.ll")],
     "torchscript": [sample("torchscript/scripted.txt"), sample("torchscript/mlp_inlined.txt")],
+    "fx": [sample(f"fx/{name}.txt") for name in ("exported", "control_flow", "graph", "code")],
+    "lazy": [sample("lazy/classifier.txt")],
     "graph-json": [sample("graph-json/mlp.json")],
 }
 EVERY_MODULE = [(format, path) for format, paths in MODULES.items() for path in paths]

@@ -243,7 +243,7 @@ class Liveness:
     @staticmethod
     def _passed(bodies: _Bodies, body: int, callees: int) -> list[Value]:
         """A branch that is a function gets its own operand. A loop's later body gets what the earlier one gave."""
-        if bodies.meaning.exclusive and callees == len(bodies.given) - 1:
+        if bodies.meaning.exclusive and 0 < callees == len(bodies.given) - 1:
             return [bodies.given[body + 1]]
         if bodies.meaning.category == "loop" and bodies.results is not None:
             return _split(bodies.results, bodies.site.form.types)

@@ -8,9 +8,11 @@ from irparse.knowledge.buffers import AssignedBuffer, Assignment, Kind
 _ALLOCATION = re.compile(
     r"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})([^\n]*+)((?:\n value: [^\n]*+)*+)", re.M
 )
-_VALUE = re.compile(r"<\d++ ([^\s{>]++) ?(\{[\d,]*+\})?[^>\n]*+> \(size=(\d{1,19}),[^)\n]*+\): ([^\n]*+)")
+_VALUE = re.compile(r"<\d++ ([^\s{>]++) ?(\{[\d,]*+\})?[^>\n]*+> \(size=(\d{1,19}),offset=(\d++)\): ([^\n]*+)")
 _STEP = re.compile(r"^ ++\d++:(\S++)$", re.M)
 _RANGE = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}):(\d{1,9})-(\d{1,9})$", re.M)
+_AT_THE_PEAK = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}): [1-9]\d*+ bytes", re.M)
+_PEAK = re.compile(r"Live ranges at (\d{1,9})")
 _ON_THE_HOST = re.compile(r", color 5\b")
 
 
@@ -18,8 +20,7 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
     if "buffer-assignment" not in side_files:
         return None
     text = side_files["buffer-assignment"]().decode("utf-8", "ignore").replace("\r", "")
-    # XLA prints this after the last allocation, so a file without it was cut off.
-    if "\nTotal bytes used" not in text and "\nUsed values:" not in text:
+    if not text.endswith("\n") or not _ALLOCATION.search(text):
         return None
     allocations = [found for found in _ALLOCATION.findall(text) if not _ON_THE_HOST.search(found[1])]
     flags = ((", parameter ",), ("maybe-live-out",), (", parameter ", "maybe-live-out"), ("preallocated-temp",))
@@ -33,16 +34,24 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
     sequence, found, rest = ranges.partition("HloLiveRange")[2].partition("BufferLiveRange:")
     if not found or ("live-range" in side_files and "Live ranges at" not in rest):
         return Assignment(argument, output, alias, temp)
+    sized = {(name, element or "{}") for name, element, *_ in _VALUE.findall(text)}
+    if not sized.issuperset(_AT_THE_PEAK.findall(rest)):
+        # The assignment was cut off.
+        return None
     live = {(name, element): (int(start), int(end)) for name, element, start, end in _RANGE.findall(rest)}
-    buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live)]
+    peak = _PEAK.search(rest)
+    listed = {(name, element, int(peak[1])) for name, element in _AT_THE_PEAK.findall(rest)} if peak else set()
+    buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live, listed)]
     return Assignment(argument, output, alias, temp, _STEP.findall(sequence), buffers)
 
 
-def _buffers(said: str, values: str, live: dict[tuple[str, str], tuple[int, int]]) -> list[AssignedBuffer]:
+def _buffers(
+    said: str, values: str, live: dict[tuple[str, str], tuple[int, int]], listed: set[tuple[str, str, int]]
+) -> list[AssignedBuffer]:
     """Between an argument's last use and an output's definition, their allocation can hold temporaries."""
     ranged = sorted(
-        (live[name, element or "{}"], name, element, type, int(size))
-        for name, element, size, type in _VALUE.findall(values)
+        (live[name, element or "{}"], name, element, type, int(size), offset)
+        for name, element, size, offset, type in _VALUE.findall(values)
         if (name, element or "{}") in live
     )
     kinds: list[Kind] = ["constant" if ", constant" in said else "temporary"] * len(ranged)
@@ -50,7 +59,12 @@ def _buffers(said: str, values: str, live: dict[tuple[str, str], tuple[int, int]
         kinds[-1] = "output"
     if ranged and ", parameter " in said:
         kinds[0] = "argument"
-    return [
-        AssignedBuffer(name, element, type, size, kind, *span)
-        for (span, name, element, type, size), kind in zip(ranged, kinds, strict=True)
-    ]
+    buffers = []
+    taken_at: dict[str, int] = {}
+    for ((start, end), name, element, type, size, offset), kind in zip(ranged[::-1], kinds[::-1], strict=True):
+        # A value that hands its place to the next counts once with it, unless XLA's own peak lists both.
+        if taken_at.get(offset) == end and (name, element or "{}", end) not in listed:
+            end -= 1
+        taken_at[offset] = start
+        buffers.append(AssignedBuffer(name, element, type, size, kind, start, end))
+    return buffers

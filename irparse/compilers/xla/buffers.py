@@ -113,7 +113,10 @@ def _hlo_arguments(entry: Site) -> Mapping[int, Argument]:
 
 
 def _mlir_arguments(entry: Site) -> Mapping[int, Argument] | None:
-    said = [argument.key for argument in entry.arguments()]
+    # The generic form lists the arguments' attributes apart from the signature.
+    said = (
+        split_commas(entry.attrs["arg_attrs"][1:-1]) if "arg_attrs" in entry.attrs else entry.form.text.split("%:")[1:]
+    )
     if any("lmhlo." in key for key in said):
         return dict(enumerate(map(_lmhlo_argument, said)))
     if not any(name.startswith(("stablehlo.", "mhlo.")) for name in entry.program.op_counts):
