@@ -149,7 +149,7 @@ _EVERYWHERE = table(
     ("collective_broadcast", _collective(Pattern.POINT_TO_POINT)),
     ("collective_permute", _kernel("collective", results=outputs, exchange=collectives.permuted)),
     ("recv", _kernel("collective", results=outputs, exchange=lambda _: Exchange(Pattern.RECEIVE, 2))),
-    ("send", _kernel("collective", results=lambda site: site.operand_types[:1],
+    ("send", _kernel("collective", results=lambda site: [type for type in site.operand_types if type.dtype != "token"],
                      exchange=lambda _: Exchange(Pattern.POINT_TO_POINT, 2))),
 )  # fmt: skip
 
