@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 import shutil
 
@@ -125,3 +126,12 @@ def test_both_runs_figures_come_last():
     assert re.search(r"\nkernels +16 +19 +\+3 ", cli("compare", *runs).out.rpartition("at the end")[2])
     assert json.loads(cli("compare", *runs, "--format", "json").out)["figures"]["kernels"] == {"a": 16, "b": 19}
     assert "<td>kernels</td><td>16</td><td>19</td>" in irparse.compare(*map(irparse.load, runs))._repr_html_()
+
+
+def test_a_comparison_pickles():
+    comparison = irparse.compare(irparse.load(SAMPLES / "xla_mlp"), irparse.load(SAMPLES / "xla_mlp_no_fusion"))
+    assert comparison.first_divergence
+    copy = pickle.loads(pickle.dumps(comparison))
+    assert repr(copy) == repr(comparison) and len(copy.modules[0].final_diff()) == len(
+        comparison.modules[0].final_diff()
+    )

@@ -59,7 +59,7 @@ def test_a_failure_explains_itself(check):
     assert status == 1
     assert "no copies in loops [jit_mlp]" in out and "expected at most 0, found 4" in out
     assert re.search(
-        r"hlo.copy in \S+ at \S+after_optimizations.txt:\d+, kernel \S+, .*from samples/models.py:\d+, brought in by copy-insertion",
+        r"hlo.copy in \S+ at \S+after_optimizations.txt:\d+, kernel \S+, .*from samples/models.py:\d+.*, brought in by copy-insertion",
         out,
     )
 

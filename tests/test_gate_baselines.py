@@ -107,7 +107,7 @@ def test_modules_of_one_name_go_by_their_signature(tmp_path):
 def test_a_regression_says_when_the_arguments_changed(tmp_path):
     irparse.check(dump(tmp_path / "a", ("jit_f", chain(1))), RULES, tmp_path / "b.json", update_baseline=True)
     result = irparse.check(dump(tmp_path / "b", ("jit_f", chain(2, size=8))), RULES, tmp_path / "b.json")
-    assert "(f32[8]), against (f32[4])" in str(result)
+    assert str(result).count("argument 0 is f32[8], and was f32[4]") == 1
 
 
 @pytest.mark.parametrize(("length", "said"), [(1, "jit_f was renamed to jit_g"), (2, "it has jit_g instead")])
@@ -187,3 +187,51 @@ def test_the_run_of_a_repeated_pass_is_named(tmp_path):
     (failure,) = irparse.check(run("bad", 0, 12, 13, 13), rules, tmp_path / "b.json").failures
     assert (failure.pass_name, failure.pass_run) == ("tidy", 2)
     assert "brought in by tidy#2" in str(failure.offenders[0]) and "brought in by tidy#1" in str(failure.offenders[1])
+
+
+def layers(*sizes):
+    """A layer for each size, with one negation and one all-reduce."""
+    lines = (
+        f"p{n} = f32[{size}] parameter({n})\n"
+        f'  a{n} = f32[{size}] negate(p{n}), metadata={{op_name="jit(f)/Net/l{n}/neg"}}\n'
+        f'  r{n} = f32[{size}] all-reduce(a{n}), to_apply=add, metadata={{op_name="jit(f)/Net/l{n}/psum"}}'
+        for n, size in enumerate(sizes)
+    )
+    types, names = ", ".join(f"f32[{size}]" for size in sizes), ", ".join(f"r{n}" for n in range(len(sizes)))
+    add = "add {\n  x = f32[] parameter(0)\n  y = f32[] parameter(1)\n  ROOT s = f32[] add(x, y)\n}\n\n"
+    return irparse.parse(hlo(*lines, f"ROOT t = ({types}) tuple({names})", before=add))
+
+
+@pytest.mark.parametrize(
+    ("metric", "said"),
+    [
+        ("executed_flops", "layer Net/l1 grew by"),
+        ("traffic_bytes", "layer Net/l1 grew by"),
+        ("collective_bytes", "hlo.all-reduce in Net/l1 grew by 368 to 400"),
+        ("peak_bytes", "f32[100] in Net/l1 is new, with 400"),
+    ],
+)
+def test_a_broken_rule_on_a_cost_lists_what_grew(tmp_path, metric, said):
+    rules = [{"metric": metric, "max_increase": "5%"}]
+    irparse.check(layers(64, 8), rules, tmp_path / "b.json", update_baseline=True)
+    text = str(irparse.check(layers(64, 100), rules, tmp_path / "b.json"))
+    assert said in text and "Net/l0" not in text
+    assert "Net/l0: " in str(irparse.check(layers(64, 8), [{"metric": metric, "max": 1}]))
+
+
+def test_growth_among_more_layers_than_a_baseline_keeps(tmp_path):
+    rules, sizes = [{"metric": "collective_bytes", "max_increase": 0}], [100] * 40
+    irparse.check(layers(*sizes, 1), rules, tmp_path / "b.json", update_baseline=True)
+    assert "all the rest grew by 4 to 8" in str(irparse.check(layers(*sizes, 2), rules, tmp_path / "b.json"))
+    assert "Net/l40 grew by at least 400 to 800" in str(irparse.check(layers(*sizes, 200), rules, tmp_path / "b.json"))
+
+
+def test_an_estimate_is_not_held_against_the_compilers_own_peak(tmp_path):
+    rules, baseline = [{"metric": "peak_bytes", "max_increase": "50%"}], tmp_path / "b.json"
+    irparse.check(SAMPLES / "xla_mlp", rules, baseline, update_baseline=True)
+    data = json.loads(baseline.read_text())
+    entry = data["rules"]["metric peak_bytes"]["modules"]["jit_mlp"]
+    entry["estimated"] = not entry.get("estimated")
+    baseline.write_text(json.dumps(data))
+    with pytest.raises(irparse.Error, match="only an estimate"):
+        irparse.check(SAMPLES / "xla_mlp", rules, baseline)

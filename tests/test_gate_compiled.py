@@ -75,3 +75,26 @@ def test_a_copy_inside_a_loop_in_tvm(tmp_path):
     failure = gated(tmp_path, "tvm", "loop", "loop-copy")["no more copies inside loops"]
     assert failure.pass_name == "(input)"
     assert failure.offenders[0].name == "tir.store"
+
+
+def test_a_longer_scan_breaks_the_rule_on_executed_flops(tmp_path):
+    jax = need("jax")
+    for name, length in (("good", 4), ("bad", 8)):
+
+        def scanned(x, length=length):
+            with jax.named_scope("cell"):
+                return jax.lax.scan(lambda h, _: (h @ h, None), x, length=length)[0]
+
+        with irparse.capture(tmp_path / name, after=["fusion"]):
+            jax.jit(scanned).lower(jax.ShapeDtypeStruct((16, 16), "float32")).compile()
+    assert cli("init", tmp_path / "good", "--rules", tmp_path / "r.toml").status == 0
+    assert all(name in (tmp_path / "r.toml").read_text() for name in ("peak_bytes", "collective_bytes"))
+    (failure,) = irparse.check(tmp_path / "bad", tmp_path / "r.toml").failures
+    assert failure.rule == "executed FLOPs" and failure.found - failure.baseline == pytest.approx(4 * 2 * 16**3, abs=16)
+    assert any(cause.startswith("layer cell grew by") for cause in failure.causes)
+
+
+def test_the_loops_of_an_added_tvm_kernel_come_before_those_that_the_baseline_had(tmp_path):
+    rule = '\n[[rule]]\nname = "loops"\nmetric = "loops"\nafter = "FuseTIR"\nmax_increase = 0\n'
+    first = gated(tmp_path, "tvm", "", "transpose", rule)["loops"].offenders[0]
+    assert first.new and "transpose" in first.kernel

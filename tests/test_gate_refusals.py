@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from compilers import need
 from support import SAMPLES, cli, hlo, mlir, sample
 
 import irparse
@@ -187,3 +188,25 @@ def test_a_summary_to_redirected_output_loses_nothing(tmp_path):
         command("check", XLA, "--summary", "/dev/stdout", stdout=log)
     text = (tmp_path / "log").read_text()
     assert text.startswith("earlier\n### irparse") and text.endswith("\n1 check: all hold\n")
+
+
+def test_a_capture_whose_program_died_is_not_approved(tmp_path):
+    need("tvm")
+    program = "import os, models; models.compile_with_tvm(''); os._exit(3)"
+    command(
+        "capture",
+        "-o",
+        "dump",
+        "--after",
+        "FuseOps",
+        "--",
+        sys.executable,
+        "-c",
+        program,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    for options in ([], ["--baseline", "b.json", "--update-baseline"]):
+        status, _, err = cli("check", "dump", *options)
+        assert status == 2 and "did not finish" in err and not os.path.exists("b.json")
+    assert irparse.check(["dump"], [{"no_unlowered": True}]).exit_status == 2
+    assert irparse.check("dump", [{"metric": "ops", "after": "FuseOps", "max": 999}])

@@ -17,7 +17,7 @@ VERSION = 2
 
 
 class Recorded(TypedDict):
-    """One rule on one module. All but the value is there only to explain a failure."""
+    """One rule on one module: its value, and what explains a failure."""
 
     value: int | float | str
     by_pass: NotRequired[dict[str, Any]]
@@ -26,6 +26,8 @@ class Recorded(TypedDict):
     """The operations behind the value; see `offenders.summary_of`."""
     by_part: NotRequired[dict[str, int]]
     """The value's largest shares, by layer or buffer."""
+    estimated: NotRequired[bool]
+    """The value is an estimate, where another dump might give the compiler's own."""
 
 
 class RuleBaseline(TypedDict):

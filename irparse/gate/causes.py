@@ -13,9 +13,9 @@ from irparse.gate.results import RuleResult
 from irparse.gate.rules import Rule
 from irparse.run.run import Run
 from irparse.run.snapshot import INPUT, Snapshot
-from irparse.views.op import Op
 
 _SHOWN = 10
+_OLD_SHOWN = 3
 _TRACED = 200
 _CAUSES = 3
 
@@ -37,19 +37,13 @@ def explain_count(
     result.causes = [_cause(name, now, before, compared=recorded is not None) for name in culprits[:_CAUSES]]
     result.pass_name = culprits[0] if culprits else INPUT if too_few else None
     traces = [] if too_few else _list_offenders(result, rule, run, point, recorded)
-    guilty = Counter(trace.snapshot for trace in traces if trace.pass_name == result.pass_name)
-    if not guilty and recorded is None:
-        guilty.update(
-            {s: sign * change for s, change in changes.items() if s.credited_pass_or_input == result.pass_name}
-        )
-    elif not guilty:
-        runs = [
-            s for s, change in changes.items() if s.credited_pass_or_input == result.pass_name and sign * change > 0
-        ]
-        guilty.update(runs if len(runs) == 1 else ())
+    traced = Counter(trace.snapshot for trace in traces if trace.pass_name == result.pass_name)
+    steps = +Counter({s: sign * n for s, n in changes.items() if s.credited_pass_or_input == result.pass_name})
+    # A baseline holds only the sum over a pass's runs, so with several the totals do not tell which one is new.
+    guilty = traced or (steps if recorded is None or len(steps) == 1 else None)
     if guilty and (number := offenders.run_number(run, guilty.most_common(1)[0][0])):
         result.pass_run = number
-        result.causes.insert(min(1, len(result.causes)), f"the run to look at is {result.pass_name}#{number}")
+        result.causes.insert(1, f"the run to look at is {result.pass_name}#{number}")
 
 
 def _cause(name: str, now: dict[str, int], before: dict[str, Any], *, compared: bool) -> str:
@@ -68,28 +62,26 @@ def _list_offenders(
     by_size = rule.subject.endswith("bytes")
     if by_size:
         ops.sort(key=lambda op: -(op.bytes or 0))
-    compared = recorded is not None and "counted" in recorded
-    suspects, new_count = offenders.surplus(ops, recorded["counted"]) if recorded and compared else (ops, len(ops))
+    surplus = offenders.surplus(ops, recorded["counted"]) if recorded and "counted" in recorded else None
+    suspects = ops if surplus is None else [op for op in ops if op in surplus] if by_size else list(surplus)
     tracing = Tracing(run, point, partial(values.counted, rule=rule))
-    traces = [tracing.trace(op) for op in (suspects if not by_size else _largest(suspects))[:_TRACED]]
+    traces = [tracing.trace(op) for op in suspects[: _SHOWN if by_size else _TRACED]]
     if recorded is None and rule.kind == "select" and traces:
         # Following the survivors is exact, where totals also count operations that are gone again.
         result.causes, result.pass_name = [], Counter(trace.pass_name for trace in traces).most_common(1)[0][0]
     elif not by_size:
-        traces.sort(key=lambda trace: trace.pass_name != result.pass_name)
-    # Among operations that look alike, the dump does not say which one is the new one.
-    certain = compared and new_count == len(suspects)
-    note = f"one of {len(suspects):,}, of which {new_count:,} are new" * (compared and not certain)
-    result.offenders = [tracing.offender(trace, new=certain or None, note=note) for trace in traces[:_SHOWN]]
-    suspected = set(suspects)
-    old = [op for op in ops if op not in suspected][: _SHOWN - len(result.offenders)]
-    result.offenders += (tracing.offender(tracing.trace(op), new=False) for op in old)
+        unsure = {op for op, (new, alike) in (surplus or {}).items() if new < alike}
+        traces.sort(key=lambda trace: (trace.op in unsure, trace.pass_name != result.pass_name))
+    for trace in traces[:_SHOWN]:
+        new, alike = surplus[trace.op] if surplus else (0, 0)
+        # Among operations that look alike, the dump does not say which one is the new one.
+        note = f"one of {alike:,} alike, {new:,} more than in the baseline" * (new < alike)
+        result.offenders.append(tracing.offender(trace, new=0 < new == alike or None, note=note))
+    old = [op for op in ops if op not in surplus] if surplus is not None else []
+    room = min(_SHOWN - len(result.offenders), _OLD_SHOWN)
+    result.offenders += (tracing.offender(tracing.trace(op), new=False) for op in old[:room])
     result.more_offenders = len(ops) - len(result.offenders)
     return traces
-
-
-def _largest(ops: list[Op]) -> list[Op]:
-    return sorted(ops, key=lambda op: -(op.bytes or 0))[:_SHOWN]
 
 
 def explain_unlowered(result: RuleResult, rule: Rule, run: Run, point: Snapshot) -> None:

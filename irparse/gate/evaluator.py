@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from irparse.errors import Error
-from irparse.gate import blind_spots, causes, offenders, scope, values
+from irparse.gate import blind_spots, causes, offenders, scope, shares, values
 from irparse.gate.baseline import Baseline, Recorded
 from irparse.gate.outdated import why_outdated
 from irparse.gate.pass_rules import check_pass
@@ -72,6 +72,7 @@ class _Evaluator:
             self._roster.keys = self._earlier.keys
         self._keys = self._roster.keys
         self._new_modules: dict[str, None] = {}
+        self._explained: set[Timeline] = set()
 
     def check(self, rule: Rule) -> list[RuleResult]:
         stopped: dict[Timeline, str] = {}
@@ -83,7 +84,9 @@ class _Evaluator:
             if not rule.at_end:
                 return self._check_modules(rule, timelines, {})
             # Operators that were left are why the compiler failed, so that rule is broken and not just unchecked.
-            judged = [t for t in timelines if t not in stopped or (rule.kind == "no_unlowered" and _has_failed(t))]
+            judged = [
+                t for t in timelines if t not in stopped or (rule.kind == "no_unlowered" and _failed_after_passes(t))
+            ]
             results = self._check_modules(rule, judged, stopped) if judged else []
         except Error as error:
             results = [RuleResult(rule.name, self._dump, "error", str(error))]
@@ -176,7 +179,12 @@ class _Evaluator:
             entry["by_pass"] = dict(values.structure_by_pass(point, rule, self.recorded.fingerprint_version))
         else:
             entry["by_pass"] = dict(values.by_pass(values.changes_of(point, rule)))
-            entry["counted"] = offenders.summary_of(values.counted(point.whole_module, rule))
+            if by_part := shares.largest(shares.shares_of(rule, point)):
+                entry["by_part"] = by_part
+            elif (ops := values.counted(point.whole_module, rule)) or not value:
+                entry["counted"] = offenders.summary_of(ops)
+            if _is_estimate(rule, point):
+                entry["estimated"] = True
         record = self.recorded.rules.setdefault(rule.name, {"measures": rule.measures, "modules": {}})
         record["modules"][self._keys[point.timeline]] = entry
 
@@ -190,6 +198,12 @@ class _Evaluator:
             raise Error("the baseline has no entry for it; add one with --update-baseline")
         if known["measures"] != rule.measures or isinstance(entry["value"], str) != isinstance(value, str):
             raise Error(f"the baseline's entry is for `{known['measures']}`; renew it with --update-baseline")
+        if entry.get("estimated", False) != _is_estimate(rule, point):
+            sides = ("the baseline", "this dump")[:: 1 if entry.get("estimated") else -1]
+            raise Error(
+                f"{sides[0]} gives only an estimate, and {sides[1]} the compiler's own figure: "
+                "dump the same files, or renew the baseline with --update-baseline"
+            )
         return entry
 
     def _is_outdated(self, rule: Rule, point: Snapshot, result: RuleResult) -> bool:
@@ -261,9 +275,20 @@ class _Evaluator:
             causes.explain_unlowered(result, rule, self._run, point)
             return
         causes.explain_count(result, rule, self._run, point, entry, too_few=too_few)
-        if entry and (other := self._roster.other_arguments(point.timeline)):
+        if not too_few:
+            result.causes += shares.describe(shares.shares_of(rule, point), entry.get("by_part", {}) if entry else None)
+        if entry and point.timeline not in self._explained and (other := self._roster.other_arguments(point.timeline)):
             result.causes.append(other)
+            self._explained.add(point.timeline)
 
 
-def _has_failed(timeline: Timeline) -> bool:
-    return any(snapshot.entry.failed for snapshot in timeline)
+def _is_estimate(rule: Rule, point: Snapshot) -> bool:
+    of_memory = rule.kind == "metric" and rule.subject in shares.MEMORY_METRICS
+    return of_memory and (rule.function is not None or point.memory().estimated)
+
+
+def _failed_after_passes(timeline: Timeline) -> bool:
+    """Whether its log ends in an error that no pass raised."""
+    last = timeline.snapshots[-1]
+    failure = last.entry.failure
+    return failure is not None and failure.path == last.path and failure.running is None

@@ -47,8 +47,11 @@ def summary_of(ops: Sequence[Op]) -> dict[str, int] | str:
     return " ".join(sorted(f"{_hashed(text)}#{body}={count}" for (text, body), count in kinds.items()))
 
 
-def surplus(ops: Sequence[Op], summary: dict[str, int] | str) -> tuple[list[Op], int]:
-    """The operations of the kinds that the baseline had fewer of, the rarest there first; and how many are new."""
+def surplus(ops: Sequence[Op], summary: dict[str, int] | str) -> dict[Op, tuple[int, int]]:
+    """The operations of the kinds that the baseline had fewer of: how many of its kind are new, and how many there are.
+
+    Those that are most likely to be new come first.
+    """
     had: Counter[tuple[str, str]] = Counter()
     if isinstance(summary, str):
         had.update({(key.partition("#")[0], key.partition("#")[2]): int(n) for key, n in _COUNT.findall(summary)})
@@ -65,19 +68,24 @@ def surplus(ops: Sequence[Op], summary: dict[str, int] | str) -> tuple[list[Op],
         used = min(extra[kind], spare[kind[0]])
         extra[kind] -= used
         spare[kind[0]] -= used
-    suspects = [op for op in ops if extra[kinds[op]]]
-    return sorted(suspects, key=lambda op: -extra[kinds[op]] / now[kinds[op]]), extra.total()
+    suspects = ((op, (extra[kind], now[kind])) for op, kind in kinds.items() if extra[kind])
+    return dict(sorted(suspects, key=lambda suspect: -suspect[1][0] / suspect[1][1]))
 
 
 def run_number(run: Run, snapshot: Snapshot) -> int | None:
     """Which run of a repeated pass a snapshot shows, as `NAME#2` counts them in its module."""
-    if snapshot.credited_pass_or_input != snapshot.label:
-        return None
+    name = snapshot.credited_pass_or_input
     try:
-        runs = run.candidates_in(snapshot.timeline.snapshots, snapshot.label, "after")
+        runs = [each.index for each in run.candidates_in(snapshot.timeline.snapshots, name, "after")]
     except Error:
         return None
-    return runs.index(snapshot) + 1 if len(runs) > 1 and snapshot in runs else None
+    return runs.index(snapshot.index) + 1 if len(runs) > 1 and snapshot.index in runs else None
+
+
+def _certainty(op: Op) -> int:
+    """2 if it has a line of the model, 1 if that is inferred, and else 0."""
+    source = op.source
+    return 2 - source.inferred if source and source.file else 0
 
 
 class Trace(NamedTuple):
@@ -108,11 +116,12 @@ class Tracing:
     def trace(self, op: Op) -> Trace:
         """The model's line may be known only from further back than the pass that brought it in."""
         origin, source = None, op
-        for step in self._tracer.steps(self._point, op):
-            source = source if source.source and source.source.file else step.earlier or source
+        for step in self._tracer.steps(self._point.printed, op):
+            if step.earlier and _certainty(step.earlier) > _certainty(source):
+                source = step.earlier
             if origin is None and not (step.earlier and self._counts(step.earlier)):
                 origin = step.snapshot
-            if origin and source.source and source.source.file:
+            if origin and _certainty(source):
                 break
         return Trace(op, origin or self._point, source)
 
@@ -130,6 +139,7 @@ class Tracing:
         return Offender(
             op.name, op.function_name, place.file, place.line, source.file, source.line, trace.pass_name, note,
             scope=op.scope or trace.with_source.scope, kernel=self._kernel_of(op), pass_run=number, new=new,
+            inferred=source.inferred,
         )  # fmt: skip
 
     def _kernel_of(self, op: Op) -> str | None:

@@ -31,6 +31,8 @@ class Offender:
     """Which run of that pass it was, from 1, if the pass ran more than once."""
     new: bool | None = None
     """Whether the baseline lacks it. None if that cannot be told."""
+    inferred: bool = False
+    """Its source is that of an operation which it serves."""
 
     def __str__(self) -> str:
         mark = "" if self.new is None else "new: " if self.new else "as before: "
@@ -40,7 +42,8 @@ class Offender:
         if self.scope:
             parts.append(f"layer {self.scope}")
         if self.source_file:
-            parts.append(f"from {self.source_file}{f':{self.source_line}' if self.source_line else ''}")
+            line = f":{self.source_line}" if self.source_line else ""
+            parts.append(f"from {self.source_file}{line}{' (inferred)' * self.inferred}")
         if self.pass_name:
             name = f"{self.pass_name}#{self.pass_run}" if self.pass_run else self.pass_name
             parts.append("already in the input" if self.pass_name == INPUT else f"brought in by {name}")

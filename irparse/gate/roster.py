@@ -111,9 +111,11 @@ class Roster:
         old, new = self._baseline.modules.get(self.keys[timeline], {}), self.identity(timeline)
         if "signature" not in old or old["signature"] == new.get("signature"):
             return None
-        texts = new.get("arguments"), old.get("arguments")
-        said = f": ({texts[0]}), against ({texts[1]})" * (texts[0] != texts[1])
-        return f"its arguments or their shardings are not the baseline's{said}"
+        now, then = (record.get("arguments", "").split(", ") for record in (new, old))
+        for at, (own, other) in enumerate(zip(now, then, strict=False)):
+            if own != other and "…" not in own + other:
+                return f"its arguments are not the baseline's: argument {at} is {own}, and was {other}"
+        return "its arguments or their shardings are not the baseline's"
 
     @property
     def _is_one_file(self) -> bool:

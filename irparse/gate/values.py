@@ -21,7 +21,6 @@ _CATEGORIES = {metric: {category} for metric, category in COUNTED_CATEGORIES.ite
 _SELECTORS = {
     "constant_bytes": "[category=constant]",
     "allocated_bytes": "[category=allocation]",
-    "largest_value_bytes": "[bytes>0]:not([category=structure])",
     "loop_depth": "[category=loop] [category=loop]",
 }
 
@@ -49,6 +48,9 @@ def counted(module: Module, rule: Rule) -> list[Op]:
         ops = module.find(rule.subject)
     elif rule.subject.startswith(DTYPE_PREFIX):
         ops = module.find(f"[dtype={rule.subject.removeprefix(DTYPE_PREFIX)}]:not([category=structure])")
+    elif rule.subject == "largest_value_bytes":
+        largest = module.measures(functions_of(module, rule)).at_least[rule.subject]
+        ops = module.find(f"[bytes>={max(largest, 1)}]:not([category=structure])")
     elif categories := _CATEGORIES.get(rule.subject):
         ops = [op for op in module.walk() if not categories.isdisjoint((op.meaning.category, *op.meaning.holds))]
         ops = _as_calls(module, ops) if rule.subject in ARRAY_METRICS else ops
@@ -98,6 +100,9 @@ def changes_of(point: Snapshot, rule: Rule) -> dict[Snapshot, int]:
     changes: dict[Snapshot, int] = {}
     last = 0
     for snapshot in _up_to(point) if rule.kind != "metric" or rule.subject not in frames.RUN_METRICS else ():
+        # Putting the whole module together costs far more than seeing that one function did not change.
+        if snapshot.links.whole and (diff := snapshot.step_diff()) is not None and not diff:
+            continue
         value = value_at(snapshot, rule)
         if value is not None and value != last:
             changes[snapshot], last = int(value) - last, int(value)

@@ -1,0 +1,95 @@
+"""A metric's value by layer, kernel, collective or buffer, and which of those grew."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from irparse.gate.rules import Rule
+from irparse.run.snapshot import Snapshot
+from irparse.text import shorten
+
+_KEPT = 40
+_SHOWN = 5
+_REST = "all the rest"
+_NUMBERING = re.compile(r"[._]?(?<![\d.])[\d.]++$|\.\d++")
+_COST_COLUMNS = {"executed_flops": "flops", "traffic_bytes": "traffic_bytes"}
+MEMORY_METRICS = ("peak_bytes", "temp_bytes")
+
+
+class Shares(NamedTuple):
+    """By labels that hold no path, line or number of the compiler's, and so survive other changes."""
+
+    amounts: Counter[str]
+    sources: dict[str, str]
+    """Where in the model the largest part of each comes from."""
+
+
+def _label(*words: str | None) -> str:
+    return " ".join(shorten(word, 60) for word in words if word)
+
+
+def _rows(metric: str, point: Snapshot) -> Iterator[tuple[str, int | None, dict[str, Any]]]:
+    module = point.whole_module
+    if metric in MEMORY_METRICS:
+        for row in point.memory().live_table.records():
+            if metric == "peak_bytes" or row["kind"] == "temporary":
+                name = _NUMBERING.sub("", row["name"] or "") if row["kind"] == "argument" else None
+                yield _label(row["kind"], name, row["type"], row["scope"] and f"in {row['scope']}"), row["bytes"], row
+    elif metric == "collective_bytes":
+        for row in module.cost_table("collective").records():
+            axes, scope = row["axes"] and f"over {row['axes']}", row["scope"] and f"in {row['scope']}"
+            yield _label(row["name"], axes, scope), row["bytes"], row
+    elif column := _COST_COLUMNS.get(metric):
+        layers = module.cost_table("scope").records()
+        if any(row["scope"] for row in layers):
+            yield from ((f"layer {row['scope']}" if row["scope"] else "no layer", row[column], row) for row in layers)
+        else:
+            kernels = module.cost_table("kernel").records()
+            yield from ((_label("kernel", _NUMBERING.sub("", r["kernel"] or r["name"])), r[column], r) for r in kernels)
+
+
+def shares_of(rule: Rule, point: Snapshot) -> Shares:
+    """Empty for a rule whose value has no such parts."""
+    shares = Shares(Counter(), {})
+    rows = _rows(rule.subject, point) if rule.kind == "metric" and not rule.function else ()
+    for label, amount, row in sorted(rows, key=lambda found: -(found[1] or 0)):
+        if amount:
+            shares.amounts[label] += amount
+            if row.get("source_file"):
+                shares.sources.setdefault(label, f"{row['source_file']}:{row['source_line']}")
+    return shares
+
+
+def largest(shares: Shares) -> dict[str, int]:
+    """What a baseline keeps."""
+    kept = dict(shares.amounts.most_common(_KEPT))
+    rest = shares.amounts.total() - sum(kept.values())
+    return {**kept, _REST: rest} if rest else kept
+
+
+def describe(shares: Shares, recorded: dict[str, int] | None) -> list[str]:
+    """A line for each of those that grew most, or without a baseline for each of the largest."""
+    amounts = shares.amounts
+    if recorded is None:
+        lines = {label: f"{amount:,}" for label, amount in amounts.most_common(_SHOWN)}
+    else:
+        # What the baseline left out was no larger than the least that it kept.
+        ceiling = min((n for label, n in recorded.items() if label != _REST), default=0) if _REST in recorded else 0
+        growth = +Counter({label: amount - recorded.get(label, ceiling) for label, amount in amounts.items()})
+        lines = {
+            label: f"grew by {'at least ' * bool(ceiling and label not in recorded)}{more:,} to {amounts[label]:,}"
+            if label in recorded or ceiling
+            else f"is new, with {more:,}"
+            for label, more in growth.most_common(_SHOWN)
+        }
+        others = sum(amount for label, amount in amounts.items() if label not in recorded)
+        if not growth and others > recorded.get(_REST, 0):
+            lines[_REST] = f"grew by {others - recorded[_REST]:,} to {others:,}"
+        if len(growth) > _SHOWN:
+            lines["and"] = f"{len(growth) - _SHOWN:,} more grew"
+    joint = ": " if recorded is None else " "
+    return [
+        f"{label}{joint}{text}" + (f", from {shares.sources[label]}" if label in shares.sources else "")
+        for label, text in lines.items()
+    ]
