@@ -234,3 +234,14 @@ def test_a_torchscript_loop_runs_by_its_limit():
 """)
     assert figures(module, "kernels flops executed_flops traffic_bytes") == [1, 128, 640, 5 * 3 * 64]
     assert module.find("aten.mm")[0].scope == "cell/mix"
+
+
+@pytest.mark.parametrize(
+    ("layer", "expected"), [("linear.Linear", [1, 0, 0]), ("container.Sequential", [None, None, 0])]
+)
+def test_a_torchscript_method_is_known_by_its_class(layer, expected):
+    module = irparse.parse(f"""graph(%layer : __torch__.torch.nn.modules.{layer}, %x : Tensor):
+  %y : Tensor = prim::CallMethod[name="forward"](%layer, %x)
+  return (%y)
+""")
+    assert figures(module, "matmuls convolutions collectives flops") == [*expected, None]

@@ -13,7 +13,7 @@ CORRECTIONS = (
     Correction(
         2, ("kernels", "matmuls", "convolutions", "collectives", "flops"),
         "prim.CallMethod, prim.CallFunction, prim.PythonOp",
-        "what a call does is unknown if its body is not printed",
+        "a call of a linear or convolution layer counts as one, and what others do is unknown",
     ),
     Correction(
         2, tuple(metric for metric in _SUMS if metric != "kernels"), "aten.*, prim.*, quantized.*",

@@ -24,7 +24,8 @@ FORMATS = (
         statement=r"\w++ = [^\n;]*+;  (?:\w++ = )++None$|\w++: \"(?:\w++\[|Sym\()[^\"\n]*+\" = |return \(\w++,\)$"
         r"|\w+_\d++ = self\.\w+_\d++$"
         r"|%\w++ : [^\n=]*+=\d++\] = \w++\[target=",
-        adjoins=r"\w++ = (?:self|torch)\.|return [(\[]",
+        adjoins=r"\w++ = (?:self|torch)\.|return [\w(\[]",
+        indented_blocks=True,
     ),
     Format(
         "lazy", "irparse.compilers.torch.lazy",

@@ -1,15 +1,17 @@
 """Operations that hold or run other graphs, and the plumbing around them: `prim`, `higher_order` and FX's own nodes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irparse.compilers.torch.operators.arguments import Arguments, result_types, traffic
+from irparse.compilers.torch.operators.arguments import Arguments, first_input, result_types, traffic
 from irparse.compilers.torch.operators.aten import ATEN, QUERY, no_kernel, operator
 from irparse.compilers.torch.operators.contractions import FLEX_ATTENTION, FLEX_ATTENTION_BACKWARD
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
 from irparse.knowledge.meanings import (
     CONSTANT,
+    HIDES_CONTRACTIONS,
     OPAQUE_KERNEL,
     STRUCTURE,
     Meaning,
@@ -20,6 +22,11 @@ from irparse.knowledge.meanings import (
 
 _FOREVER = 2**63 - 1
 _CONDITIONAL = no_kernel("control", exclusive=True)
+_LAYER = re.compile(r"__torch__\.torch\.nn\.modules\.(\w++\.\w++)").fullmatch
+_LINEAR_LAYER = operator("call", None, matmul_flops=None, holds=("matmul",))
+_CONVOLUTION_LAYER = operator("call", None, matmul_flops=None, holds=("convolution",))
+# TorchScript cannot compile the collectives of `torch.distributed`.
+_ANY_METHOD = no_kernel("call", flops=None, hides=HIDES_CONTRACTIONS | {"kernels"})
 _NO_DATA = no_kernel("constant")
 
 
@@ -97,6 +104,15 @@ def _call_module(site: Site) -> Meaning:
     return no_kernel("control") if site.attrs.get("target") == "_guards_fn" else call(site)
 
 
+def _call_method(site: Site) -> Meaning:
+    """TorchScript prints no method's body. The class tells what PyTorch's own plain layers do."""
+    layer = _LAYER(first_input(site).text)
+    kind = layer[1] if layer and site.attrs.get("name") == '"forward"' else ""
+    if kind == "linear.Linear":
+        return _LINEAR_LAYER
+    return _CONVOLUTION_LAYER if kind.startswith("conv.Conv") else _ANY_METHOD
+
+
 def _no_graphs(_: Site) -> Sequence[Site]:
     return ()
 
@@ -119,7 +135,8 @@ PRIM = table(
     ("IfThenElse RaiseException Print", no_kernel("control")),
     ("Loop", no_kernel("loop", runs=_trips)),
     ("FusionGroup TensorExprGroup TensorExprDynamicGroup CudaFusionGroup oneDNNFusionGroup", operator("fusion")),
-    ("CallMethod CallFunction DifferentiableGraph FallbackGraph StaticSubgraph PythonOp fork", call),
+    ("CallMethod", _call_method),
+    ("CallFunction DifferentiableGraph FallbackGraph StaticSubgraph PythonOp fork", call),
 )  # fmt: skip
 
 HIGHER_ORDER = table(
