@@ -21,7 +21,9 @@ def _new_prefix(module):
 
 def _name_pattern(module, names):
     choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    if all(f"%{name}" in module.text for name in _names(module)[:3] or ["none"]):
+    with_sigil = all(f"%{name}" in module.text for name in _names(module)[:3] or ["none"])
+    # A list of FX nodes has sigils everywhere but in its return.
+    if with_sigil and not re.search(r"return \(\w", module.text):
         # In Relay, `%pair.0` is an element of `%pair`.
         end = r"(?![\w$\-])" if module.format == "relay" else r"(?![\w.$\-])"
         return re.compile(rf"{_SKIPPED}|(?<=%)({choices}){end}")
