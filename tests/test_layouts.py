@@ -233,3 +233,149 @@ def test_asking_for_one_pass_reads_no_other(tmp_path):
         file.unlink()
     found = run.after("fusion").diff()
     assert found.complete and found.moved
+
+
+def passes_of(run):
+    return [[(s.pass_name, len(s.diff()) if s.diff() is not None else None) for s in t] for t in run.timelines]
+
+
+EXP, LOG = (mlir(f"%0 = math.{name} %a : tensor<4xf32>") for name in ("exp", "log"))
+
+
+@pytest.mark.parametrize(
+    ("names", "passes"),
+    [
+        (("9.imported.mlir", "10.rewrite.mlir"), ("imported", "rewrite")),
+        (("model.1.input.mlir", "model.4.global-optimization.mlir"), ("input", "global-optimization")),
+        (("debug-phase0.mlir", "debug-phase3.mlir"), ("phase0", "phase3")),
+        (("debug-phase5.mlir", "debug-final.mlir"), ("phase5", "final")),
+        (("ir_1.txt", "ir_2.txt"), ("ir_1", "ir_2")),
+        (("1-a.mlir", "2-b.mlir"), ("a", "b")),
+    ],
+)
+def test_numbered_files_are_a_timeline(tmp_path, names, passes):
+    run = load_files(tmp_path, dict(zip(names, (EXP, LOG), strict=True)))
+    assert [[s.pass_name for s in timeline] for timeline in run.timelines] == [list(passes)]
+    assert len(run.snapshots[1].step_diff()) == 2
+
+
+@pytest.mark.parametrize("names", [("resnet18.mlir", "resnet19.mlir"), ("batch_8.mlir", "batch_32.mlir")])
+def test_models_with_numbers_in_their_names_are_no_timeline(tmp_path, names):
+    assert len(load_files(tmp_path, dict.fromkeys(names, EXP)).timelines) == 2
+
+
+def test_a_list_of_files_is_a_timeline_in_the_order_given(tmp_path):
+    load_files(tmp_path, {"a.mlir": EXP, "z.mlir": LOG, "notes.txt": "nothing"})
+    run = irparse.load([tmp_path / "z.mlir", tmp_path / "a.mlir", tmp_path / "z.mlir"])
+    assert list(run.blame("math.exp")["pass_name"]) == ["a.mlir", "z.mlir"] and len(run.timelines) == 1
+    with pytest.raises(irparse.Error, match=r"notes\.txt: no IR"):
+        irparse.load([tmp_path / "a.mlir", tmp_path / "notes.txt"])
+
+
+def test_a_trace_with_a_file_before_and_after_each_pass(tmp_path):
+    changed = (SAMPLES / "tvm_mlp/004_LegalizeOps.py").read_text()
+    given = (SAMPLES / "tvm_mlp/003_DispatchSortScan.py").read_text()
+    run = load_files(tmp_path, {"69_Legalize_after.tir": changed, "69_Legalize_before.tir": given})
+    assert [s.title for s in run.snapshots] == ["before Legalize", "after Legalize"]
+    assert run.after("Legalize").diff().added
+
+
+def test_xla_on_standard_output_reads_as_its_directory(tmp_path):
+    files = sorted(file for file in (SAMPLES / "xla_mlp").iterdir() if file.is_file())
+    text = "".join(f"*** Begin {f.name} ***\n{f.read_text()}\n*** End {f.name} ***\n" for f in files)
+    run = load_log(tmp_path, "starting\n" + text + text)
+    plain = load_files(tmp_path / "plain", {file.name: file.read_text() for file in files})
+    assert passes_of(run) == passes_of(plain) * 2
+    assert run.stats()["buffer_bytes"].max() == plain.stats()["buffer_bytes"].max() > 0
+    assert all((tmp_path / "run.log").read_text().split("\n")[s.line - 2].startswith("*** Begin") for s in run.snapshots)
+
+
+def test_xla_files_without_the_timestamp_join_their_module(tmp_path):
+    files = {f"1798188864440268.module_0000.f.{end}_optimizations.txt": HLO for end in ("before", "cpu_after")}
+    run = load_files(tmp_path, files | {"module_0000.f/module.mlir": EXP, "module_0000.f.ir-no-opt.ll": LLVM})
+    assert [(t.name, len(t)) for t in run.timelines] == [("f", 3), ("f/llvm", 1)]
+
+
+def test_a_tpu_module_goes_on_under_a_second_number(tmp_path):
+    ends = ["after_optimizations_before_buffer_assignment", "after_optimizations_after_buffer_assignment", "after_optimizations"]
+    files = {f"module_00{first + 2}.f.{end}.txt": HLO for end in ends for first in (21, 31)}
+    run = load_files(tmp_path, files | {f"module_00{first}.f.before_optimizations.txt": HLO for first in (21, 31)})
+    assert [[s.label for s in timeline] for timeline in run.timelines] == [["before_optimizations", *ends]] * 2
+
+
+def test_unmarked_ir_after_a_function_is_a_snapshot_of_its_own(tmp_path):
+    header = "// -----// IR Dump After P (p) //----- //\n"
+    run = load_log(tmp_path, f"{header}{EXP}\nmodule {{\n{LOG}}}\n{header}{EXP}")
+    assert sorted((s.line, s.pass_name, s.module.complete) for s in run.snapshots)[1][1:] == (None, True)
+    assert [s.module.complete for s in run.snapshots] == [True] * 3
+
+
+def test_machine_ir_is_skipped_under_either_banner(tmp_path):
+    machine = "# Machine code for function f: IsSSA\nbb.0:\n  RET 0\n# End machine code for function f.\n"
+    banners = ("*** IR Dump After Greedy (greedy) on f ***\n", "# *** IR Dump After Greedy (greedy) ***:\n")
+    run = load_log(tmp_path, "".join(banner + machine for banner in banners))
+    assert not run.snapshots and [s.reason for s in run.skipped] == ["LLVM machine IR is not read"] * 2
+    with pytest.raises(irparse.Error, match="machine IR is not read"):
+        run.stats()
+
+
+SOURCE = """@table = constant [2 x i32] [i32 1, i32 2]
+@unused = internal global i32 0
+define internal i32 @helper(i32 %x) {
+entry:
+  %a = add i32 %x, 0
+  ret i32 %a
+}
+define i32 @f(i32 %n, i32 %m) nounwind {
+entry:
+  %p = alloca i32
+  store i32 %n, i32* %p
+  %v = load i32, i32* %p
+  %less = icmp slt i32 %v, 0
+  %minus = sub nsw i32 0, %v
+  %abs = select i1 %less, i32 %minus, i32 %v
+  %h = call i32 @helper(i32 %abs)
+  ret i32 %h
+}
+"""
+
+
+def opt_log(tmp_path, *flags):
+    passes = "-passes=verify,function(mem2reg,instcombine),cgscc(inline),globaldce,verify"
+    done = subprocess.run([need_program("opt"), passes, "-S", *flags], input=SOURCE, text=True, check=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)  # fmt: skip
+    tmp_path.mkdir(exist_ok=True)
+    return load_log(tmp_path, done.stdout)
+
+
+def test_llvm_globals_outlive_the_dump_of_a_function(tmp_path):
+    run = opt_log(tmp_path, "-print-after-all", "-disable-output")
+    (name,) = {op.name for op in run.snapshots[0].module.find("[symbol=table]")}
+    assert list(run.blame(f"{name}[symbol=unused]")["pass_name"]) == ["(input)", "GlobalDCEPass"]
+    assert all(s.whole_module.complete and s.whole_module.find("[symbol=table]") for s in run.snapshots)
+    assert not run.after("GlobalDCEPass").diff().added
+
+
+def test_llvm_diffs_read_as_the_functions_that_they_stand_for(tmp_path):
+    plain, diffs = (opt_log(tmp_path / f"m{mode}", f"-print-changed{mode}", "-disable-output") for mode in ("", "=diff"))
+    assert all(snapshot.module.complete for snapshot in diffs.snapshots)
+    assert passes_of(diffs)[0][:4] == passes_of(plain)[0][:4]
+    assert diffs.snapshots[-1].whole_op_counts["llvm.call"] == plain.snapshots[-1].whole_op_counts["llvm.call"]
+
+
+def test_llvm_before_dumps_credit_the_passes_that_after_dumps_do(tmp_path):
+    before, after = (opt_log(tmp_path / when, f"-print-{when}-all") for when in ("before", "after"))
+    assert all(snapshot.module.complete for run in (before, after) for snapshot in run.snapshots)
+    for selector in ("llvm.alloca", "llvm.select", "llvm.add"):
+        found, expected = (list(run.blame(selector, module="main")["pass_name"]) for run in (before, after))
+        assert found == expected and len(found) == 2
+
+
+def test_llvms_dump_directory(tmp_path):
+    banner = "; *** IR Dump {} {} on f ***\n" + LLVM
+    steps = [(10, "B", "before"), (10, "B", "after"), (9, "A", "after")]
+    run = load_files(tmp_path, {
+        f"{n}-04ef29423f913796-function-33c155909ff3ba9a-{name}-{when}.ll": banner.format(when.title(), name)
+        for n, name, when in steps
+    })  # fmt: skip
+    assert [[s.title for s in timeline] for timeline in run.timelines] == [["after A", "before B", "after B"]]

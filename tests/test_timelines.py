@@ -194,3 +194,28 @@ def test_a_nameless_inner_module_in_generic_form_is_not_the_whole(tmp_path):
         "".join(f"// -----// IR Dump After P (p) //----- //\n{text}" for text in (whole, inner, whole))
     )
     assert list(irparse.load(tmp_path / "run.log").stats()["ops"]) == [5, 5, 5]
+
+
+def test_code_that_goes_on_in_the_device_timeline_was_not_undone(tmp_path):
+    def module(**functions):
+        bodies = (f"    @T.prim_func\n    def {name}():\n        {body}\n" for name, body in functions.items())
+        return "@I.ir_module\nclass Module:\n" + "".join(bodies)
+
+    idle, barrier = "T.evaluate(0)", 'T.tvm_storage_sync("shared")'
+    steps = [("Lower", module(host=idle, kernel=idle)), ("ThreadSync", module(host=idle, kernel=barrier)),
+             ("Filter", module(host=idle)), ("Filter", module(kernel=barrier))]  # fmt: skip
+    for number, (name, text) in enumerate(steps):
+        (tmp_path / f"{number}_{name}.py").write_text(text)
+    rows = irparse.load(tmp_path).blame("tir.tvm_storage_sync")
+    assert list(rows["timeline"]) == ["main", "main", "main/device"] and rows["undoes"].isna().all()
+
+
+def test_passes_keeps_each_row_on_one_line_and_shows_names_that_select(xla_run, capsys):
+    from irparse.cli import main
+
+    assert main(["passes", xla_run.path, "--all", "--module", "jit_mlp"]) == 0
+    rows = capsys.readouterr().out.split("\n\n")[0].split("\n")[2:]
+    assert len(rows) == len(xla_run.timelines[0]) and max(map(len, rows)) <= 100
+    for row, snapshot in zip(rows, xla_run.timelines[0], strict=True):
+        shown = re.split(" {2,}", row.strip())[1]
+        assert shown == snapshot.credited_pass and snapshot in xla_run.candidates(shown, "after", None)

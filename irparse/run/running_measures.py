@@ -9,27 +9,37 @@ import weakref
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from irparse.graph.piece import Piece
 from irparse.graph.program import Placement, Program
 from irparse.knowledge.levels import Level
 from irparse.knowledge.meanings import Role
-from irparse.measures.metrics import Measures
+from irparse.measures.metrics import MEMORY_METRICS, Measures, category_counts
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.snapshot import Snapshot
 from irparse.run.splices import Splices
 from irparse.views.descriptions import in_force
 from irparse.views.module import Module
 
-_MAXIMA = ("loop_depth", "critical_path", "largest_value_bytes")
-_OF_THE_WHOLE = ("peak_bytes", "temp_bytes")
-"""They do not follow from the groups'. Where the module has them, it is measured whole."""
+_MAXIMA = (("loop_depth",), ("critical_path",), ("largest_value_bytes",), MEMORY_METRICS)
+"""Metrics that are those of one group: the one in which they are greatest."""
+_NOT_SUMS = frozenset(metric for metrics in _MAXIMA for metric in metrics)
+
+
+class _Figures(NamedTuple):
+    measures: Measures
+    categories: Counter[str]
+
+
+def _figures_of(module: Module) -> _Figures:
+    return _Figures(module.measures(), category_counts(module.facts))
 
 
 @dataclass(eq=False)
 class _Group:
     functions: dict[str, Piece] = field(default_factory=dict)
-    measures: Measures | None = None
+    figures: _Figures | None = None
 
 
 class _Totals:
@@ -46,7 +56,8 @@ class _Totals:
         self._stale: set[_Group] = set()
         self._sums: Counter[str] = Counter()
         self._unknown: Counter[str] = Counter()
-        self._maxima: dict[str, Counter[int]] = {metric: Counter() for metric in _MAXIMA}
+        self._categories: Counter[str] = Counter()
+        self._maxima: dict[tuple[str, ...], Counter[tuple[int, ...]]] = {metrics: Counter() for metrics in _MAXIMA}
         self._outside = self._measure(_Group())
         for placement in program.placements:
             self.holds &= placement.block == self._place.block and placement.piece.nodes[0].symbol not in self._groups
@@ -63,7 +74,7 @@ class _Totals:
         group = max(groups, key=lambda each: len(each.functions), default=_Group())
         for other in groups:
             self._count(other, -1)
-            other.measures = None
+            other.figures = None
             if other is not group:
                 group.functions |= other.functions
                 self._groups |= dict.fromkeys(other.functions, group)
@@ -71,45 +82,50 @@ class _Totals:
         group.functions[name], self._groups[name] = piece, group
         self._stale.add(group)
 
-    def _measure(self, group: _Group) -> Measures:
+    def _measure(self, group: _Group) -> _Figures:
         placements = [self._place._replace(piece=piece) for piece in group.functions.values()]
         module = Module(replace(self._program, placements=placements, memo={}))
         facts = module.facts
         facts.level = self.level
         heads = (facts.meanings(part)[0] for part in range(1, len(placements) + 1))
         self.holds &= not any(head.entry or head.role is Role.KERNEL for head in heads)
-        return module.measures()
+        return _figures_of(module)
 
     def _count(self, group: _Group, sign: int) -> None:
-        if group.measures:
-            for metric, value in group.measures.at_least.items():
-                if metric in _MAXIMA:
-                    self._maxima[metric][value] += sign
-                    if not self._maxima[metric][value]:
-                        del self._maxima[metric][value]
-                else:
-                    self._sums[metric] += sign * (value - self._outside.at_least.get(metric, 0))
-            self._unknown.update(dict.fromkeys(group.measures.unknown, sign))
+        if group.figures is None:
+            return
+        (values, unknown), categories = group.figures
+        for metric in values.keys() - _NOT_SUMS:
+            self._sums[metric] += sign * (values[metric] - self._outside.measures.at_least.get(metric, 0))
+        for metrics, seen in self._maxima.items():
+            seen[key := tuple(values[metric] for metric in metrics)] += sign
+            if not seen[key]:
+                del seen[key]
+        for category, count in (categories - self._outside.categories).items():
+            self._categories[category] += sign * count
+        self._unknown.update(dict.fromkeys(unknown, sign))
 
-    def measures(self) -> Measures:
+    def figures(self) -> _Figures:
         while self._stale:
             group = self._stale.pop()
-            group.measures = self._measure(group)
+            group.figures = self._measure(group)
             self._count(group, 1)
-        outside = self._outside.at_least
+        if not self._groups:
+            return self._outside
+        outside = self._outside.measures.at_least
         found = {metric: outside.get(metric, 0) + self._sums[metric] for metric in {**outside, **self._sums}}
-        found |= {metric: max([outside[metric], *self._maxima[metric]]) for metric in _MAXIMA}
-        found |= dict.fromkeys(_OF_THE_WHOLE, 0)
+        for metrics, seen in self._maxima.items():
+            found |= zip(metrics, max(seen), strict=True)
         dtypes = {metric: found.pop(metric) for metric in sorted(found) if metric.startswith(DTYPE_PREFIX)}
-        unknown = frozenset({*+self._unknown, *self._outside.unknown, *_OF_THE_WHOLE})
-        return Measures(found | {metric: count for metric, count in dtypes.items() if count}, unknown)
+        found |= {metric: count for metric, count in dtypes.items() if count}
+        return _Figures(Measures(found, frozenset(+self._unknown)), self._categories + self._outside.categories)
 
 
 class _Series:
     """The measures after each position of some splices, as far as they have been asked for."""
 
     def __init__(self) -> None:
-        self.found: list[Measures | None] = [None]
+        self.found: list[_Figures | None] = [None]
         self._totals: _Totals | None = None
         self._given_up = False
 
@@ -121,34 +137,43 @@ class _Series:
             self.found.append(None if self._given_up else self._after(splices, position))
             self._given_up = self.found[-1] is None
 
-    def _after(self, splices: Splices, position: int) -> Measures | None:
+    def _after(self, splices: Splices, position: int) -> _Figures | None:
         snapshot = splices.steps[position - 1][0]
         printed, level = snapshot.module.program, snapshot.whole_level
         if self._totals is None or self._totals.level != level:
-            whole = splices.module_at(position)
-            self._totals = _Totals(whole.program, level)
-            self._totals.holds &= whole.measures().unknown.issuperset(_OF_THE_WHOLE)
+            self._totals = _Totals(splices.module_at(position).program, level)
         else:
             self._totals.holds &= not printed.outer.nodes
             for placement in printed.placements:
                 self._totals.put(placement.piece)
-        measures = self._totals.measures() if self._totals.holds else None
-        return measures if self._totals.holds else None
+        figures = self._totals.figures() if self._totals.holds else None
+        return figures if self._totals.holds else None
 
 
 _series: weakref.WeakKeyDictionary[Splices, dict[Hashable, _Series]] = weakref.WeakKeyDictionary()
 _lock = threading.RLock()
 
 
+def _running(snapshot: Snapshot) -> _Figures | None:
+    if snapshot.links.splice is None:
+        return None
+    splices, position = snapshot.links.splice.locate()
+    if not splices.is_large:
+        return None
+    with _lock:
+        series = _series.setdefault(splices, {}).setdefault(in_force(), _Series())
+        while len(series.found) <= position:
+            series.advance(splices)
+    return series.found[position]
+
+
 def whole_measures(snapshot: Snapshot) -> Measures:
     """As `snapshot.whole_module.measures()`."""
-    if snapshot.links.splice:
-        splices, position = snapshot.links.splice.locate()
-        if splices.is_large:
-            with _lock:
-                series = _series.setdefault(splices, {}).setdefault(in_force(), _Series())
-                while len(series.found) <= position:
-                    series.advance(splices)
-            if found := series.found[position]:
-                return found
-    return snapshot.whole_module.measures()
+    figures = _running(snapshot)
+    return figures.measures if figures else snapshot.whole_module.measures()
+
+
+def whole_category_counts(snapshot: Snapshot) -> Counter[str]:
+    """As `category_counts` of `snapshot.whole_module`."""
+    figures = _running(snapshot)
+    return figures.categories if figures else category_counts(snapshot.whole_module.facts)
