@@ -106,7 +106,9 @@ def test_an_xla_module_without_its_final_hlo(tmp_path):
     assert reasons(tmp_path) == []
 
 
-@pytest.mark.parametrize("name", ["xla_mlp", "tvm_mlp", "lmhlo_gpu", "logs", "llvm"])
+@pytest.mark.parametrize(
+    "name", ["xla_mlp", "tvm_mlp", "lmhlo_gpu", "logs/iree_before_after.log", "logs/tvmc.log", "llvm"]
+)
 def test_no_sample_is_called_unfinished_or_mixed(name):
     assert reasons(SAMPLES / name) == []
     assert not any(skipped.failed for skipped in irparse.load(SAMPLES / name).skipped)
@@ -115,7 +117,9 @@ def test_no_sample_is_called_unfinished_or_mixed(name):
 def test_two_processes_that_wrote_one_directory_are_refused(tmp_path):
     for name in ("xla_mlp", "xla_mlp_no_fusion"):
         shutil.copytree(SAMPLES / name, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "module_0000.jit_mlp.0001.other.after_cse.before_dce.txt").write_text(hlo("ROOT x = f32[] parameter(0)"))
+    (tmp_path / "module_0000.jit_mlp.0001.other.after_cse.before_dce.txt").write_text(
+        hlo("ROOT x = f32[] parameter(0)")
+    )
     with pytest.raises(irparse.Error, match="two compilations overwrote each other's files"):
         irparse.load(tmp_path)
 

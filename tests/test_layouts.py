@@ -287,7 +287,9 @@ def test_xla_on_standard_output_reads_as_its_directory(tmp_path):
     plain = load_files(tmp_path / "plain", {file.name: file.read_text() for file in files})
     assert passes_of(run) == passes_of(plain) * 2
     assert run.stats()["buffer_bytes"].max() == plain.stats()["buffer_bytes"].max() > 0
-    assert all((tmp_path / "run.log").read_text().split("\n")[s.line - 2].startswith("*** Begin") for s in run.snapshots)
+    assert all(
+        (tmp_path / "run.log").read_text().split("\n")[s.line - 2].startswith("*** Begin") for s in run.snapshots
+    )
 
 
 def test_xla_files_without_the_timestamp_join_their_module(tmp_path):
@@ -297,7 +299,11 @@ def test_xla_files_without_the_timestamp_join_their_module(tmp_path):
 
 
 def test_a_tpu_module_goes_on_under_a_second_number(tmp_path):
-    ends = ["after_optimizations_before_buffer_assignment", "after_optimizations_after_buffer_assignment", "after_optimizations"]
+    ends = [
+        "after_optimizations_before_buffer_assignment",
+        "after_optimizations_after_buffer_assignment",
+        "after_optimizations",
+    ]
     files = {f"module_00{first + 2}.f.{end}.txt": HLO for end in ends for first in (21, 31)}
     run = load_files(tmp_path, files | {f"module_00{first}.f.before_optimizations.txt": HLO for first in (21, 31)})
     assert [[s.label for s in timeline] for timeline in run.timelines] == [["before_optimizations", *ends]] * 2
@@ -357,7 +363,9 @@ def test_llvm_globals_outlive_the_dump_of_a_function(tmp_path):
 
 
 def test_llvm_diffs_read_as_the_functions_that_they_stand_for(tmp_path):
-    plain, diffs = (opt_log(tmp_path / f"m{mode}", f"-print-changed{mode}", "-disable-output") for mode in ("", "=diff"))
+    plain, diffs = (
+        opt_log(tmp_path / f"m{mode}", f"-print-changed{mode}", "-disable-output") for mode in ("", "=diff")
+    )
     assert all(snapshot.module.complete for snapshot in diffs.snapshots)
     assert passes_of(diffs)[0][:4] == passes_of(plain)[0][:4]
     assert diffs.snapshots[-1].whole_op_counts["llvm.call"] == plain.snapshots[-1].whole_op_counts["llvm.call"]
@@ -372,10 +380,10 @@ def test_llvm_before_dumps_credit_the_passes_that_after_dumps_do(tmp_path):
 
 
 def test_llvms_dump_directory(tmp_path):
-    banner = "; *** IR Dump {} {} on f ***\n" + LLVM
+    banner = "; *** IR Dump {} {} on f ***\n"
     steps = [(10, "B", "before"), (10, "B", "after"), (9, "A", "after")]
     run = load_files(tmp_path, {
-        f"{n}-04ef29423f913796-function-33c155909ff3ba9a-{name}-{when}.ll": banner.format(when.title(), name)
+        f"{n}-04ef29423f913796-function-33c155909ff3ba9a-{name}-{when}.ll": banner.format(when.title(), name) + LLVM
         for n, name, when in steps
     })  # fmt: skip
     assert [[s.title for s in timeline] for timeline in run.timelines] == [["after A", "before B", "after B"]]

@@ -38,7 +38,9 @@ def random_log(seed, with_module):
 
     def made(number):
         callee = chance.randrange(number) if number and chance.random() < 0.2 else None
-        return function(number, chance.choices(["abs", "negate", "tanh", "mystery"], [9, 9, 9, 0.2], k=chance.randrange(4)), callee)
+        return function(
+            number, chance.choices(["abs", "negate", "tanh", "mystery"], [9, 9, 9, 0.2], k=chance.randrange(4)), callee
+        )
 
     dumps = [("Import", module(map(made, range(COUNT))))] * with_module
     for step in range(25 if with_module else 45):
@@ -69,11 +71,18 @@ def test_blame_by_the_function_equals_blame_by_the_whole_module(tmp_path, monkey
 def test_the_whole_module_is_not_read_again_for_each_function(tmp_path, monkeypatch, capsys, command):
     from irparse.cli import main
 
-    steps = [(name, function(n, [op])) for n in range(COUNT) for name, op in (("Edit", "abs"), ("Back", "negate"))]
-    run = load(tmp_path, [("Import", module(function(n, ["negate"]) for n in range(COUNT))), *steps])
+    steps = [(name, function(n, ops)) for n in range(COUNT) for name, ops in (("Edit", ["abs"]), ("Back", []))]
+    run = load(tmp_path, [("Import", module(function(n, []) for n in range(COUNT))), *steps])
     reads, text_at = [], splices.Splices.text_at
     monkeypatch.setattr(splices.Splices, "text_at", lambda self, at: reads.append(at) or text_at(self, at))
-    assert main([command[0], run.path, *command[1:], "--jobs", "1"] if command[0] != "blame" else ["blame", run.path, command[1]]) == 0
+    assert (
+        main(
+            [command[0], run.path, *command[1:], "--jobs", "1"]
+            if command[0] != "blame"
+            else ["blame", run.path, command[1]]
+        )
+        == 0
+    )
     assert len(reads) <= 1
     assert command[0] == "stats" or capsys.readouterr().out.count("undoes Edit") == COUNT
 
@@ -110,7 +119,13 @@ def test_one_nameless_operation_is_not_the_next_state_of_another(tmp_path):
 
 
 def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path):
-    states = {"First": ["abs"], "AddTanh": ["abs"], "Idle": ["abs", "tanh"], "DropAbs": ["abs", "tanh"], "Last": ["tanh"]}
+    states = {
+        "First": ["abs"],
+        "AddTanh": ["abs"],
+        "Idle": ["abs", "tanh"],
+        "DropAbs": ["abs", "tanh"],
+        "Last": ["tanh"],
+    }
     run = load(tmp_path, [(name, module([function(0, ops)])) for name, ops in states.items()], "Before")
     assert [(s.when, s.pass_name) for s in run.snapshots] == [("before", name) for name in states]
     assert list(run.blame("stablehlo.tanh")["pass_name"]) == ["AddTanh"]
@@ -119,7 +134,7 @@ def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path):
     assert not run.after("Idle").diff()
     assert run.stats()["ops"].droplevel(["timeline", "snapshot", "when"])[["AddTanh", "DropAbs"]].tolist() == [5, 4]
     end = run.after("DropAbs")
-    assert list(end.history(end.module.find("stablehlo.tanh")[0])["pass_name"])[0] == "AddTanh"
+    assert end.history(end.module.find("stablehlo.tanh")[0])["pass_name"][0] == "AddTanh"
     with pytest.raises(irparse.Error, match="does not hold the IR after 'Last'"):
         run.after("Last")
 

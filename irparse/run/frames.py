@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irparse.analysis import metrics
 from irparse.cache import collector_paused
 from irparse.measures.metrics import MEMORY_METRICS
+from irparse.run.running_measures import whole_measures
 from irparse.run.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def measure(snapshot: Snapshot) -> dict[str, float | None]:
     buffers = snapshot.entry.buffer_bytes
     memory = snapshot.memory() if snapshot.entry.side_files else None
     return {
-        **metrics.measure(snapshot.whole_module),
+        **(whole_measures(snapshot).exact if snapshot.links.splice else metrics.measure(snapshot.module)),
         **({name: getattr(memory, name) for name in MEMORY_METRICS} if memory else {}),
         "buffer_bytes": buffers() if buffers else None,
         "seconds": snapshot.seconds,
@@ -39,8 +40,8 @@ def measure(snapshot: Snapshot) -> dict[str, float | None]:
 def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> list[dict[str, Any]]:
     """With `ops`, the count of each operation name that the snapshot prints, in place of the metrics."""
     keys = dict(zip(KEYS, keys_of(snapshot), strict=True))
-    module = snapshot.module if ops else snapshot.whole_module
-    marks = {"nested": snapshot.timeline.nested, "complete": module.complete and snapshot.module.complete}
+    module = snapshot.whole_module if per_function and not ops else snapshot.module
+    marks = {"nested": snapshot.timeline.nested, "complete": module.complete if ops else snapshot.whole_is_complete}
     if not per_function:
         return [{**keys, **(module.op_counts() if ops else measure(snapshot)), **marks}]
     return [

@@ -9,7 +9,7 @@ import weakref
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irparse.graph.piece import Piece
 from irparse.graph.program import Placement, Program
@@ -17,10 +17,12 @@ from irparse.knowledge.levels import Level
 from irparse.knowledge.meanings import Role
 from irparse.measures.metrics import MEMORY_METRICS, Measures, category_counts
 from irparse.measures.tally import DTYPE_PREFIX
-from irparse.run.snapshot import Snapshot
 from irparse.run.splices import Splices
 from irparse.views.descriptions import in_force
 from irparse.views.module import Module
+
+if TYPE_CHECKING:
+    from irparse.run.snapshot import Snapshot
 
 _MAXIMA = (("loop_depth",), ("critical_path",), ("largest_value_bytes",), MEMORY_METRICS)
 """Metrics that are those of one group: the one in which they are greatest."""
@@ -154,7 +156,7 @@ _series: weakref.WeakKeyDictionary[Splices, dict[Hashable, _Series]] = weakref.W
 _lock = threading.RLock()
 
 
-def _running(snapshot: Snapshot) -> _Figures | None:
+def _running(snapshot: "Snapshot") -> _Figures | None:
     if snapshot.links.splice is None:
         return None
     splices, position = snapshot.links.splice.locate()
@@ -167,13 +169,13 @@ def _running(snapshot: Snapshot) -> _Figures | None:
     return series.found[position]
 
 
-def whole_measures(snapshot: Snapshot) -> Measures:
+def whole_measures(snapshot: "Snapshot") -> Measures:
     """As `snapshot.whole_module.measures()`."""
     figures = _running(snapshot)
     return figures.measures if figures else snapshot.whole_module.measures()
 
 
-def whole_category_counts(snapshot: Snapshot) -> Counter[str]:
+def whole_category_counts(snapshot: "Snapshot") -> Counter[str]:
     """As `category_counts` of `snapshot.whole_module`."""
     figures = _running(snapshot)
     return figures.categories if figures else category_counts(snapshot.whole_module.facts)

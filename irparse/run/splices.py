@@ -6,13 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irparse.graph.location import Origin
-from irparse.run.snapshot import Snapshot
 from irparse.run.spliced_text import SplicedText, joined
 from irparse.run.units import Extent, Span, Unit, UnitSyntax, likeness
 from irparse.views.module import Module
+
+if TYPE_CHECKING:
+    from irparse.run.snapshot import Snapshot
 
 
 class Replacement(NamedTuple):
@@ -32,7 +34,7 @@ class _Place(NamedTuple):
     certain: bool
 
 
-def text_of(snapshot: Snapshot) -> SplicedText:
+def text_of(snapshot: "Snapshot") -> SplicedText:
     """What a snapshot prints, with its place in the file."""
     excerpt = snapshot.excerpt()
     return SplicedText(excerpt.text, Origin.at(snapshot.path, excerpt.line))
@@ -47,8 +49,8 @@ class Splices:
     def __init__(
         self,
         syntax: UnitSyntax,
-        base: Snapshot | None,
-        steps: Sequence[tuple[Snapshot, Unit]],
+        base: "Snapshot | None",
+        steps: Sequence[tuple["Snapshot", Unit]],
         befores: Mapping[int, int],
     ) -> None:
         """`befores` gives, for the position of an after-dump, that of its before-dump."""
@@ -89,7 +91,7 @@ class Splices:
         at = bisect_right(versions, position, key=lambda version: version[0])
         return versions[at - 1][1] if at else SplicedText()
 
-    def printed(self, snapshot: Snapshot) -> list[SplicedText]:
+    def printed(self, snapshot: "Snapshot") -> list[SplicedText]:
         """The units that a partial dump prints."""
         text = text_of(snapshot)
         return [text.part(start, end) for start, end, _ in self.syntax.printed_spans(text.text)]
@@ -166,7 +168,7 @@ class Splices:
         """Read some units of the module."""
         return joined(self._preamble if texts else SplicedText(), *texts).to_module(self.syntax.format)
 
-    def counterpart(self, position: int, snapshot: Snapshot) -> Module | None:
+    def counterpart(self, position: int, snapshot: "Snapshot") -> Module | None:
         """What the module held at a position of the units that a later snapshot prints. None if that is not known."""
         if position < len(self.steps) and self.steps[position][0] is snapshot:
             olds = [each.old if each.certain else None for each in self.replacements(position + 1)]
