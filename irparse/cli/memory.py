@@ -65,6 +65,8 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         wrap=True,
     )
     say("in all: " + " · ".join(f"{_TITLES[n]} {shown(_figure(memory, n), size)}" for n in FIGURES[1:]), wrap=True)
+    if (highest := max(footprint.curve, default=0)) > 1.01 * footprint.peak_bytes:
+        say(styled(f"the compiler's own live ranges add up to {size(highest)} at another point", "dim"))
     rows = _alike_together(memory.live_table)
     first = top(rows, options)
     cells = [

@@ -37,6 +37,8 @@ class Fresh(NamedTuple):
     """An array is an operand."""
     held: bool = False
     """They are planned for the whole run, and no other buffer takes their place."""
+    imported: bool = False
+    """They are arguments that the entry was handed in another form."""
 
 
 Storage = Parameter | View | Fresh
@@ -71,13 +73,15 @@ class Assignment(NamedTuple):
     schedule: Sequence[str] = ()
     """The names of the operations in the order in which they run; empty if the files hold no live ranges."""
     buffers: Sequence[AssignedBuffer] = ()
+    peak_step: int | None = None
+    """Where the compiler itself says that the peak is."""
 
 
 @dataclass(frozen=True)
 class BufferRules:
     formats: tuple[str, ...]
     storage: Mapping[str, Callable[[Site], Storage | None]] = field(default_factory=dict)
-    """By the name of an operation."""
+    """By the name of an operation, or else of its dialect."""
     returned: Callable[[Site], Sequence[Ref]] | None = None
     """The results of a function that does not end in an operation which lists them."""
     scheduled: Callable[[Program], bool] | None = None

@@ -136,6 +136,8 @@ class Meaning:
     """It counts in `vector_ops`, even without a result of a vector type."""
     entry: bool = False
     """Of a function: a program that has such functions starts in them, and in no others."""
+    private: bool = False
+    """Of a function: nothing outside the program can call it, so it is dead unless the program does."""
     results: Callable[[Site], Sequence[Type]] | None = None
     """The results that it stands for, if not its own: those of an asynchronous start, or a collective's outputs."""
     exchange: Callable[[Site], Exchange] | None = None

@@ -44,6 +44,11 @@ class Facts:
     def level(self) -> Level:
         return level_of(self.program)
 
+    @cached_property
+    def has_public(self) -> bool:
+        """Whether a function can be called from outside. If none can, the text is only a part of its module."""
+        return not all(self.meanings(part)[0].private for part in range(1, len(self.program.pieces)))
+
     def variant(self, part: int) -> Variant:
         if part not in self._variants:
             self._find_variants(part)

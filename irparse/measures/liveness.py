@@ -156,7 +156,11 @@ class Liveness:
                 self._cross(frame, step, entered)
                 continue
             site, meaning = function.at(step), meanings[step]
-            storage = rule(site) if (rule := rules.get(site.node.form.name)) else None
+            storage = (
+                rule(site)
+                if (rule := rules.get(name := site.node.form.name) or rules.get(name.partition(".")[0]))
+                else None
+            )
             callees = calls.get(step, ())
             launches = holders[step] == step or any(facts.meaning(callee).role is Role.KERNEL for callee in callees)
             if storage is None and not launches and (callees or step in entered):
@@ -216,7 +220,9 @@ class Liveness:
                 buffer = earlier if place in storage.shares else self._new(site, name, array, now, size)
                 if buffer and earlier and buffer is not earlier:
                     self._overwritten.append((earlier, buffer))
-                if buffer and storage.held:
+                if buffer and storage.imported:
+                    buffer.kind, buffer.start = "argument", 0
+                if buffer and (storage.held or storage.imported):
                     self.planned.add(buffer)
                 value.append(buffer)
                 place += 1

@@ -32,19 +32,23 @@ class Footprint:
     causes: Sequence[Address] = ()
     donatable: Sequence[Buffer] = field(default=())
     """Arguments that were not donated, though an output could take their place."""
+    stated_peak: int | None = None
+    """The step that the compiler calls its peak. Its own live ranges can add up to a little more at another."""
 
     @cached_property
     def curve(self) -> list[int]:
         """The live bytes at each point in time."""
         return _curve(self.buffers)
 
-    @cached_property
-    def peak_bytes(self) -> int:
-        return max(self.curve, default=0)
-
     @property
+    def peak_bytes(self) -> int:
+        return self.curve[self.peak_step] if self.curve else 0
+
+    @cached_property
     def peak_step(self) -> int:
-        return self.curve.index(self.peak_bytes) if self.curve else 0
+        if self.stated_peak is not None and self.stated_peak < len(self.curve):
+            return self.stated_peak
+        return self.curve.index(max(self.curve)) if self.curve else 0
 
     def live_at(self, step: int) -> list[Buffer]:
         """Largest first."""
@@ -79,7 +83,8 @@ def _estimate(facts: Facts, parts: Sequence[int]) -> Footprint:
         return Footprint()
     found = [_of_entry(Liveness(facts, entry)) for entry in graphs]
     causes = sorted({cause for each in found for cause in each.causes})
-    return replace(max(found, key=lambda each: (each.peak_bytes, each.temp_bytes)), known=not causes, causes=causes)
+    highest = max(found, key=lambda each: each.peak_bytes)
+    return replace(highest, temp_bytes=max(each.temp_bytes for each in found), known=not causes, causes=causes)
 
 
 def _of_entry(liveness: Liveness) -> Footprint:
@@ -146,7 +151,9 @@ def _assigned(facts: Facts, assignment: Assignment, estimate: Footprint) -> Foot
     if not buffers:
         return totals
     steps = [*map(named.get, assignment.schedule), None]
-    return replace(totals, buffers=buffers, steps=steps, estimated=False, known=True, causes=())
+    return replace(
+        totals, buffers=buffers, steps=steps, estimated=False, known=True, causes=(), stated_peak=assignment.peak_step
+    )
 
 
 def bytes_by_kind(buffers: Sequence[Buffer]) -> Counter[str]:

@@ -38,7 +38,7 @@ def uncalled(facts: Facts) -> list[int]:
 
 def roots(facts: Facts) -> list[int]:
     """The parts that run. Beside a graph that calls kernels, a kernel that it does not call is dead."""
-    parts = uncalled(facts)
+    parts = [part for part in uncalled(facts) if not (part and facts.meanings(part)[0].private and facts.has_public)]
     graph = [part for part in parts if not is_kernel_function(facts, part)]
     return parts if not any(graph) or facts.level.kernels_only else graph
 

@@ -42,7 +42,9 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
     peak = _PEAK.search(rest)
     listed = {(name, element, int(peak[1])) for name, element in _AT_THE_PEAK.findall(rest)} if peak else set()
     buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live, listed)]
-    return Assignment(argument, output, alias, temp, _STEP.findall(sequence), buffers)
+    return Assignment(
+        argument, output, alias, temp, _STEP.findall(sequence), buffers, int(peak[1]) if peak and listed else None
+    )
 
 
 def _buffers(

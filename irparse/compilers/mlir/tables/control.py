@@ -40,13 +40,15 @@ def nested_callee(site: Site) -> Sequence[Site]:
     return (Site(site.program, part, 0),) if part else ()
 
 
+_PRIVATE = free(private=True)
+
+
 def _function(site: Site) -> Meaning:
     """A function that takes the tensors of an IREE dispatch is a kernel, and counts for each dispatch of it."""
-    return (
-        _DISPATCHED
-        if any(binding in argument.type.text for argument in site.arguments()[:1] for binding in _BINDINGS)
-        else STRUCTURE
-    )
+    if any(binding in argument.type.text for argument in site.arguments()[:1] for binding in _BINDINGS):
+        return _DISPATCHED
+    private = site.form.text.startswith("private") or site.attrs.get("sym_visibility") == '"private"'
+    return _PRIVATE if private else STRUCTURE
 
 
 def _indirect_call(site: Site) -> Meaning:
