@@ -168,6 +168,7 @@ def test_the_new_offenders_come_first(tmp_path, kinds):
     irparse.check(copies(*range(1, kinds)), rules, tmp_path / "b.json", update_baseline=True)
     (failure,) = irparse.check(copies(*range(1, kinds), 99), rules, tmp_path / "b.json").failures
     assert [(each.new, each.kernel) for each in failure.offenders[:2]] == [(True, "c99"), (False, "c1")]
+    assert len(failure.unlisted) == failure.more_offenders == kinds - len(failure.offenders)
     assert len((tmp_path / "b.json").read_text().splitlines()) < 60
 
 

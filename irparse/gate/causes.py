@@ -17,6 +17,7 @@ from irparse.run.snapshot import INPUT, Snapshot
 _SHOWN = 10
 _OLD_SHOWN = 3
 _TRACED = 200
+_UNLISTED = 5000
 _CAUSES = 3
 
 
@@ -81,6 +82,10 @@ def _list_offenders(
     room = min(_SHOWN - len(result.offenders), _OLD_SHOWN)
     result.offenders += (tracing.offender(tracing.trace(op), new=False) for op in old[:room])
     result.more_offenders = len(ops) - len(result.offenders)
+    listed, known = {*(trace.op for trace in traces[:_SHOWN]), *old[:room]}, set(old)
+    rest = [op for op in (*suspects, *old) if op not in listed][:_UNLISTED]
+    certain = {op for op, (new, alike) in (surplus or {}).items() if new == alike}
+    result.unlisted = [offenders.untraced(op, new=False if op in known else op in certain or None) for op in rest]
     return traces
 
 
@@ -92,6 +97,7 @@ def explain_unlowered(result: RuleResult, rule: Rule, run: Run, point: Snapshot)
     tracing = Tracing(run, point, lambda module: module.find(", ".join(names)))
     result.offenders = [tracing.offender(tracing.trace(op), note=f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
     result.more_offenders = max(len(ops) - _SHOWN, 0)
+    result.unlisted = [offenders.untraced(op, note=f"lowered by {lowered_by[op]}") for op in ops[_SHOWN:][:_UNLISTED]]
     result.pass_name = result.offenders[0].pass_name
 
 

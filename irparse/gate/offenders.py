@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from irparse.errors import Error
@@ -88,6 +89,15 @@ def _certainty(op: Op) -> int:
     return 2 - source.inferred if source and source.file else 0
 
 
+def untraced(op: Op, *, new: bool | None = None, note: str = "") -> Offender:
+    """The entry for a result, with only what the operation itself tells."""
+    place, source = op.location, op.source or Location()
+    return Offender(
+        op.name, op.function_name, place.file, place.line, source.file, source.line, None, note,
+        scope=op.scope, new=new, inferred=source.inferred,
+    )  # fmt: skip
+
+
 class Trace(NamedTuple):
     """Where an operation began to count."""
 
@@ -133,13 +143,11 @@ class Tracing:
 
     def offender(self, trace: Trace, *, new: bool | None = None, note: str = "") -> Offender:
         """The entry for a result."""
-        op, place = trace.op, trace.op.location
-        source = trace.with_source.source or Location()
-        number = None if trace.pass_name == INPUT else run_number(self._run, trace.snapshot)
-        return Offender(
-            op.name, op.function_name, place.file, place.line, source.file, source.line, trace.pass_name, note,
-            scope=op.scope or trace.with_source.scope, kernel=self._kernel_of(op), pass_run=number, new=new,
-            inferred=source.inferred,
+        own, earlier = untraced(trace.op, new=new, note=note), untraced(trace.with_source)
+        return replace(
+            own, source_file=earlier.source_file, source_line=earlier.source_line, inferred=earlier.inferred,
+            scope=own.scope or earlier.scope, kernel=self._kernel_of(trace.op), pass_name=trace.pass_name,
+            pass_run=None if trace.pass_name == INPUT else run_number(self._run, trace.snapshot),
         )  # fmt: skip
 
     def _kernel_of(self, op: Op) -> str | None:

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from irparse.run.snapshot import INPUT
@@ -72,6 +72,8 @@ class RuleResult:
     """Which run of that pass it was, from 1, if the pass ran more than once and the dump tells."""
     outdated: bool = False
     """The baseline's value was measured in another way, and has to be renewed."""
+    unlisted: list[Offender] = field(default_factory=list, repr=False)
+    """The first few thousand of the `more_offenders`, without their passes. Only the HTML report shows them."""
 
     @property
     def title(self) -> str:
@@ -139,7 +141,10 @@ class CheckResult:
 
     def to_dict(self) -> dict[str, Any]:
         """As `--format json` prints it."""
-        return {"ok": self.ok, "exit_status": self.exit_status, "results": [asdict(result) for result in self.results]}
+        results = [asdict(replace(result, unlisted=[])) for result in self.results]
+        for result in results:
+            del result["unlisted"]
+        return {"ok": self.ok, "exit_status": self.exit_status, "results": results}
 
     def __str__(self) -> str:
         return "\n".join([*(result.as_text(title) for title, result in self.notable()), self.tally])
