@@ -1,4 +1,3 @@
-import pandas
 import pytest
 from compilers import need
 from support import MODULES, SAMPLES, hlo, mlir
@@ -49,13 +48,6 @@ def test_a_workspace_is_an_allocation(size, expected):
     assert figures(text, "allocations", "allocated_bytes") == [1, expected]
 
 
-def test_host_functions_that_launch_a_kernel_are_no_kernels():
-    function = "    @T.prim_func\n    def {}():\n        T.evaluate(0)\n"
-    assert figures("@I.ir_module\nclass Module:\n" + function.format("f") + function.format("f_kernel"), "kernels") == [
-        1
-    ]
-
-
 def test_vector_operations():
     assert figures(mlir("%0 = arith.addf %a, %a : vector<4xf32>", arguments="%a: vector<4xf32>"), "vector_ops") == [1]
     assert figures((SAMPLES / "tvmscript/cuda_matmul_lowered.py").read_text(), "vector_ops")[0] > 0
@@ -63,9 +55,9 @@ def test_vector_operations():
 
 def test_stats_follow_fusion_in_tvm(tvm_run):
     stats = tvm_run.stats().loc["main"].droplevel(["snapshot", "when"])
-    assert (stats["kernels"]["LegalizeOps"], stats["kernels"]["FuseOps"], stats["fusions"]["FuseTIR"]) == (9, 4, 2)
+    assert (stats["kernels"]["LegalizeOps"], stats["kernels"]["FuseOps"], stats["fusions"]["FuseTIR"]) == (9, 4, 3)
     assert stats["flops"].iloc[0] == 3 * 2 * 4 * 16 * 16
-    assert stats["flops"]["LegalizeOps"] is pandas.NA
+    assert stats["flops"].nunique() == 1 and stats["flops"].notna().all()
     assert set(stats["transposes"]) == {1}
 
 

@@ -52,7 +52,8 @@ def _leaves(text: str) -> list[str]:
 def locate(span: str) -> Provenance | None:
     """Importers put a layer's name in a span, with line 0. The parser puts a file's name and a line."""
     match = _SPAN(span)
-    if match is None:
-        return Provenance.at(name=span)
-    line = int(match[2])
-    return Provenance.at(match[1], line) if line else Provenance.at(name=match[1])
+    if match and (line := int(match[2])):
+        return Provenance.at(match[1], line)
+    name = match[1] if match else span
+    # ONNX and TensorFlow name a node by the path of its layer, and then its operator.
+    return Provenance(name=name, scope=name.strip("/").rpartition("/")[0] or name)

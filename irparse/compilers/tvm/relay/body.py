@@ -18,6 +18,7 @@ from irparse.reading.syntax import indent_of
 
 _DEFINED = re.compile(r"\s*+(?:let %((?:[^\s:]++|:(?! ))++)|%([^\s=]++) =)").match
 _SYMBOL = re.compile(r"\s*+def @([^\s(\[]*+)").match
+ANONYMOUS = re.compile(r"fn ?(?=[(\[])").match
 _OPENERS = ("closure", "if", "match", "block")
 
 
@@ -55,9 +56,11 @@ class Body:
         self._line = self._indent = 0
 
     def read_function(self, lines: Sequence[str]) -> int:
-        """Read a `def`, and return how many lines it has."""
+        """Read a `def`, or a function that is printed by itself, and return how many lines it has."""
+        anonymous = ANONYMOUS(lines[0])
         try:
-            header, self.expressions.slots = parse_line(lines[0], "definition")
+            first = f"def @main{lines[0][anonymous.end() :]}" if anonymous else lines[0]
+            header, self.expressions.slots = parse_line(first, "definition")
         except UnexpectedInput as error:
             symbol = _SYMBOL(lines[0])
             form = Form(FUNCTION, {"kind": "relay"}, function=True)
@@ -65,13 +68,15 @@ class Body:
             self.builder.opaque(lines[0], 0, *complaint(error, lines[0], "function header"))
         else:
             assert header.value is not None and header.value.form is not None
-            form = replace(header.value.form, types=(), function=True, _digest=b"")
+            attrs = {**header.value.form.attrs, "anonymous": "True"} if anonymous else header.value.form.attrs
+            form = replace(header.value.form, attrs=attrs, types=(), function=True, _digest=b"")
             self.expressions.enter(self.builder.add(form, 0, symbol=header.text), header.value.parameters)
         self._frames.append(_Frame("function", 0, indent_of(lines[0])))
         return self._read(lines, 1, 0)
 
-    def read_expression(self, lines: Sequence[str], start: int, offset: int) -> None:
-        self._frames.append(_Frame("top", -1, -1))
+    def read_expression(self, lines: Sequence[str], start: int, offset: int, *, is_fragment: bool = False) -> None:
+        """Read lines that are in no function. A fragment need not end in a value."""
+        self._frames.append(_Frame("top", -1, -1, damaged=is_fragment))
         self._read(lines, start, offset)
 
     def _read(self, lines: Sequence[str], at: int, offset: int) -> int:

@@ -127,7 +127,8 @@ class Expressions:
             fields.insert(0, field)
             if name in self.defined or name.isdecimal():
                 return name, fields
-        return printed, []
+        name, _, field = printed.rpartition(".")
+        return (name, [field]) if prefer_field and name and field.isdecimal() and not known else (printed, [])
 
 
 @memoized

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lark import UnexpectedInput
 
 from irparse.compilers.tvm.relay.annotations import locate
-from irparse.compilers.tvm.relay.body import Body
+from irparse.compilers.tvm.relay.body import ANONYMOUS, Body
 from irparse.compilers.tvm.relay.statements import parse_line
 from irparse.compilers.tvm.tir_text.functions import place_primfn
 from irparse.compilers.tvm.tir_text.lines import complaint
@@ -19,6 +19,8 @@ from irparse.reading.driver import Functions
 from irparse.reading.syntax import indent_of
 
 _CONSTRUCTOR_NAME = re.compile(r"^ ++([\w.]++)", re.M)
+# The printer declares the inputs of an expression first. Without those, the lines were cut from a function.
+_WHOLE_EXPRESSION = re.compile(r"\s*+free_var ").match
 
 
 class _Function(NamedTuple):
@@ -33,8 +35,11 @@ _functions: Functions[_Function] = Functions()
 
 
 def read(text: str) -> Program:
-    outer = PieceBuilder()
     sections = list(cut(text))
+    if not any(section.kind == "function" for section in sections):
+        sections = [_as_function(section) for section in sections]
+    is_fragment = [section.kind for section in sections] == [""] and not _WHOLE_EXPRESSION(text)
+    outer = PieceBuilder(closed=not is_fragment)
     constructors = frozenset(name for s in sections if s.kind == "type" for name in _CONSTRUCTOR_NAME.findall(s.text))
     is_module = any(section.kind in ("function", "primfn", "type") for section in sections)
     functions: list[tuple[int, _Function]] = []
@@ -49,7 +54,7 @@ def read(text: str) -> Program:
         else:
             used = place_primfn(outer, section) if section.kind == "primfn" else read_annex(outer, section)
         if used <= section.text.count("\n"):
-            _read_rest(outer, section, used, constructors, is_module=is_module)
+            _read_rest(outer, section, used, constructors, is_module=is_module, is_fragment=is_fragment)
     _check_borrowed(outer, functions)
     return Program("relay", text, outer.finish(), outer.placements, locate)
 
@@ -62,6 +67,15 @@ def _read_function(section: Section, constructors: frozenset[str]) -> _Function:
     nodes = reversed(piece.nodes) if inputs else ()
     borrowed = {inputs[slot].name: n.line for n in nodes for holder, slot in n.operands if holder == ~OUTSIDE}
     return _Function(piece, length, frozenset(body.expressions.defined), borrowed)
+
+
+def _as_function(section: Section) -> Section:
+    """A function that is printed by itself has no name, and may follow the line with the version."""
+    lines = section.lines
+    first = next((at for at in range(section.kind == "remark", len(lines)) if lines[at].strip()), len(lines))
+    if section.kind in ("", "remark") and first < len(lines) and ANONYMOUS(lines[first]):
+        return Section("function", section.line + first, "\n".join(lines[first:]))
+    return section
 
 
 def _check_borrowed(outer: PieceBuilder, functions: list[tuple[int, _Function]]) -> None:
@@ -77,7 +91,13 @@ def _check_borrowed(outer: PieceBuilder, functions: list[tuple[int, _Function]])
 
 
 def _read_rest(
-    outer: PieceBuilder, section: Section, used: int, constructors: frozenset[str], *, is_module: bool
+    outer: PieceBuilder,
+    section: Section,
+    used: int,
+    constructors: frozenset[str],
+    *,
+    is_module: bool,
+    is_fragment: bool,
 ) -> None:
     """Read lines that are in no definition: all of a bare expression, or in a module, damage."""
     lines = section.lines
@@ -88,7 +108,7 @@ def _read_rest(
     elif loose:
         if is_module:
             outer.problem(section.line + loose[0], "this line is in no function")
-        Body(outer, constructors).read_expression(lines, used, section.line)
+        Body(outer, constructors).read_expression(lines, used, section.line, is_fragment=is_fragment)
 
 
 def _read_type(outer: PieceBuilder, section: Section) -> int:

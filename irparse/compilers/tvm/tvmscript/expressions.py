@@ -284,6 +284,10 @@ class Lowering(Speller):
             return self._open_buffer(call, word)
         word = words.TIR_SYNONYMS.get(word, word)
         draft = Draft(f"tir.{word}", words.effect_of(f"tir.{word}"))
+        if word == "alloc_fragment" and given:
+            # The text already holds all that the type says.
+            element = string_of(argument(call, 1, "dtype")) or "float32"
+            draft.types, draft.type_key = (buffer_type(shape_of(self, given[0]), element),), ""
         if word in words.TAKES_REGIONS:
             regions = (node for group in given for node in elements_of(group))
             return draft, self.arguments(call, [item for node in regions for item in (*self.region(node), ";")])

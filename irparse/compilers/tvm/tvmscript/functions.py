@@ -15,6 +15,7 @@ from irparse.reading.driver import memoized
 from irparse.reading.syntax import indent_of
 
 _HEADER = re.compile(r"(?:for|with|if|elif|else|while|def)\b").match
+_RELAX = re.compile(r"\bR\.\w|\bcls\.").search
 _BRANCH = re.compile(r"\s*+el(?:se|if)\b").match
 _DEFINED = re.compile(r"(\w++)(?: = |: [TR]\.)").match
 _FUNCTION_NAME = re.compile(r"\s*+def (\w++)").match
@@ -76,9 +77,19 @@ class FunctionReader:
         self._unjoinable_until = 0
         self._next_own = 0
 
-    def read(self) -> Function:
+    def read(self, *, is_pasted: bool = False) -> Function:
+        """A function that was pasted by itself need not have its decorator."""
+        return self._read_body(*self._read_header(is_pasted))
+
+    def read_statements(self) -> Piece:
+        """Read all the lines as statements without a function. What they do not define is an input."""
+        self._speak(plan_for("@R.function" if any(map(_RELAX, self._lines)) else "@T.prim_func", self._dialect))
+        self._indent = -1
+        self._scopes.append(_Scope(-1, -1, self._dialect))
+        return self._read_body(0, Plan(Kind.NOTHING)).piece
+
+    def _read_body(self, at: int, last: Plan) -> Function:
         lines, scopes = self._lines, self._scopes
-        at, last = self._read_header()
         while at < len(lines):
             code = lines[at].lstrip()
             if not code or code[0] == "#":
@@ -101,11 +112,11 @@ class FunctionReader:
                 self._add(plan, code, indent, at, end)
             last, self._last_line, at = plan, end, end + 1
         self._drop_decorator()
-        while scopes:
+        while scopes and scopes[-1].owner >= 0:
             self._close()
         return Function(self._builder.finish(), self._last_line + 1, last)
 
-    def _read_header(self) -> tuple[int, Plan]:
+    def _read_header(self, is_pasted: bool) -> tuple[int, Plan]:
         """Open the function whatever the state of its first lines; return the line after them."""
         builder, lines = self._builder, self._lines
         decorator = signature = None
@@ -134,7 +145,8 @@ class FunctionReader:
             relax = any("R." in line for line in lines[:8])
             decorator = plan_for("@R.function" if relax else "@T.prim_func", self._dialect)
             self._speak(decorator)
-            builder.problem(0, "this function has no decorator")
+            if not is_pasted:
+                builder.problem(0, "this function has no decorator")
         if signature is None:
             builder.problem(self._last_line, "this function has no signature")
             named = (_FUNCTION_NAME(lines[line]) for line, _, _ in damage)
@@ -266,7 +278,7 @@ class FunctionReader:
         while indent < scopes[-1].indent:
             self._close()
         scope = scopes[-1]
-        is_if = builder.nodes[scope.owner].form.name in ("tir.if", "core.if")
+        is_if = scope.owner >= 0 and builder.nodes[scope.owner].form.name in ("tir.if", "core.if")
         if scope.indent != indent or not is_if or scope.then_names is not None:
             return False
         self._check_body(scope)
@@ -319,8 +331,14 @@ class FunctionReader:
 
     def _add_attributes(self, plan: Plan, at: int, end: int) -> None:
         builder, step = self._builder, plan.steps[0]
-        owners = (builder.nodes[scope.owner] for scope in reversed(self._scopes))
+        owners = (builder.nodes[scope.owner] for scope in reversed(self._scopes) if scope.owner >= 0)
         owner = next((node for node in owners if node.form.name in (step.form.name, "core.opaque")), None)
+        if owner is None and self._scopes[0].owner < 0:
+            # Among pasted statements, what it describes was left out.
+            values = builder.add_inline(plan, at, end)
+            described = replace(step.form, name="core.metadata", types=(), _digest=b"")
+            builder.add(described, at, step.pick(values), end=end, symbols=step.symbols)
+            return
         if owner is None and step.form.name == "tir.block":
             # The root block is printed as a comment, so the function stands for it.
             owner = builder.nodes[0]

@@ -27,6 +27,8 @@ _TABLE_END = re.compile(r'"""\) *+$|(?=\n(?:@|# from |metadata = ))', re.M).sear
 _WRAPPED_LINES = re.compile(r"[^\n]*+(?:\n(?![ \t]*+(?:@|def |class ))[^\n]*+){0,1000}").match
 _LAST_WORD = re.compile(r"[ :=(,]([A-Za-z_][\w.]*+)$").search
 _TRAILER = re.compile(r"(?:\s++|#(?! Metadata omitted)[^\n]*+)*+\Z").match
+_HEADER = re.compile(r"^(?:@|class |def |metadata = |(?:# )?from tvm|import )", re.M).search
+_STATEMENT_FIRST = re.compile(r"(?:\s++|#[^\n]*+)*+(?!@|def |class )\S").match
 _CUT_OFF = "the dump is cut off"
 # A TIR function cannot end with one of these, for each is there for the sake of what follows it.
 _PRELUDES = frozenset(
@@ -60,7 +62,9 @@ def _next_function(indent: str, decorated: bool) -> re.Pattern[str]:
 
 
 def read(text: str) -> Program:
-    return _ModuleReader(text).read()
+    if _HEADER(text) or not _STATEMENT_FIRST(text):
+        return _ModuleReader(text).read()
+    return Program("tvmscript", text, FunctionReader(text.split("\n"), "Module", {}).read_statements())
 
 
 class _ModuleReader:
@@ -105,7 +109,9 @@ class _ModuleReader:
         text, start = self._text, self._position
         following = _next_function(indent, text[start + len(indent)] == "@").search(text, start)
         chunk = text[start : following.start() if following else len(text)]
-        known = _functions.read((chunk, self._name, self._table_digest), lambda: self._build(chunk))
+        is_pasted = chunk.startswith("def ") and not (self._has_members or self._as_printed or self._outer.nodes)
+        key = (chunk, self._name, self._table_digest, "pasted" * is_pasted)
+        known = _functions.read(key, lambda: self._build(chunk, is_pasted))
         function = known.function
         if self._module is not None and len(indent) <= self._module_indent:
             self._close_module()
@@ -118,9 +124,9 @@ class _ModuleReader:
         if following is None and not function.piece.problems and _TRAILER(text, min(self._position, len(text))):
             self._check_ending(function, chunk.rstrip())
 
-    def _build(self, chunk: str) -> _Known:
+    def _build(self, chunk: str, is_pasted: bool) -> _Known:
         lines = chunk.split("\n")
-        function = FunctionReader(lines, self._name, self._constants).read()
+        function = FunctionReader(lines, self._name, self._constants).read(is_pasted=is_pasted)
         length = sum(map(len, lines[: function.line_count])) + function.line_count
         return _Known(function.piece, function, length, 'metadata["' in chunk)
 

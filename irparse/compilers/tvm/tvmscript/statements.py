@@ -273,9 +273,9 @@ class _Planner(Lowering):
 
     def _loops(self, names: tuple[str, ...], call: ast.Call) -> list[PlannedNode]:
         word = self.qualified(call.func)[1] or self.name_of(call.func) or ""
-        if word == "grid" and len(names) == len(call.args):
+        if word in words.NEST_KINDS and len(names) == len(call.args):
             pairs = zip(names, call.args, strict=True)
-            return [self._loop(name, "serial", elements_of(bounds), call) for name, bounds in pairs]
+            return [self._loop(name, words.NEST_KINDS[word], elements_of(bounds), call) for name, bounds in pairs]
         if word not in words.LOOP_KINDS or len(names) != 1:
             raise Unreadable("it is not a loop over a range or a grid")
         return [self._loop(names[0], words.LOOP_KINDS[word], call.args, call)]

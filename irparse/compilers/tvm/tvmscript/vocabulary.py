@@ -52,6 +52,9 @@ TIR_SYNONYMS = {
 }  # fmt: skip
 
 LOOP_KINDS = {"range": "serial", **{word: word for word in _words("serial parallel vectorized unroll thread_binding")}}
+# TileLang's own spellings. Its `T.Parallel`, like `T.grid`, makes a loop for each extent.
+LOOP_KINDS |= {"Pipelined": "serial", "Serial": "serial", "Unroll": "unroll", "Vectorized": "vectorized"}
+NEST_KINDS = {"grid": "serial", "Parallel": "parallel"}
 AXIS_KINDS = {"S": "spatial", "R": "reduce"}
 
 # Calls that make a buffer, with the scope that each implies.

@@ -1,0 +1,46 @@
+"""What the operations in TVM's dumps mean."""
+
+from irparse.compilers.tvm.calls import call
+from irparse.compilers.tvm.functions import function
+from irparse.compilers.tvm.operators import relax, relay
+from irparse.compilers.tvm.tir import operations as tir
+from irparse.graph.site import Site
+from irparse.knowledge.dialects import Dialect
+from irparse.knowledge.meanings import CONDITIONAL, CONSTANT, STRUCTURE, Meaning, free, kernel, result_bytes, table
+
+_FORMATS = ("tvmscript", "relay", "tir-text", "graph-json")
+_NO_DATA = free("constant")
+_NODE = kernel("call", None, matmul_flops=None, hides=frozenset({"flops"}))
+_RESHAPE = free("call")
+
+
+def _constant(site: Site) -> Meaning:
+    """Printed TIR keeps its reducers among the constants."""
+    is_object = site.form.text.startswith("meta[tir.") or (site.type.text and site.type.kind == "other")
+    return _NO_DATA if is_object else CONSTANT
+
+
+_CORE = table(
+    ("block declare global metadata type let bind return tuple getitem dataflow var", STRUCTURE),
+    ("function", function),
+    ("call", call),
+    ("constant", _constant),
+    ("if match", CONDITIONAL),
+    ("case", free("control")),
+    ("construct ref ref_read ref_write", free("other")),
+)
+_GRAPH = table(
+    ("input", STRUCTURE),
+    ("tvm_op", lambda site: _RESHAPE if site.attrs.get("func_name") == "__nop" else _NODE),
+    # The JSON of an external code generator.
+    ("kernel", _NODE),
+    ("const", free("constant", constant_bytes=result_bytes)),
+)
+
+DIALECTS = (
+    Dialect("core", _CORE, _FORMATS),
+    Dialect("relax", relax.OPERATORS),
+    Dialect("relay", relay.OPERATORS),
+    Dialect("tir", tir.OPERATIONS, family=tir.family),
+    Dialect("graph", _GRAPH),
+)

@@ -1,0 +1,1 @@
+"""What the operators of Relax and Relay mean."""

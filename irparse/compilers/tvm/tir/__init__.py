@@ -1,0 +1,1 @@
+"""What TIR means: its intrinsics, and what its loops and indices compute."""
