@@ -245,3 +245,17 @@ def test_a_torchscript_method_is_known_by_its_class(layer, expected):
   return (%y)
 """)
     assert figures(module, "matmuls convolutions collectives flops") == [*expected, None]
+
+
+def test_the_peak_counts_parameters_and_tuples_and_not_writes_in_place():
+    module = graph(
+        'scale: "f32[8]" = self.norm.weight',
+        "normed = torch.ops.aten.native_layer_norm.default(x, [8], scale, None, 1e-05)",
+        'rstd: "f32[4, 1]" = normed[2]',
+        'value: "f32[4, 8]" = normed[0]',
+        'y: "f32[4, 8]" = torch.ops.aten.mul_.Tensor(value, rstd)',
+        arguments='x: "f32[4, 8]"',
+    )
+    memory = module.memory()
+    assert (memory.argument_bytes, memory.output_bytes, memory.peak_bytes) == (128 + 32, 128, 128 + 32 + 128 + 16)
+    assert irparse.parse(text_of("torchscript/mlp_inlined.txt")).stats().get("peak_bytes") is None

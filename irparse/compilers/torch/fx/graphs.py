@@ -13,6 +13,7 @@ from irparse.compilers.torch.fx.calls import BINARY, Call, UnreadableError, list
 from irparse.compilers.torch.fx.types import fx_type
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, Argument, Effect, Form, Piece, Ref
+from irparse.graph.types import UNKNOWN, Type
 from irparse.reading.driver import memoized
 from irparse.reading.syntax import explain, split_commas
 
@@ -34,6 +35,7 @@ _LISTED = re.compile(
     r"%(\w++) : ([^=]*?) ?\[(?:num_|#)users=\d++\] = (\w++)\[target=(.+?)\](?=\(args = |\(default=|\Z)(.*)", re.S
 ).fullmatch
 _LISTED_ARGUMENTS = re.compile(r"\(args = \((.*?)\), kwargs = \{(.*+)", re.S).fullmatch
+_ELEMENT = re.compile(r"\(%, (\d{1,9})\)").fullmatch
 _FIRST_NAME = re.compile(r"%?(\w++) ?[:=]").match
 _DYNAMO_PARAMETER = re.compile(r"[LG]_\w+?_modules_(\w+)_(?:parameters|buffers)_").match
 _NEEDS_GRAPHS = re.compile(
@@ -123,14 +125,31 @@ class GraphReader:
             self._read_line(line, listed)
             if line.code.startswith("return "):
                 builder.leave(line.last)
-                return builder.finish(), line.last + 1
-        return builder.finish(len(lines) - 1), len(lines)
+                return self._finish(), line.last + 1
+        return self._finish(len(lines) - 1), len(lines)
 
     def read_fragment(self, text: str) -> Piece:
         """Nodes without their graph. What they use and do not define is their input."""
         for line in self._placeholders([*_logical_lines(text.split("\n"))])[1]:
             self._read_line(line, line.code.startswith("%"))
-        return self._builder.finish()
+        return self._finish()
+
+    def _finish(self, last_line: int = 0) -> Piece:
+        """FX prints no type for a tuple, but one for each element that is taken from it.
+
+        The tuple's type gets those elements and no text, so that an element's type stays a fact of one operation.
+        """
+        nodes = self._builder.nodes
+        taken: dict[int, dict[int, Type]] = {}
+        for node in nodes:
+            index = _ELEMENT(node.form.text) if node.form.name == "operator.getitem" else None
+            if index and node.form.types[0].text and (source := node.operands[0][0]) >= 0:
+                taken.setdefault(source, {})[int(index[1])] = node.form.types[0]
+        for source, types in taken.items():
+            if nodes[source].form.types == (UNKNOWN,):
+                elements = tuple(types[index] for index in sorted(types))
+                nodes[source].form = replace(nodes[source].form, types=(Type("", kind="tuple", elements=elements),))
+        return self._builder.finish(last_line)
 
     def _read_line(self, line: _Line, listed: bool) -> None:
         try:

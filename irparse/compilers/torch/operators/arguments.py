@@ -128,11 +128,7 @@ def may_be_tensor(type: Type) -> bool:
 
 
 def result_types(site: Site) -> Sequence[Type]:
-    """FX prints no type for a tuple, but one for each element that is taken from it."""
-    if site.program.format == "fx" and not site.type.text:
-        taken = {Arguments(user)[1].integer(): user.type for user in site.users() if user.name == GETITEM}
-        if taken and None not in taken:
-            return [taken[position] for position in sorted(taken, key=lambda position: position or 0)]
+    """With tuples taken apart."""
     return [leaf for type in site.form.types for leaf in type.elements or (type,)]
 
 

@@ -6,7 +6,6 @@ from irparse.compilers.torch.operators.arguments import (
     Arguments,
     first_input,
     result,
-    result_types,
     traffic,
     written_bytes,
 )
@@ -27,7 +26,7 @@ def _elements(site: Site) -> int | None:
 
 def operator(category: str, flops: Count = 0, **facts: Any) -> Meaning:
     """One kernel."""
-    return kernel(category, flops, **{"traffic": traffic, "results": result_types, **facts})
+    return kernel(category, flops, **{"traffic": traffic, **facts})
 
 
 def no_kernel(category: str, **facts: Any) -> Meaning:
@@ -55,7 +54,7 @@ def _pool(rank: int) -> Meaning:
 
 def _view(category: str) -> Rule:
     """Where tensors are values, as in torch-mlir and the lazy IR, there are no views."""
-    viewed, copied = no_kernel(category, results=result_types), operator(category, traffic=_selected_bytes)
+    viewed, copied = no_kernel(category), operator(category, traffic=_selected_bytes)
     return lambda site: viewed if site.program.format in _EAGER_FORMATS else copied
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from irparse.compilers.torch.operators.arguments import Arguments, Value, result, result_types, traffic
+from irparse.compilers.torch.operators.arguments import Arguments, Value, result, traffic
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
 from irparse.knowledge.meanings import Meaning, Rule, kernel, product, table
@@ -182,7 +182,7 @@ def _linear_backward(site: Site) -> Meaning:
     return contraction("matmul", product((2, count, given["gradient"].type.size, extent(given[0].shape, [-1]))), count)
 
 
-_SOME_MATMULS = kernel("matmul", None, traffic=traffic, hides=frozenset({"matmuls"}), results=result_types)
+_SOME_MATMULS = kernel("matmul", None, traffic=traffic, hides=frozenset({"matmuls"}))
 LEFT_TIMES_WEIGHT = _matmul("left")
 """For operators whose weights are packed or quantised, so that only the input and the result tell the sizes."""
 FLEX_ATTENTION, FLEX_ATTENTION_BACKWARD = _attention(), _attention(backward=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from irparse.compilers.torch.operators.arguments import Arguments, first_input, result_types, traffic
+from irparse.compilers.torch.operators.arguments import Arguments, first_input, traffic
 from irparse.compilers.torch.operators.aten import ATEN, QUERY, no_kernel, operator
 from irparse.compilers.torch.operators.contractions import FLEX_ATTENTION, FLEX_ATTENTION_BACKWARD
 from irparse.graph.site import Site
@@ -153,7 +153,7 @@ HIGHER_ORDER = table(
     ("flex_attention", FLEX_ATTENTION),
     ("flex_attention_backward", FLEX_ATTENTION_BACKWARD),
     ("triton_kernel_wrapper_functional triton_kernel_wrapper_mutation",
-        replace(OPAQUE_KERNEL, traffic=traffic, results=result_types)),
+        replace(OPAQUE_KERNEL, traffic=traffic)),
 )  # fmt: skip
 
 FX_NODES = table(("get_attr", no_kernel("structure", callees=_no_graphs)), ("call_module", _call_module))
