@@ -4,6 +4,7 @@ import pytest
 from support import SAMPLES
 
 import irparse
+from irparse.compilers.torch.corrections import CORRECTIONS
 
 FORMS = ["exported", "readable", "graph", "code"]
 
@@ -41,6 +42,15 @@ def test_every_form_gives_the_same_operations(form):
 def test_forms_that_tell_the_same_are_equal(forms):
     first, second = (irparse.parse(text_of(f"fx/{form}.txt")) for form in forms)
     assert first.fingerprint == second.fingerprint
+
+
+def test_code_ends_in_spaces_and_is_whole():
+    assert irparse.parse("\n\n\n" + text_of("fx/code.txt") + "    ").complete
+
+
+def test_every_correction_has_a_valid_selector():
+    module = irparse.parse(text_of("torchscript/mlp_inlined.txt"))
+    assert not any(module.find(correction.selector) for correction in CORRECTIONS)
 
 
 def test_lines_and_layers():

@@ -9,11 +9,15 @@ from irparse.knowledge.corrections import Correction
 from irparse.knowledge.meanings import COUNTED_CATEGORIES, Meaning, Role
 
 _SIZES = ("constant_bytes", "allocated_bytes", "largest_value_bytes")
+_HAVE_IN_PLACE = frozenset({
+    "addmm", "addbmm", "addmv", "baddbmm", "t", "transpose", "swapaxes", "swapdims", "squeeze", "unsqueeze",
+    "as_strided", "detach", "set", "resize", "resize_as", "copy", "fill", "zero",
+})  # fmt: skip
 
 
 def _aten(names: Iterable[str], unchanged: str = "") -> str:
     """A selector for these operators, in place too."""
-    forms = (name + suffix for name in names for suffix in ("", "_"))
+    forms = (name + suffix for name in names for suffix in (("", "_") if name in _HAVE_IN_PLACE else ("",)))
     return ", ".join(f"aten.{name}" for name in forms if name not in unchanged.split())
 
 

@@ -25,7 +25,6 @@ FORMATS = (
         r"|\w+_\d++ = self\.\w+_\d++$"
         r"|%\w++ : [^\n=]*+=\d++\] = \w++\[target=",
         adjoins=r"\w++ = (?:self|torch)\.|return [\w(\[]",
-        indented_blocks=True,
     ),
     Format(
         "lazy", "irparse.compilers.torch.lazy",
