@@ -2,7 +2,7 @@
 
 import json
 
-from support import hlo, mlir
+from support import SAMPLES, hlo, mlir
 
 import irparse
 
@@ -119,3 +119,8 @@ def test_the_frame_and_json_have_both_lines_of_the_files(xla_run):
     assert [row] == json.loads(json.dumps(found.to_dict()))["changes"]
     for module, line in ((found.old, row["old_line"]), (found.new, row["new_line"])):
         assert " while(" in module.text.split("\n")[line - 1]
+
+
+def test_operations_that_go_into_a_primitive_closure_are_fused():
+    summary = irparse.load(SAMPLES / "logs/tvmc.log").after("FuseOps").diff().summary()
+    assert summary[0].startswith("3 operations fused into ")

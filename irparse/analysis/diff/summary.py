@@ -60,7 +60,7 @@ def headline(diff: Changes) -> str:
 
 
 def _is_fusion(holder: Op) -> bool:
-    return holder.category == "fusion" or "fus" in (holder.symbol or "")
+    return holder.category == "fusion" or "fusion" in holder.meaning.holds or "fus" in (holder.symbol or "")
 
 
 def _move_verb(move: Change, came_or_went: set[Op]) -> str:
