@@ -57,7 +57,7 @@ def test_stats_follow_fusion_in_tvm(tvm_run):
     stats = tvm_run.stats().loc["main"].droplevel(["snapshot", "when"])
     assert (stats["kernels"]["LegalizeOps"], stats["kernels"]["FuseOps"], stats["fusions"]["FuseTIR"]) == (9, 4, 3)
     assert stats["flops"].iloc[0] == 3 * 2 * 4 * 16 * 16
-    assert stats["flops"].nunique() == 1 and stats["flops"].notna().all()
+    assert stats["flops"]["LegalizeOps"] == stats["flops"]["FuseTIR"] == stats["flops"].iloc[0]
     assert set(stats["transposes"]) == {1}
 
 

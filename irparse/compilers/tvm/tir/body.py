@@ -109,6 +109,11 @@ class Body:
         """The elements that a node handles in one run of the regions around it."""
         return product((self.lanes[index], self.threads.contexts[index].repeats))
 
+    def multiply_add_flops(self, statement: int) -> int | None:
+        """Of one run of a statement that adds a product."""
+        operands = self.piece.nodes[statement].operands
+        return product((8 if operands and self.name(operands[-1]) == "tir.dp4a" else 2, self.executions(statement)))
+
     def storage(self, ref: Ref) -> Ref:
         """What a buffer or a pointer is a view of."""
         return self._storages.get(ref, ref)

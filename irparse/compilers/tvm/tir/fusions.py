@@ -1,5 +1,7 @@
 """Whether a TIR function was fused from several operators. Its name says so, but names are noise."""
 
+from collections.abc import Mapping
+
 from irparse.compilers.tvm.tir.body import Body, once
 from irparse.compilers.tvm.tir.contractions import contractions_of
 from irparse.compilers.tvm.tir.kernels import is_device_function
@@ -16,8 +18,10 @@ def is_fused(function: Site) -> bool | None:
     attrs, program = function.attrs, function.program
     if "hash" in attrs or program.format == "relay":
         return True  # lowered from a primitive function of Relay
-    if "op_pattern" in attrs or "from_legacy_te_schedule" in attrs or program.format != "tvmscript":
+    if "op_pattern" in attrs or not (_is_generated(attrs) or is_device_function(attrs)):
         return False
+    if "from_legacy_te_schedule" in attrs or program.format != "tvmscript":
+        return bool(once(function.piece, _shows_fusion))
     if "tvm.fusion" not in program.memo:
         program.memo["tvm.fusion"] = _evidence(program)
     evidence: set[bool | None] = program.memo["tvm.fusion"]
@@ -28,6 +32,11 @@ def is_fused(function: Site) -> bool | None:
     return True if True in evidence else False if False in evidence else None
 
 
+def _is_generated(attrs: Mapping[str, str]) -> bool:
+    """Whether it may have been made from operators. Functions on shapes, and most that people write, lack this."""
+    return "tir.noalias" in attrs or "tirx.noalias" in attrs
+
+
 def _evidence(program: Program) -> set[bool | None]:
     """Before fusing, Relax gives every function an `op_pattern`. Those that it makes by fusing have none."""
     functions = [piece for piece in program.pieces[1:] if piece.nodes[0].form.attrs.get("kind") == "tir"]
@@ -36,7 +45,7 @@ def _evidence(program: Program) -> set[bool | None]:
         return set()
     if any("op_pattern" in attrs for attrs in attributes):
         return {True}
-    return {once(piece, _shows_fusion) for piece in functions}
+    return {once(piece, _shows_fusion) for piece in functions if _is_generated(piece.nodes[0].form.attrs)}
 
 
 def _shows_fusion(piece: Piece) -> bool | None:
@@ -51,7 +60,7 @@ def _shows_fusion(piece: Piece) -> bool | None:
             if store > first and store not in contractions.accumulating
             for value in stored(piece.nodes[store])
         )
-    if "tir.noalias" not in attrs and "tirx.noalias" not in attrs:
-        return False  # written by hand
+    if not _is_generated(attrs):
+        return False
     is_scheduled = any(key.endswith("is_scheduled") for key in attrs) or is_device_function(attrs)
     return False if len({body.accessed(store) for store in body.stores}) == 1 and not is_scheduled else None

@@ -18,6 +18,8 @@ from irparse.graph.piece import Node, Piece, Ref
 SAMPLES = 96
 SYMBOL = 67
 """The value of every size that is symbolic."""
+VARIABLES = ("loop", "spatial", "reduce")
+"""The kinds of atom that count from 0. The second sample has the largest value of each."""
 _MOST_TERMS = 64
 _MOST_GUARDS = 16
 _LARGEST = 1 << 64
@@ -102,9 +104,13 @@ class Indices:
         self._translate([ref])
         return self._sums[ref]
 
+    def guards(self, index: int) -> tuple[Ref, ...]:
+        """The conditions of the statements around a node."""
+        return self._block_guards()[self._piece.nodes[index].block]
+
     def running(self, access: int) -> list[int]:
         """The samples at which the conditions around a load or a store hold."""
-        guards = [*self._block_guards()[self._piece.nodes[access].block], *self._choices_around(access)]
+        guards = [*self.guards(access), *self._choices_around(access)]
         self._translate(guards)
         sums = [self._sums[guard] for guard in guards]
         tests = [test.values for test in sums if not any(atom.indirect for atom, _ in test.terms)]

@@ -56,12 +56,9 @@ def _choice(site: Site) -> Meaning:
 
 
 def _multiply_adds(site: Site) -> int | None:
-    body = once(site.piece, Body)
-    if site.index in once(site.piece, useful_flops):
-        return 0  # they are no whole number for each run, so its function has them
-    value = site.input(-1)
-    is_packed = value is not None and value.name == "tir.dp4a"
-    return product((8 if is_packed else 2, body.executions(site.index)))
+    """Those of a ragged tile are no whole number for each run, so its function has them."""
+    is_ragged = site.index in once(site.piece, useful_flops)
+    return 0 if is_ragged else once(site.piece, Body).multiply_add_flops(site.index)
 
 
 @cache

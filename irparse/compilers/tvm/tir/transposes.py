@@ -40,6 +40,9 @@ def transposes_of(piece: Piece) -> int:
             # The last step of a transpose through a tile, or of a computation that keeps one tile at a time.
             if _swaps_strides(indices, pairs[0]):
                 through_tiles.add(source)
+        elif scopes == ("global", "global"):
+            if _swaps_strides(indices, pairs[0]):
+                found.add((target, source))  # with a broadcast
         elif scopes == ("shared", "global") and not computed and _swaps_strides(indices, pairs[0]):
             through_tiles.add(target)
     return len(found) + len(through_tiles)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from irparse.compilers.tvm.tir.indices import SAMPLES, Atom, Indices, Sum, variables_of
+from irparse.compilers.tvm.tir.indices import SAMPLES, VARIABLES, Atom, Indices, Sum, variables_of
 from irparse.graph.types import Shape
 
 _LONGEST_STRIDE = 4
@@ -42,7 +42,7 @@ def _overlap(terms: frozenset[tuple[Atom, int]], offsets: set[int], samples: Seq
         if any(offset + shift in offsets for shift in shifts for offset in offsets):
             return True
         finer = [total + value for total, value in zip(finer, values, strict=True)]
-        if atom.kind in ("loop", "spatial", "reduce"):
+        if atom.kind in VARIABLES:
             plain.add(atom.variables)
     return False
 
