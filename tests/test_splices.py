@@ -37,6 +37,9 @@ def random_log(seed, with_module):
     chance = random.Random(seed)
 
     def made(number):
+        return body(number).replace("func @", "func private @", number % 3 == 0)
+
+    def body(number):
         callee = chance.randrange(number) if number and chance.random() < 0.2 else None
         return function(
             number, chance.choices(["abs", "negate", "tanh", "mystery"], [9, 9, 9, 0.2], k=chance.randrange(4)), callee
@@ -52,7 +55,7 @@ def random_log(seed, with_module):
 def test_figures_that_follow_the_function_equal_those_of_the_whole_module(tmp_path, seed, with_module):
     for snapshot in load(tmp_path, random_log(seed, with_module)).snapshots:
         whole = irparse.parse(snapshot.whole_module.text)
-        assert whole_measures(snapshot).exact == whole.stats()
+        assert whole_measures(snapshot).exact == whole.stats() and whole.complete
         assert whole_category_counts(snapshot) == category_counts(whole.facts)
         assert snapshot.whole_op_counts == whole.op_counts()
 
@@ -61,7 +64,7 @@ def test_figures_that_follow_the_function_equal_those_of_the_whole_module(tmp_pa
 def test_blame_by_the_function_equals_blame_by_the_whole_module(tmp_path, monkeypatch, selector):
     columns = ["snapshot", "pass_name", "total", "undoes"]
     quick = load(tmp_path, random_log(3, True)).blame(selector)
-    monkeypatch.setattr(splices.Splices, "is_large", False)
+    monkeypatch.setattr(splices, "MOST_UNITS_READ_WHOLE", 1000)
     plain = load(tmp_path, random_log(3, True)).blame(selector)
     assert len(plain) > 1 and quick[columns].equals(plain[columns])
     assert list(quick["added"] - quick["removed"]) == list(plain["added"] - plain["removed"])
@@ -72,7 +75,7 @@ def test_the_whole_module_is_not_read_again_for_each_function(tmp_path, monkeypa
     from irparse.cli import main
 
     steps = [(name, function(n, ops)) for n in range(COUNT) for name, ops in (("Edit", ["abs"]), ("Back", []))]
-    run = load(tmp_path, [("Import", module(function(n, []) for n in range(COUNT))), *steps])
+    run = load(tmp_path, [("Import", module(function(n, ["tanh"] * (n == COUNT)) for n in range(COUNT + 1))), *steps])
     reads, text_at = [], splices.Splices.text_at
     monkeypatch.setattr(splices.Splices, "text_at", lambda self, at: reads.append(at) or text_at(self, at))
     assert (

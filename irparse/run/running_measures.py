@@ -15,6 +15,8 @@ from irparse.graph.piece import Piece
 from irparse.graph.program import Placement, Program
 from irparse.knowledge.levels import Level
 from irparse.knowledge.meanings import Role
+from irparse.measures.facts import facts_of
+from irparse.measures.memory import footprint
 from irparse.measures.metrics import MEMORY_METRICS, Measures, category_counts
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.splices import Splices
@@ -32,10 +34,8 @@ _NOT_SUMS = frozenset(metric for metrics in _MAXIMA for metric in metrics)
 class _Figures(NamedTuple):
     measures: Measures
     categories: Counter[str]
-
-
-def _figures_of(module: Module) -> _Figures:
-    return _Figures(module.measures(), category_counts(module.facts))
+    runs: bool = True
+    """Whether any of its functions has a schedule, and so a use of memory."""
 
 
 @dataclass(eq=False)
@@ -47,7 +47,7 @@ class _Group:
 class _Totals:
     """Of a module whose functions stand side by side, none of them an entry or a kernel."""
 
-    def __init__(self, program: Program, level: Level) -> None:
+    def __init__(self, program: Program, level: Level, has_public: bool) -> None:
         self.level = level
         self.holds = True
         """False once the module is not of that kind."""
@@ -56,10 +56,12 @@ class _Totals:
         self._groups: dict[str, _Group] = {}
         self._users: defaultdict[str, set[str]] = defaultdict(set)
         self._stale: set[_Group] = set()
+        self._running_groups = 0
         self._sums: Counter[str] = Counter()
         self._unknown: Counter[str] = Counter()
         self._categories: Counter[str] = Counter()
         self._maxima: dict[tuple[str, ...], Counter[tuple[int, ...]]] = {metrics: Counter() for metrics in _MAXIMA}
+        self.has_public = has_public
         self._outside = self._measure(_Group())
         for placement in program.placements:
             self.holds &= placement.block == self._place.block and placement.piece.nodes[0].symbol not in self._groups
@@ -88,15 +90,21 @@ class _Totals:
         placements = [self._place._replace(piece=piece) for piece in group.functions.values()]
         module = Module(replace(self._program, placements=placements, memo={}))
         facts = module.facts
-        facts.level = self.level
+        facts.level, facts.has_public = self.level, self.has_public
         heads = (facts.meanings(part)[0] for part in range(1, len(placements) + 1))
         self.holds &= not any(head.entry or head.role is Role.KERNEL for head in heads)
-        return _figures_of(module)
+        measures = module.measures()
+        if placements and not footprint(facts).steps:
+            # No function of the group runs, so the memory is that of the others.
+            measures = measures._replace(unknown=measures.unknown - set(MEMORY_METRICS))
+            return _Figures(measures, category_counts(facts), runs=False)
+        return _Figures(measures, category_counts(facts))
 
     def _count(self, group: _Group, sign: int) -> None:
         if group.figures is None:
             return
-        (values, unknown), categories = group.figures
+        (values, unknown), categories, runs = group.figures
+        self._running_groups += sign * runs
         for metric in values.keys() - _NOT_SUMS:
             self._sums[metric] += sign * (values[metric] - self._outside.measures.at_least.get(metric, 0))
         for metrics, seen in self._maxima.items():
@@ -120,7 +128,8 @@ class _Totals:
             found |= zip(metrics, max(seen), strict=True)
         dtypes = {metric: found.pop(metric) for metric in sorted(found) if metric.startswith(DTYPE_PREFIX)}
         found |= {metric: count for metric, count in dtypes.items() if count}
-        return _Figures(Measures(found, frozenset(+self._unknown)), self._categories + self._outside.categories)
+        unknown = frozenset({*+self._unknown, *(() if self._running_groups else MEMORY_METRICS)})
+        return _Figures(Measures(found, unknown), self._categories + self._outside.categories)
 
 
 class _Series:
@@ -142,8 +151,11 @@ class _Series:
     def _after(self, splices: Splices, position: int) -> _Figures | None:
         snapshot = splices.steps[position - 1][0]
         printed, level = snapshot.module.program, snapshot.whole_level
-        if self._totals is None or self._totals.level != level:
-            self._totals = _Totals(splices.module_at(position).program, level)
+        # Once a function is public, the private ones that nothing calls are dead.
+        goes_public = self._totals and not self._totals.has_public and facts_of(printed).has_public
+        if self._totals is None or self._totals.level != level or goes_public:
+            whole = splices.module_at(position)
+            self._totals = _Totals(whole.program, level, whole.facts.has_public)
         else:
             self._totals.holds &= not printed.outer.nodes
             for placement in printed.placements:

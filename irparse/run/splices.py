@@ -16,6 +16,8 @@ from irparse.views.module import Module
 if TYPE_CHECKING:
     from irparse.run.snapshot import Snapshot
 
+MOST_UNITS_READ_WHOLE = 32
+
 
 class Replacement(NamedTuple):
     """One printed unit, and the text whose place it took."""
@@ -71,6 +73,9 @@ class Splices:
         text = syntax.without_tables(text) if syntax.without_tables else text
         for chunk in text.cut(syntax.cuts(text.text)):
             self._add_chunk(0, chunk)
+        units = sum(len(chunks) for unit, chunks in self._by_unit.items() if unit.extent is not Extent.NOTHING)
+        self.is_large = (units if base else len(steps)) > MOST_UNITS_READ_WHOLE
+        """Reading the whole module after each dump would take much longer than reading the dumps."""
 
     def _add_chunk(self, position: int, text: SplicedText) -> int:
         number = len(self._versions)
@@ -228,8 +233,3 @@ class Splices:
     def _operations(self, chunks: Iterator[str]) -> Iterator[str]:
         bodies = (chunk[self.syntax.preamble_end(chunk) :].strip() for chunk in chunks)
         return (body for body in bodies if not body.startswith("}"))
-
-    @property
-    def is_large(self) -> bool:
-        """Whether reading the whole module after each dump would take much longer than reading the dumps."""
-        return len(self._versions) > 32 if self.base else len(self.steps) > 32
