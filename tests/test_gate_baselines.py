@@ -236,3 +236,10 @@ def test_an_estimate_is_not_held_against_the_compilers_own_peak(tmp_path):
     baseline.write_text(json.dumps(data))
     with pytest.raises(irparse.Error, match="only an estimate"):
         irparse.check(SAMPLES / "xla_mlp", rules, baseline)
+
+
+def test_values_from_different_formats_are_not_compared(tmp_path):
+    without = shutil.copytree(SAMPLES / "lmhlo_gpu", tmp_path / "a", ignore=shutil.ignore_patterns("lmhlo.*"))
+    irparse.check(without, RULES, tmp_path / "b.json", update_baseline=True)
+    with pytest.raises(irparse.Error, match="read from hlo, and this one from mlir"):
+        irparse.check(SAMPLES / "lmhlo_gpu", RULES, tmp_path / "b.json")

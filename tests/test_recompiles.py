@@ -46,6 +46,13 @@ def test_many_compilations_take_one_screen(tmp_path):
     assert len(out.splitlines()) < 6 and "58x shape" in out and "pad or bucket batch" in out
 
 
+def test_two_processes_that_compile_one_function_do_not_recompile_it(tmp_path):
+    for name in ("xla", "xla-2"):
+        (tmp_path / name).mkdir()
+        write(tmp_path / name, update("f32[8]"))
+    assert irparse.load(tmp_path).recompiles().empty
+
+
 def test_constants_that_were_left_out_may_differ(tmp_path):
     write(tmp_path, *[hlo("ROOT c = f32[99] constant({...})")] * 2)
     (row,) = irparse.load(tmp_path).recompiles().itertuples()

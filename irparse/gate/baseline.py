@@ -20,6 +20,8 @@ class Recorded(TypedDict):
     """One rule on one module: its value, and what explains a failure."""
 
     value: int | float | str
+    format: NotRequired[str]
+    """Of the snapshot that gave it."""
     by_pass: NotRequired[dict[str, Any]]
     """What each pass added to the value or took from it."""
     counted: NotRequired[dict[str, int] | str]

@@ -74,7 +74,7 @@ def check_runs(
     paths = [run.path if isinstance(run, Run) else run for run in runs]
     names = _dump_names(paths, [] if update else baseline.dumps)
     message = "the baseline has this dump, but it was not given"
-    lacking = [] if update else [name for name in baseline.dumps if name not in names]
+    lacking = [name for name in baseline.dumps if name not in names] if any(names) and not update else []
     result = CheckResult([RuleResult(DUMPS_RULE, name, "error", message) for name in lacking])
     recorded = Baseline(dumps=sorted(filter(None, names)), descriptions=rules.descriptions_digest)
     jobs = [(run, name and f"{name}:") for run, name in zip(runs, names, strict=True)]

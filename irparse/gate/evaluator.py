@@ -174,7 +174,7 @@ class _Evaluator:
             structure[point.title] = short_fingerprint(point, self.recorded.fingerprint_version)
 
     def _record(self, rule: Rule, point: Snapshot, value: float | str) -> None:
-        entry: Recorded = {"value": value}
+        entry: Recorded = {"value": value, "format": point.format}
         if rule.kind == "same_structure":
             entry["by_pass"] = dict(values.structure_by_pass(point, rule, self.recorded.fingerprint_version))
         else:
@@ -198,6 +198,11 @@ class _Evaluator:
             raise Error("the baseline has no entry for it; add one with --update-baseline")
         if known["measures"] != rule.measures or isinstance(entry["value"], str) != isinstance(value, str):
             raise Error(f"the baseline's entry is for `{known['measures']}`; renew it with --update-baseline")
+        if entry.get("format", point.format) != point.format:
+            raise Error(
+                f"the baseline's value was read from {entry['format']}, and this one from {point.format}: "
+                "dump the same files, or renew the baseline with --update-baseline"
+            )
         if entry.get("estimated", False) != _is_estimate(rule, point):
             sides = ("the baseline", "this dump")[:: 1 if entry.get("estimated") else -1]
             raise Error(
@@ -240,6 +245,10 @@ class _Evaluator:
         value = result.found = values.value_at(point, rule)
         if value is None:
             why = blind_spots.why_unknown(rule.subject, rule, point)
+            if self._keys[point.timeline] in self._expected(rule) and self._baseline.metrics_revision < REVISION:
+                why += (
+                    ". The baseline may hold a value that irparse has since corrected: renew it with --update-baseline"
+                )
             raise Error(f"{rule.subject} is unknown {_place(point, rule)}: {why}")
         highest = 0 if rule.kind == "no_unlowered" else rule.max
         bounds = [f"at {word} {_shown(n)}" for word, n in (("least", rule.min), ("most", highest)) if n is not None]

@@ -1,5 +1,6 @@
 """Why a function was compiled again: how each compilation differs from the most similar earlier one."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -55,13 +56,20 @@ class _Compilation:
     fingerprint: str
 
 
+def _process_of(timeline: Timeline) -> tuple[str, str]:
+    """Each process has its own directory or its own prefix in a log. A folder named for the module is not that."""
+    start = start_of(timeline)
+    folder = os.path.dirname(start.path)
+    is_own = os.path.basename(folder).endswith(f".{stable_name(timeline)}")
+    return os.path.dirname(folder) if is_own else folder, start.entry.rank
+
+
 def repeated(timelines: Iterable[Timeline]) -> list[list[Timeline]]:
     """The compilations of each function that one process compiled more than once."""
     by_name: dict[object, list[Timeline]] = {}
     for timeline in timelines:
-        first = timeline.snapshots[0]
-        if not timeline.nested and first.links.input is None:
-            by_name.setdefault((first.entry.rank, stable_name(timeline)), []).append(timeline)
+        if not timeline.nested and timeline.snapshots[0].links.input is None:
+            by_name.setdefault((_process_of(timeline), stable_name(timeline)), []).append(timeline)
     return [group for group in by_name.values() if len(group) > 1]
 
 
