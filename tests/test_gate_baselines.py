@@ -70,6 +70,21 @@ def test_a_corrected_metric_asks_for_an_update_and_blames_no_pass(old_baseline, 
     assert "loops were miscounted" in result.message and "--update-baseline" in result.message
 
 
+def test_a_corrected_metric_does_not_hide_another_broken_rule(monkeypatch):
+    monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.while", "loops were miscounted")])
+    result = irparse.check(SAMPLES / "xla_mlp_no_fusion", STORED / "version_1/xla.toml")
+    statuses = {each.rule: each.status for each in result.failures}
+    assert (result.exit_status, statuses["no more kernels"], statuses["structure"]) == (1, "error", "failed")
+
+
+def test_an_input_that_grew_is_no_matter_of_a_correction(monkeypatch, tmp_path):
+    monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.fusion", "fusions were miscounted")])
+    entry = {"measures": "metric kernels", "modules": {"jit_mlp": {"value": 10, "by_pass": {"(input)": 5}}}}
+    (tmp_path / "b.json").write_text(json.dumps({"version": 1, "rules": {"kernels": entry}}))
+    (result,) = irparse.check(SAMPLES / "xla_mlp", RULES[:1], tmp_path / "b.json").results
+    assert (result.status, result.pass_name) == ("failed", "(input)")
+
+
 def test_a_correction_to_other_operations_excuses_nothing(old_baseline, monkeypatch):
     monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.sort", "sorts were miscounted")])
     assert old_baseline(10, with_structure=False).status == "failed"

@@ -260,8 +260,8 @@ class _Evaluator:
             slack = f" + {_shown(rule.max_increase)}{'%' * rule.increase_is_percent}" if rule.max_increase else ""
             bounds.append(f"at most the baseline's {_shown(base)}{slack}")
             if not self._is_outdated(rule, point, result):
-                increase = base * rule.max_increase / 100 if rule.increase_is_percent else rule.max_increase
-                highest = base + increase if highest is None else min(highest, base + increase)
+                allowed = base + rule.allowed_increase(base)
+                highest = allowed if highest is None else min(highest, allowed)
                 result.status = "improved" if value < base else "passed"
         result.expected = " and ".join(bounds)
         subject = rule.subject or "un-lowered operators"

@@ -11,9 +11,9 @@ from irparse.graph.types import normal_dtype
 from irparse.knowledge.corrections import CORRECTIONS, REVISION
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.measures.tally import DTYPE_PREFIX
-from irparse.run.endings import ends_of
+from irparse.run.endings import ends_of, start_of
 from irparse.run.frames import RUN_METRICS
-from irparse.run.snapshot import Snapshot
+from irparse.run.snapshot import INPUT, Snapshot
 from irparse.views.descriptions import describing, in_force
 from irparse.views.selector import Condition, compounds, parse_selector
 
@@ -37,7 +37,10 @@ def why_outdated(rule: Rule, point: Snapshot, key: str, baseline: Baseline, desc
     if not metrics or not (redescribed or baseline.metrics_revision < REVISION):
         return None
     same_ir = rule.kind != "same_structure" and _is_unchanged(point, key, baseline)
-    if reasons := _corrections(rule, metrics, point, baseline.metrics_revision):
+    reasons = _corrections(rule, metrics, point, baseline.metrics_revision)
+    if reasons and not redescribed and not same_ir and _input_is_worse(rule, point, key, baseline):
+        return None
+    if reasons:
         return Outdated(f"irparse has corrected this since the baseline was written ({'; '.join(reasons)})", same_ir)
     if redescribed and (same_ir or _is_described(rule, point)):
         return Outdated("the [[operation]] tables have changed since the baseline was written", same_ir)
@@ -81,6 +84,18 @@ def _corrections(rule: Rule, metrics: set[str], point: Snapshot, revision: int) 
     if on_results and any(list(op.arrays) not in ([], [op.type]) for op in values.counted(module, rule)):
         found.append("a condition looks at every result of a tuple")
     return list(dict.fromkeys(found))
+
+
+def _input_is_worse(rule: Rule, point: Snapshot, key: str, baseline: Baseline) -> bool:
+    """Whether the input alone, which no correction touches, grew by enough to break the rule."""
+    entry = baseline.rules[rule.name]["modules"][key]
+    base, start = entry["value"], start_of(point.timeline)
+    old = entry.get("by_pass", {}).get(INPUT, None if base else 0)
+    if isinstance(base, str) or not isinstance(old, int) or not start.is_input:
+        return False
+    allowed = rule.allowed_increase(base)
+    grew = (values.value_at(start, rule) or 0) > old + allowed and (values.value_at(point, rule) or 0) > base + allowed
+    return grew and not _corrections(rule, _metrics_behind(rule), start, baseline.metrics_revision)
 
 
 def _is_described(rule: Rule, point: Snapshot) -> bool:

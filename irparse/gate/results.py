@@ -112,9 +112,13 @@ class CheckResult:
 
     @property
     def exit_status(self) -> int:
-        """0 if every rule holds, 2 if one could not be checked, and else 1."""
-        statuses = {result.status for result in self.results}
-        return 2 if "error" in statuses else int("failed" in statuses)
+        """0 if every rule holds, 2 if one could not be checked, and else 1.
+
+        A broken rule goes before an outdated entry, whose advice to renew the baseline would hide it.
+        """
+        broken = any(result.status == "failed" for result in self.results)
+        statuses = {result.status for result in self.results if not (broken and result.outdated)}
+        return 2 if "error" in statuses else int(broken)
 
     def __bool__(self) -> bool:
         return self.ok

@@ -68,6 +68,10 @@ class Rule:
         """Whether it compares with an earlier run."""
         return self.max_increase is not None or self.kind == "same_structure"
 
+    def allowed_increase(self, base: float) -> float:
+        """How far above a baseline's value it may go."""
+        return base * (self.max_increase or 0) / 100 if self.increase_is_percent else self.max_increase or 0
+
     @property
     def at_end(self) -> bool:
         """Whether it is about the end of the compilation, and not about its start or a pass."""

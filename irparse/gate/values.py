@@ -75,10 +75,10 @@ def rule_value(snapshot: Snapshot, rule: Rule) -> object:
 
 def value_at(snapshot: Snapshot, rule: Rule) -> int | float | None:
     """None if it is unknown."""
-    module = snapshot.whole_module
     if rule.kind != "metric":
-        return len(counted(module, rule))
-    found = module.measures(functions_of(module, rule)).exact if rule.function else frames.measure(snapshot)
+        return len(counted(snapshot.whole_module, rule))
+    module = snapshot.whole_module if rule.function else None
+    found = module.measures(functions_of(module, rule)).exact if module else frames.measure(snapshot)
     return found.get(rule.subject, 0 if rule.subject.startswith(DTYPE_PREFIX) else None)
 
 
@@ -101,7 +101,7 @@ def changes_of(point: Snapshot, rule: Rule) -> dict[Snapshot, int]:
     last = 0
     for snapshot in _up_to(point) if rule.kind != "metric" or rule.subject not in frames.RUN_METRICS else ():
         # Putting the whole module together costs far more than seeing that one function did not change.
-        if snapshot.links.whole and (diff := snapshot.step_diff()) is not None and not diff:
+        if snapshot.links.since and snapshot.links.splice and snapshot.links.splice.is_idle():
             continue
         value = value_at(snapshot, rule)
         if value is not None and value != last:

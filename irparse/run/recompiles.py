@@ -60,7 +60,8 @@ def _process_of(timeline: Timeline) -> tuple[str, str]:
     """Each process has its own directory or its own prefix in a log. A folder named for the module is not that."""
     start = start_of(timeline)
     folder = os.path.dirname(start.path)
-    is_own = os.path.basename(folder).endswith(f".{stable_name(timeline)}")
+    name = timeline.name.partition("#")[0]
+    is_own = os.path.basename(folder).endswith(f".{name}") or os.path.basename(folder).startswith(f"{name}.")
     return os.path.dirname(folder) if is_own else folder, start.entry.rank
 
 
@@ -70,7 +71,13 @@ def repeated(timelines: Iterable[Timeline]) -> list[list[Timeline]]:
     for timeline in timelines:
         if not timeline.nested and timeline.snapshots[0].links.input is None:
             by_name.setdefault((_process_of(timeline), stable_name(timeline)), []).append(timeline)
-    return [group for group in by_name.values() if len(group) > 1]
+    # Where the files give no name, functions that have nothing in common share one.
+    by_symbol: dict[object, list[Timeline]] = {}
+    for key, group in by_name.items():
+        for start in inputs_of(group) if len(group) > 1 else ():
+            symbol = next((node.symbol for node in start.whole_module.program.outer.nodes[:1]), "")
+            by_symbol.setdefault((key, stable_name(symbol)), []).append(start.timeline)
+    return [group for group in by_symbol.values() if len(group) > 1]
 
 
 def recompiles(timelines: Iterable[Timeline]) -> list[Recompile]:
