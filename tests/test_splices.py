@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 import irparse
+from irparse.cli import main
 from irparse.measures.metrics import category_counts
 from irparse.run import splices
 from irparse.run.running_measures import whole_category_counts, whole_measures
@@ -72,8 +73,6 @@ def test_blame_by_the_function_equals_blame_by_the_whole_module(tmp_path, monkey
 
 @pytest.mark.parametrize("command", [("passes",), ("stats",), ("blame", "stablehlo.abs")])
 def test_the_whole_module_is_not_read_again_for_each_function(tmp_path, monkeypatch, capsys, command):
-    from irparse.cli import main
-
     steps = [(name, function(n, ops)) for n in range(COUNT) for name, ops in (("Edit", ["abs"]), ("Back", []))]
     run = load(tmp_path, [("Import", module(function(n, ["tanh"] * (n == COUNT)) for n in range(COUNT + 1))), *steps])
     reads, text_at = [], splices.Splices.text_at
@@ -134,7 +133,8 @@ def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path):
     assert list(run.blame("stablehlo.tanh")["pass_name"]) == ["AddTanh"]
     assert [op.name for op in run.after("AddTanh").diff().added] == ["stablehlo.tanh"]
     assert run.before("AddTanh").diff().summary() == run.after("AddTanh").diff().summary()
-    assert not run.after("Idle").diff()
+    assert not run.after("Idle").diff() and run.after("Idle") in run.timelines[0].snapshots
+    assert main(["diff", run.path, "--pass", "Idle"]) == 0 and main(["diff", run.path, "--pass", "AddTanh"]) == 1
     assert run.stats()["ops"].droplevel(["timeline", "snapshot", "when"])[["AddTanh", "DropAbs"]].tolist() == [5, 4]
     end = run.after("DropAbs")
     assert end.history(end.module.find("stablehlo.tanh")[0])["pass_name"][0] == "AddTanh"

@@ -235,7 +235,7 @@ class Snapshot:
         """A snapshot with this one's text, as if it had been printed after the pass of `before`."""
         names = before.entry
         entry = replace(self.entry, pass_name=names.pass_name, other_names=names.other_names, scope=names.scope)
-        result = Snapshot(replace(entry, when="after"), self._index, self.shared)
+        result = _Result(replace(entry, when="after"), self._index, self.shared)
         result.linked, result.is_linked = links, True
         return result
 
@@ -361,6 +361,16 @@ class Snapshot:
 
     def __repr__(self) -> str:
         return printable(f"<Snapshot {self.index}: {self.title} in {self.path}>")
+
+
+class _Result(Snapshot):
+    """Another name for a printed snapshot. It equals that one, and so is found in its timeline."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Snapshot) and other.printed is self.printed
+
+    def __hash__(self) -> int:
+        return hash(self.printed)
 
 
 def module_of(holder: Module | Snapshot) -> Module:
