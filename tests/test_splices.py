@@ -120,7 +120,7 @@ def test_one_nameless_operation_is_not_the_next_state_of_another(tmp_path):
     assert run.snapshots[1].diff() is None
 
 
-def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path):
+def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path, capsys):
     states = {
         "First": ["abs"],
         "AddTanh": ["abs"],
@@ -134,7 +134,7 @@ def test_a_log_of_before_dumps_credits_the_pass_that_made_each_change(tmp_path):
     assert [op.name for op in run.after("AddTanh").diff().added] == ["stablehlo.tanh"]
     assert run.before("AddTanh").diff().summary() == run.after("AddTanh").diff().summary()
     assert not run.after("Idle").diff() and run.after("Idle") in run.timelines[0].snapshots
-    assert main(["diff", run.path, "--pass", "Idle"]) == 0 and main(["diff", run.path, "--pass", "AddTanh"]) == 1
+    assert main(["diff", run.path, "--pass", "AddTanh"]) == 0 and "added 1 stablehlo.tanh" in capsys.readouterr().out
     assert run.stats()["ops"].droplevel(["timeline", "snapshot", "when"])[["AddTanh", "DropAbs"]].tolist() == [5, 4]
     end = run.after("DropAbs")
     assert end.history(end.module.find("stablehlo.tanh")[0])["pass_name"][0] == "AddTanh"
