@@ -11,7 +11,7 @@ _ALLOCATION = re.compile(
 _VALUE = re.compile(r"<\d++ ([^\s{>]++) ?(\{[\d,]*+\})?[^>\n]*+> \(size=(\d{1,19}),offset=(\d++)\): ([^\n]*+)")
 _STEP = re.compile(r"^ ++\d++:(\S++)$", re.M)
 _RANGE = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}):(\d{1,9})-(\d{1,9})$", re.M)
-_AT_THE_PEAK = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}): [1-9]\d*+ bytes", re.M)
+_AT_THE_PEAK = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}): ([1-9]\d{0,18}) bytes", re.M)
 _PEAK = re.compile(r"Live ranges at (\d{1,9})")
 _ON_THE_HOST = re.compile(r", color 5\b")
 
@@ -35,12 +35,14 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
     if not found or ("live-range" in side_files and "Live ranges at" not in rest):
         return Assignment(argument, output, alias, temp)
     sized = {(name, element or "{}") for name, element, *_ in _VALUE.findall(text)}
-    if not sized.issuperset(_AT_THE_PEAK.findall(rest)):
+    at_peak = {(name, element): int(size) for name, element, size in _AT_THE_PEAK.findall(rest)}
+    if not sized.issuperset(at_peak):
         # The assignment was cut off.
         return None
     live = {(name, element): (int(start), int(end)) for name, element, start, end in _RANGE.findall(rest)}
-    peak = _PEAK.search(rest)
-    listed = {(name, element, int(peak[1])) for name, element in _AT_THE_PEAK.findall(rest)} if peak else set()
+    # XLA counts a value and its successor in one place twice, which can take its peak past all that it allocated.
+    peak = _PEAK.search(rest) if sum(at_peak.values()) <= sum(int(size) for size, _, _ in allocations) else None
+    listed = {(name, element, int(peak[1])) for name, element in at_peak} if peak else set()
     buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live, listed)]
     return Assignment(
         argument, output, alias, temp, _STEP.findall(sequence), buffers, int(peak[1]) if peak and listed else None

@@ -1,0 +1,95 @@
+"""What docs/architecture.md says of the source, where no linter checks it."""
+
+import ast
+import inspect
+import re
+from graphlib import TopologicalSorter
+
+import pytest
+from support import ROOT
+
+import irparse
+from irparse.knowledge.dialects import DIALECTS
+from irparse.knowledge.formats import FORMATS
+from irparse.knowledge.registry import COMPILERS
+
+PACKAGE = ROOT / "irparse"
+SOURCES = sorted(PACKAGE.rglob("*.py"))
+GENERIC = [path for path in (*SOURCES, *PACKAGE.rglob("*.js")) if "compilers" not in path.relative_to(PACKAGE).parts]
+NAMES = {
+    *COMPILERS, *(format.name for format in FORMATS), "jax", "jaxlib", "tensorflow", "iree", "relax", "tir", "tirx",
+    "stablehlo", "mhlo", "lmhlo", "linalg", "aten", "pytorch", "tilelang", "onnx", "tosa", "shardy",
+} - {"lazy"}  # fmt: skip
+# The registry lists the folders, release 1 gave these names to its interface, and the rest is help text.
+ALLOWED = {"knowledge/registry.py": r".*", "cli/arguments.py": r".* .*|--execute-tvmscript"}
+RELEASED = re.compile(r"from_tvm|from_mlir|execute_tvmscript|(?:irparse\.)?compilers\.(?:tvm|mlir)\.objects")
+PREFIXES = {dialect.prefix for dialect in DIALECTS} - {"core"}
+
+
+def words_in_code(source):
+    """Identifiers and strings. Comments and docstrings may give examples."""
+    tree = ast.parse(source)
+    prose = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    for node in ast.walk(tree):
+        fields = (getattr(node, field, None) for field in ("id", "attr", "arg", "name", "module", "value"))
+        yield from (field for field in fields if isinstance(field, str) and id(node) not in prose)
+
+
+def names_a_compiler(text):
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*", RELEASED.sub("", text))
+    operation = re.fullmatch(r"(\w+)\.([\w\-.*]+)", text)
+    is_operation = operation and any(
+        d.prefix == operation[1] in PREFIXES and operation[2] in d.operations for d in DIALECTS
+    )
+    return bool(is_operation) or text in NAMES or not NAMES.isdisjoint(map(str.lower, words))
+
+
+@pytest.mark.parametrize("text", ["_HLO_NAME", "scf.for", "isRelax", "tir-text", "no TVM pass"])
+def test_the_check_sees_a_name(text):
+    assert any(map(names_a_compiler, words_in_code(f"x = {text!r}")))
+
+
+def test_no_code_outside_compilers_names_a_compiler_or_an_operation():
+    found = []
+    for path in GENERIC:
+        name, source = path.relative_to(PACKAGE).as_posix(), path.read_text()
+        texts = words_in_code(source) if path.suffix == ".py" else re.sub(r"(?s:/\*.*?\*/)|//.*", "", source).split()
+        found += (
+            f"{name}: {text[:60]}"
+            for text in texts
+            if names_a_compiler(text) and not re.fullmatch(ALLOWED.get(name, ""), text, re.S)
+        )
+    assert found == []
+
+
+def imported_by(path):
+    """Those inside functions too, but not those that only annotations need."""
+    waiting = [ast.parse(path.read_text())]
+    for node in waiting:
+        if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            waiting += ast.iter_child_nodes(node)
+        if isinstance(node, ast.ImportFrom):
+            yield from ((f"{node.module}.{alias.name}", node.module) for alias in node.names)
+
+
+def test_no_modules_import_each_other():
+    paths = {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path for path in SOURCES}
+    graph = {
+        name: {whole if whole in paths else home for whole, home in imported_by(path)} for name, path in paths.items()
+    }
+    assert paths.keys() <= set(TopologicalSorter(graph).static_order())
+
+
+def test_every_public_member_has_a_docstring():
+    reference = (ROOT / "docs/reference.md").read_text()
+    missing = [name for name in irparse.__all__ if not inspect.getdoc(getattr(irparse, name))]
+    for name, listed in re.findall(r"^\| `([A-Z]\w+)` \| (.*)", reference, re.M):
+        members = {
+            member: inspect.getattr_static(getattr(irparse, name), member, None)
+            for member in re.findall(r"`(\w+)", listed)
+        }
+        described = (
+            member for member, own in members.items() if callable(own) or hasattr(own, "fget") or hasattr(own, "func")
+        )
+        missing += (f"{name}.{member}" for member in described if not members[member].__doc__)
+    assert missing == []
