@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from support import MODULES, SAMPLES
 
 import irparse
-from irparse.analysis import metrics
 
 SECONDS = float(os.environ.get("IRPARSE_FUZZ_SECONDS", 0))
 TEXTS = {format: [path.read_text()[:12_000] for path in paths] for format, paths in MODULES.items()}
@@ -87,7 +86,9 @@ def exercise(module, original):
     assert len(ops) == sum(module.op_counts().values())
     assert module.complete == (not module.diagnostics)
     assert all(str(diagnostic) for diagnostic in module.diagnostics)
-    assert len(module.to_networkx()) == metrics.measure(module)["ops"] == len(ops)
+    assert len(module.to_networkx()) == module.stats()
+ module.cost_table('line')
+ module.memory().to_dict()["ops"] == len(ops)
     found = irparse.diff(original, module)
     assert bool(found.summary()) == bool(found) == (original.fingerprint != module.fingerprint)
 

@@ -172,4 +172,5 @@ def test_against_xlas_memory_analysis(options, donated, tmp_path):
         getattr(xla, f"{name}_size_in_bytes") for name in ("argument", "output", "alias", "temp")
     ]
     assert irparse.parse(compiled).memory().peak_bytes == pytest.approx(ours.peak_bytes, rel=0.15)
+    assert ours.peak_bytes > 0.8 * xla.temp_size_in_bytes
     assert ours.donatable.empty == bool(donated)

@@ -3,11 +3,10 @@ from compilers import need
 from support import MODULES, SAMPLES, hlo, mlir
 
 import irparse
-from irparse.analysis.metrics import measure
 
 
 def figures(text, *names):
-    found = measure(irparse.parse(text))
+    found = irparse.parse(text).stats()
     return [found[name] for name in names]
 
 
@@ -18,7 +17,7 @@ def test_counts_sizes_and_depths():
         "x = f32[8,4] parameter(0)", "k = f32[2] constant({1, 2})", "w = f32[8,4] while(x), body=body",
         "r = f32[8,4] all-reduce(w)", "ROOT f = bf16[4,8] fusion(r), kind=kLoop, calls=fused", before=fused + body,
     )  # fmt: skip
-    found = measure(irparse.parse(text))
+    found = irparse.parse(text).stats()
     expected = {
         "kernels": 3, "fusions": 1, "copies": 1, "transposes": 1, "converts": 1, "collectives": 1, "loops": 1, "loop_depth": 1,
         "critical_path": 4, "constant_bytes": 8, "largest_value_bytes": 128, "flops": 0, "ops_bf16": 2, "functions": 3,

@@ -4,8 +4,9 @@ import importlib
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from irparse.cli.arguments import build_parser
 from irparse.errors import Error
@@ -33,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
     module, _, function = options.handler.partition(":")
     try:
-        status: int = getattr(importlib.import_module(f"irparse.cli.{module}"), function)(options)
+        with _descriptions_in_force(options):
+            status: int = getattr(importlib.import_module(f"irparse.cli.{module}"), function)(options)
         sys.stdout.flush()
     except BrokenPipeError:
         _discard_output()
@@ -52,6 +54,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     if getattr(sys.stdout, "lost", False):
         return _fail("cannot print the result: standard output is closed")
     return status
+
+
+def _descriptions_in_force(options: Namespace) -> AbstractContextManager[None]:
+    """The gate's own commands read the rules file themselves, and report its faults in their own way."""
+    if "rules" not in options or options.handler.startswith("gate:"):
+        return nullcontext()
+    from irparse.gate.rules import find_descriptions
+    from irparse.views.descriptions import describing
+
+    return describing(find_descriptions(options.rules))
 
 
 def _discard_output() -> None:

@@ -15,6 +15,7 @@ from irparse.errors import Error
 from irparse.run.fleet import WORKER_DIED
 from irparse.run.run import Run, load
 from irparse.run.snapshot import Snapshot
+from irparse.views.descriptions import carrying_descriptions
 
 T = TypeVar("T")
 _LEAST_PER_WORKER = 16
@@ -72,7 +73,7 @@ def _dask(scheduler: str, jobs: int) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
 
 
-def _work_on(task: Callable[[Snapshot], T], path: str, format: str | None, total: int, indices: list[int]) -> list[T]:
+def _work_on(task: Callable[[Snapshot], T], path: str | Sequence[str], format: str | None, total: int, indices: list[int]) -> list[T]:
     run = load(path, format=format)
     if len(run.snapshots) != total:
         raise Error(f"{path} changed while it was being read")
@@ -90,7 +91,7 @@ def for_each(
     stretches = _stretches(snapshots, jobs)
     with executor_for(jobs) as executor:
         assert executor is not None
-        work = partial(_work_on, task, run.path, format, len(run.snapshots))
+        work = partial(_work_on, carrying_descriptions(task), run.source, format, len(run.snapshots))
         futures = [executor.submit(work, [s.index for s in stretch]) for stretch in stretches[1:]]
         results = list(progress(map(task, stretches[0]), len(stretches[0]), "Reading passes"))
         return [*results, *(result for future in futures for result in future.result())]

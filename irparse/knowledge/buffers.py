@@ -61,6 +61,8 @@ class AssignedBuffer(NamedTuple):
     kind: Kind
     start: int
     end: int
+    successor: str | None = None
+    """The operation that next writes to the same place."""
 
 
 class Assignment(NamedTuple):
@@ -73,8 +75,8 @@ class Assignment(NamedTuple):
     schedule: Sequence[str] = ()
     """The names of the operations in the order in which they run; empty if the files hold no live ranges."""
     buffers: Sequence[AssignedBuffer] = ()
-    peak_step: int | None = None
-    """Where the compiler itself says that the peak is."""
+    stated_peak_bytes: int | None = None
+    """What the compiler itself prints as the peak, which need not be the most that its ranges add up to."""
 
 
 @dataclass(frozen=True)

@@ -268,6 +268,8 @@ class Liveness:
             self._loops.pop()
             # What the loop carries is replaced in each round, and need not outlast it.
             replaced = {buffer for value in bodies.given for buffer in value} - set(results)
+            inside = captured(bodies.site.piece, bodies.site.index)[len(bodies.given) :] if any(replaced) else ()
+            replaced -= {buffer for ref in inside for buffer in frame.values.get(ref, ())}
             self._use(
                 bodies.site, [results, [buffer for buffer in dict.fromkeys(bodies.outer) if buffer not in replaced]]
             )

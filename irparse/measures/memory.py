@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from irparse.graph.program import Address
 from irparse.graph.site import Site
-from irparse.knowledge.buffers import Assignment
+from irparse.knowledge.buffers import AssignedBuffer, Assignment
 from irparse.measures.facts import Facts
 from irparse.measures.liveness import Buffer, Liveness, rules_for
 from irparse.measures.roots import is_kernel_function, roots
@@ -32,23 +32,20 @@ class Footprint:
     causes: Sequence[Address] = ()
     donatable: Sequence[Buffer] = field(default=())
     """Arguments that were not donated, though an output could take their place."""
-    stated_peak: int | None = None
-    """The step that the compiler calls its peak. Its own live ranges can add up to a little more at another."""
+    stated_peak_bytes: int | None = None
 
     @cached_property
     def curve(self) -> list[int]:
         """The live bytes at each point in time."""
         return _curve(self.buffers)
 
-    @property
+    @cached_property
     def peak_bytes(self) -> int:
-        return self.curve[self.peak_step] if self.curve else 0
+        return max(self.curve, default=0)
 
     @cached_property
     def peak_step(self) -> int:
-        if self.stated_peak is not None and self.stated_peak < len(self.curve):
-            return self.stated_peak
-        return self.curve.index(max(self.curve)) if self.curve else 0
+        return self.curve.index(self.peak_bytes) if self.curve else 0
 
     def live_at(self, step: int) -> list[Buffer]:
         """Largest first."""
@@ -143,7 +140,14 @@ def _assigned(facts: Facts, assignment: Assignment, estimate: Footprint) -> Foot
         temp_bytes=assignment.temp_bytes,
     )
     last = len(assignment.schedule)
-    sites = (Site(program, *named[b.name]) if b.name in named else None for b in assignment.buffers)
+
+    def definer(buffer: AssignedBuffer) -> Site | None:
+        """What a loop carries is defined by a parameter, which says less than the operation that updates it."""
+        sites = [Site(program, *named[name]) for name in (buffer.name, buffer.successor) if name in named]
+        carried = sites and buffer.kind == "temporary" and facts.meaning(sites[0]).category == "structure"
+        return sites[-1 if carried else 0] if sites else None
+
+    sites = map(definer, assignment.buffers)
     buffers = [
         Buffer(site, b.name + b.element, b.type, b.bytes, b.kind, b.start, min(b.end, last))
         for site, b in zip(sites, assignment.buffers, strict=True)
@@ -152,7 +156,7 @@ def _assigned(facts: Facts, assignment: Assignment, estimate: Footprint) -> Foot
         return totals
     steps = [*map(named.get, assignment.schedule), None]
     return replace(
-        totals, buffers=buffers, steps=steps, estimated=False, known=True, causes=(), stated_peak=assignment.peak_step
+        totals, buffers=buffers, steps=steps, estimated=False, known=True, causes=(), stated_peak_bytes=assignment.stated_peak_bytes
     )
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from irparse.analysis import metrics
+from irparse.measures import metrics
 from irparse.analysis.diff import Diff
 from irparse.gate.results import CheckResult
-from irparse.graph.categories import CATEGORIES
+from irparse.knowledge.meanings import CATEGORIES
 from irparse.limits import MIB
 from irparse.report.detail import detail_of
 from irparse.report.store import LONGEST_LINE, Store
@@ -83,7 +83,7 @@ class Content:
     def _figures(self, module: Module, measured: dict[str, Any]) -> dict[str, Any]:
         return {
             "metrics": self._table(measured),
-            "categories": self._table(dict(metrics.category_counts(module))),
+            "categories": self._table(dict(metrics.category_counts(module.facts))),
             "counts": self._table(dict(module.op_counts())),
         }
 

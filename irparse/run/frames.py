@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from irparse.analysis import metrics
+from irparse.measures.tally import DTYPE_PREFIX
+from irparse.run.running_measures import whole_measures
 from irparse.cache import collector_paused
 from irparse.measures.metrics import MEMORY_METRICS
 from irparse.run.running_measures import whole_measures
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 KEYS = ("timeline", "snapshot", "pass_name", "when")
 RUN_METRICS = {
-    "buffer_bytes": "the total of XLA's buffer assignment",
+    "buffer_bytes": "the total of the compiler's buffer assignment",
     "seconds": "how long the pass took",
 }
 
@@ -48,7 +49,7 @@ def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> l
         {
             **keys,
             "function": name,
-            **(Counter(op.name for op in f.walk()) if ops else metrics.measure(module, [f])),
+            **(Counter(op.name for op in f.walk()) if ops else module.measures([f]).exact),
             **marks,
         }
         for name, f in module.functions.items()
@@ -58,7 +59,7 @@ def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> l
 def filled(rows: list[dict[str, Any]], *, counts_only: bool = False) -> list[dict[str, Any]]:
     """The rows with the same keys in each. A dtype or an operation that a module does not use has a count of 0."""
     keys = {key: None for row in rows for key in row}
-    counts = sorted(key for key in keys if ("." in key if counts_only else key.startswith(metrics.DTYPE_PREFIX)))
+    counts = sorted(key for key in keys if ("." in key if counts_only else key.startswith(DTYPE_PREFIX)))
     counted = set(counts)
     others = [key for key in keys if key not in counted]
     return [

@@ -58,7 +58,7 @@ class Memory:
 
     @property
     def estimated(self) -> bool:
-        """False if the peak is the compiler's own."""
+        """False if the peak follows from the compiler's own plan."""
         return self.footprint.estimated
 
     @property

@@ -6,7 +6,6 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from irparse.graph.categories import category_at
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.site import Site
@@ -45,13 +44,12 @@ class Op:
 
     @property
     def name(self) -> str:
+        """Its dialect, a dot, and its name there."""
         return self.node.form.name
 
     @property
     def category(self) -> str:
         """What kind of work it does, in words that all formats share."""
-        if not is_dialect(self.name.partition(".")[0]) or (self.name.startswith("core.") and not self.meaning.known):
-            return category_at(self.piece, self.index)
         return self.meaning.category
 
     @property
@@ -86,6 +84,7 @@ class Op:
 
     @property
     def end_line(self) -> int:
+        """The line of `module.text` where it ends, body included."""
         return self.line + self.node.end - self.node.line
 
     @property
@@ -134,10 +133,12 @@ class Op:
 
     @property
     def operands(self) -> tuple["Value", ...]:
+        """The values that it uses, in order."""
         return tuple(_value(self.module, self.part, ref) for ref in self.node.operands)
 
     @property
     def results(self) -> tuple["Value", ...]:
+        """The values that it defines."""
         count = max(len(self.node.form.types), len(self.node.names))
         return tuple(Value(self.module, self.part, (self.index, slot)) for slot in range(count))
 
@@ -149,10 +150,12 @@ class Op:
 
     @property
     def dtype(self) -> str | None:
+        """Of its first result, in the spelling that all formats share."""
         return self.type.dtype
 
     @property
     def shape(self) -> Shape | None:
+        """Of its first result. A symbolic size is its text."""
         return self.type.shape
 
     @property
@@ -167,6 +170,7 @@ class Op:
 
     @property
     def users(self) -> tuple["Op", ...]:
+        """The operations that use its results, each once."""
         return tuple({user: None for value in self.results for user in value.users})
 
     @property
@@ -182,6 +186,7 @@ class Op:
 
     @property
     def parent(self) -> "Op | None":
+        """The operation in whose region it lies."""
         address = self.module.program.parent(self.part, self.index)
         return Op(self.module, *address) if address else None
 
@@ -241,6 +246,7 @@ class Value:
 
     @property
     def name(self) -> str | None:
+        """As printed, without its sigil; None if it has none."""
         holder, slot = self.ref
         if holder < 0:
             return self.piece.blocks[~holder].arguments[slot].name
@@ -249,6 +255,7 @@ class Value:
 
     @property
     def type(self) -> Type:
+        """Its text is empty where the dump prints none."""
         return self.piece.type_of(self.ref)
 
     @property
@@ -258,6 +265,7 @@ class Value:
 
     @property
     def users(self) -> tuple[Op, ...]:
+        """The operations that have it as an operand."""
         return tuple(Op(self.module, self.part, user) for user in self.piece.users.get(self.ref, ()))
 
     def __repr__(self) -> str:
@@ -274,15 +282,18 @@ class Block:
 
     @property
     def label(self) -> str | None:
+        """The name that branches give it."""
         return self.module.program.pieces[self.part].blocks[self.index].label or None
 
     @property
     def arguments(self) -> tuple[Value, ...]:
+        """The values that it is entered with."""
         count = len(self.module.program.pieces[self.part].blocks[self.index].arguments)
         return tuple(Value(self.module, self.part, (~self.index, slot)) for slot in range(count))
 
     @property
     def ops(self) -> tuple[Op, ...]:
+        """In the order of the text."""
         program = self.module.program
         ops = [Op(self.module, self.part, index) for index in program.pieces[self.part].members[self.index]]
         if not self.part and (hosted := program.hosted.get(self.index)):

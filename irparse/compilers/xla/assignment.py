@@ -1,4 +1,9 @@
-"""The buffer assignment and live ranges that XLA writes beside its final HLO."""
+"""The buffer assignment and live ranges that XLA writes beside its final HLO.
+
+The peak is taken from the ranges, and not from the one that XLA prints. XLA looks for that moment with each step's new
+buffers added before the last step's are freed, and then lists a value and its successor in one place both. So its
+figure can be a quarter too low, or more than all that it allocated.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -12,7 +17,6 @@ _VALUE = re.compile(r"<\d++ ([^\s{>]++) ?(\{[\d,]*+\})?[^>\n]*+> \(size=(\d{1,19
 _STEP = re.compile(r"^ ++\d++:(\S++)$", re.M)
 _RANGE = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}):(\d{1,9})-(\d{1,9})$", re.M)
 _AT_THE_PEAK = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}): ([1-9]\d{0,18}) bytes", re.M)
-_PEAK = re.compile(r"Live ranges at (\d{1,9})")
 _ON_THE_HOST = re.compile(r", color 5\b")
 
 
@@ -40,17 +44,14 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
         # The assignment was cut off.
         return None
     live = {(name, element): (int(start), int(end)) for name, element, start, end in _RANGE.findall(rest)}
-    # XLA counts a value and its successor in one place twice, which can take its peak past all that it allocated.
-    peak = _PEAK.search(rest) if sum(at_peak.values()) <= sum(int(size) for size, _, _ in allocations) else None
-    listed = {(name, element, int(peak[1])) for name, element in at_peak} if peak else set()
-    buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live, listed)]
+    buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live)]
     return Assignment(
-        argument, output, alias, temp, _STEP.findall(sequence), buffers, int(peak[1]) if peak and listed else None
+        argument, output, alias, temp, _STEP.findall(sequence), buffers, sum(at_peak.values()) or None
     )
 
 
 def _buffers(
-    said: str, values: str, live: dict[tuple[str, str], tuple[int, int]], listed: set[tuple[str, str, int]]
+    said: str, values: str, live: dict[tuple[str, str], tuple[int, int]]
 ) -> list[AssignedBuffer]:
     """Between an argument's last use and an output's definition, their allocation can hold temporaries."""
     ranged = sorted(
@@ -64,11 +65,12 @@ def _buffers(
     if ranged and ", parameter " in said:
         kinds[0] = "argument"
     buffers = []
-    taken_at: dict[str, int] = {}
+    taken: dict[str, tuple[int, str]] = {}
     for ((start, end), name, element, type, size, offset), kind in zip(ranged[::-1], kinds[::-1], strict=True):
-        # A value that hands its place to the next counts once with it, unless XLA's own peak lists both.
-        if taken_at.get(offset) == end and (name, element or "{}", end) not in listed:
+        # A value that hands its place to the next counts once with it.
+        taken_at, successor = taken.get(offset, (None, None))
+        if taken_at == end:
             end -= 1
-        taken_at[offset] = start
-        buffers.append(AssignedBuffer(name, element, type, size, kind, start, end))
+        taken[offset] = start, name
+        buffers.append(AssignedBuffer(name, element, type, size, kind, start, end, successor))
     return buffers
