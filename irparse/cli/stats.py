@@ -17,8 +17,8 @@ from irparse.errors import Error
 from irparse.gate.rules import checked_metric
 from irparse.output.files import write_atomically
 from irparse.run import fleet, frames
-from irparse.views.descriptions import carrying_descriptions
 from irparse.text import plural, shorten
+from irparse.views.descriptions import carrying_descriptions
 
 Row = dict[str, Any]
 _KEYS = ("run", *frames.KEYS, "function", "nested", "complete", "error")
@@ -64,7 +64,9 @@ def _many_runs(options: Namespace) -> list[Row]:
         fleet.stat_rows, format=options.ir, module=options.module, per_function=options.per_function, ops=options.ops
     )
     with executor_for(min(options.jobs, len(options.paths)), options.scheduler) as executor:
-        found = terminal.progress(fleet.fleet_rows(carrying_descriptions(task), options.paths, executor), len(options.paths), "Reading dumps")
+        found = terminal.progress(
+            fleet.fleet_rows(carrying_descriptions(task), options.paths, executor), len(options.paths), "Reading dumps"
+        )
         return [row for rows in found for row in rows]
 
 

@@ -73,7 +73,9 @@ def _dask(scheduler: str, jobs: int) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
 
 
-def _work_on(task: Callable[[Snapshot], T], path: str | Sequence[str], format: str | None, total: int, indices: list[int]) -> list[T]:
+def _work_on(
+    task: Callable[[Snapshot], T], path: str | Sequence[str], format: str | None, total: int, indices: list[int]
+) -> list[T]:
     run = load(path, format=format)
     if len(run.snapshots) != total:
         raise Error(f"{path} changed while it was being read")

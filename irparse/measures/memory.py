@@ -156,7 +156,13 @@ def _assigned(facts: Facts, assignment: Assignment, estimate: Footprint) -> Foot
         return totals
     steps = [*map(named.get, assignment.schedule), None]
     return replace(
-        totals, buffers=buffers, steps=steps, estimated=False, known=True, causes=(), stated_peak_bytes=assignment.stated_peak_bytes
+        totals,
+        buffers=buffers,
+        steps=steps,
+        estimated=False,
+        known=True,
+        causes=(),
+        stated_peak_bytes=assignment.stated_peak_bytes,
     )
 
 

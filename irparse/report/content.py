@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from irparse.measures import metrics
 from irparse.analysis.diff import Diff
 from irparse.gate.results import CheckResult
 from irparse.knowledge.meanings import CATEGORIES
 from irparse.limits import MIB
+from irparse.measures import metrics
 from irparse.report.detail import detail_of
 from irparse.report.store import LONGEST_LINE, Store
 from irparse.run import frames

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from irparse.measures.tally import DTYPE_PREFIX
-from irparse.run.running_measures import whole_measures
 from irparse.cache import collector_paused
 from irparse.measures.metrics import MEMORY_METRICS
+from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.running_measures import whole_measures
 from irparse.run.snapshot import Snapshot
 

@@ -10,7 +10,6 @@ from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
-from irparse.knowledge.dialects import is_dialect
 from irparse.knowledge.meanings import Meaning
 from irparse.measures.sources import Attribution, sources_of
 from irparse.text import printable, shorten

@@ -45,14 +45,10 @@ def read_assignment(side_files: Mapping[str, Callable[[], bytes]]) -> Assignment
         return None
     live = {(name, element): (int(start), int(end)) for name, element, start, end in _RANGE.findall(rest)}
     buffers = [buffer for _, said, values in allocations for buffer in _buffers(said, values, live)]
-    return Assignment(
-        argument, output, alias, temp, _STEP.findall(sequence), buffers, sum(at_peak.values()) or None
-    )
+    return Assignment(argument, output, alias, temp, _STEP.findall(sequence), buffers, sum(at_peak.values()) or None)
 
 
-def _buffers(
-    said: str, values: str, live: dict[tuple[str, str], tuple[int, int]]
-) -> list[AssignedBuffer]:
+def _buffers(said: str, values: str, live: dict[tuple[str, str], tuple[int, int]]) -> list[AssignedBuffer]:
     """Between an argument's last use and an output's definition, their allocation can hold temporaries."""
     ranged = sorted(
         (live[name, element or "{}"], name, element, type, int(size), offset)
