@@ -86,9 +86,12 @@ def exercise(module, original):
     assert len(ops) == sum(module.op_counts().values())
     assert module.complete == (not module.diagnostics)
     assert all(str(diagnostic) for diagnostic in module.diagnostics)
-    assert len(module.to_networkx()) == module.stats()
- module.cost_table('line')
- module.memory().to_dict()["ops"] == len(ops)
+    assert len(module.to_networkx()) == module.stats()["ops"] == len(ops)
+    assert module.stats()["executed_flops"] in (
+        None,
+        sum(row["flops"] or 0 for row in module.cost_table("line").records()),
+    )
+    assert module.memory().to_dict()["peak_bytes"] == module.stats()["peak_bytes"]
     found = irparse.diff(original, module)
     assert bool(found.summary()) == bool(found) == (original.fingerprint != module.fingerprint)
 

@@ -32,7 +32,8 @@ MODULE = irparse.parse(hlo(
         ("[shape=4][rank=1]", "named"),
         ('[custom_call_target="my gemm"]', "named"),
         ("[callee*=gemm], [callee^=bo]", "named loop"),
-        ("[category=matmul]", "named"),
+        ("[category=call]", "c named"),
+        ("[custom_call_target$=gemm]", "named"),
         ("hlo.copy[function=body]", "shallow"),
         ("hlo.copy[root]", "deep"),
     ],
@@ -48,3 +49,27 @@ def test_errors_point_at_the_column(selector, column):
     with pytest.raises(irparse.Error, match=f"column {column}:") as caught:
         MODULE.find(selector)
     assert str(caught.value).split("\n")[-1] == " " * (column - 1) + "^"
+
+
+@pytest.mark.parametrize(
+    ("condition", "found"),
+    [("dtype=f32", 1), ("dtype=bf16", 1), ("dtype=i32", 0), ("dtype!=bf16", 1), ("shape=2x8", 1), ("size>15", 1), ("size>16", 0), ("bytes=48", 1)],
+)  # fmt: skip
+def test_a_condition_looks_at_every_result_of_a_tuple(condition, found):
+    module = irparse.parse(
+        hlo("a = f32[4] parameter(0)", "b = bf16[2,8] parameter(1)", "ROOT r = (f32[4], bf16[2,8]) all-reduce(a, b)")
+    )
+    assert len(module.find(f"hlo.all-reduce[{condition}]")) == found
+
+
+def test_an_asynchronous_start_has_the_type_of_what_it_stands_for():
+    module = irparse.parse(
+        hlo(
+            "a = f32[4] parameter(0)",
+            "s = (f32[4], f32[16]) all-gather-start(a), dimensions={0}",
+            "ROOT d = f32[16] all-gather-done(s)",
+        )
+    )
+    assert [
+        len(module.find(f"hlo.all-gather-start[{condition}]")) for condition in ("shape=16", "shape=4", "bytes=64")
+    ] == [1, 0, 1]

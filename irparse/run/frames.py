@@ -30,7 +30,7 @@ def measure(snapshot: Snapshot) -> dict[str, float | None]:
     buffers = snapshot.entry.buffer_bytes
     memory = snapshot.memory() if snapshot.entry.side_files else None
     return {
-        **(whole_measures(snapshot).exact if snapshot.links.splice else metrics.measure(snapshot.module)),
+        **whole_measures(snapshot).exact,
         **({name: getattr(memory, name) for name in MEMORY_METRICS} if memory else {}),
         "buffer_bytes": buffers() if buffers else None,
         "seconds": snapshot.seconds,
