@@ -71,8 +71,9 @@ def test_a_bad_description(tmp_path, old, new, message):
         (mlir("%0 = math.exp %a : tensor<?xf32>", arguments="%a: tensor<?xf32>"), "[bytes>1MiB]", "size of math.exp"),
         (hlo("ROOT p = f32[4] parameter(0)"), "hlo.copy[source*=model.py]", "no source locations"),
         (hlo("ROOT p = f32[4] parameter(0)"), "hlo.transpos", "but hlo.transpose exists"),
+        (hlo('ROOT c = f32[] custom-call(), custom_call_target="my_gemm"'), "[callee=my_*]", "takes no pattern"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_selector_does_not_pass_for_want_of_seeing(text, selector, message):
     with pytest.raises(irparse.Error, match=message):

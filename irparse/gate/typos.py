@@ -90,6 +90,14 @@ def _check_condition(condition: Condition, points: list[Snapshot]) -> None:
         and Type("", normal_dtype(value), ()).bytes is None
     ):
         raise Error(f"{value!r} is not a dtype: a likely typo. If not, set allow_absent = true")
+    longest = max(value.split("*"), key=len)
+    if operator == "=" and "*" in value and longest and '"' not in value:
+        equal, similar = (
+            any(point.whole_module.find(f'[{key}{sign}"{text}"]') for point in points)
+            for sign, text in (("=", value), ("*=", longest))
+        )
+        if similar and not equal:
+            raise Error(f"= takes no pattern: use ^=, $= or *= for {key}. If * is meant, set allow_absent = true")
     ops = (
         [op for point in points for op in point.whole_module.walk()]
         if key == "function" or key not in PROPERTIES
