@@ -22,7 +22,7 @@ from irparse.reading.driver import Texts
 _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
 _HEAD = 1024
-_RARE_BYTE = b"R"
+_RARE_BYTES = (b"R", b"*")
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _SIGNS_OF_IR = (b"\n  ", b"def ", b"primfn", b"class Module", b" = ")
 _NO_MARKER = Marker(opens=False)
@@ -252,14 +252,19 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
 def _suspects(block: bytes) -> Iterator[int]:
     """A place in each line that may be a marker."""
     # One byte is found ten times as fast as a word, where it is rare.
-    words = needles()
-    rare = block.count(_RARE_BYTE, 0, _SAMPLE) < _SAMPLE // 256
-    for needle in {_RARE_BYTE if rare and _RARE_BYTE in word else word for word in words}:
+    rare = [byte for byte in _RARE_BYTES if block.count(byte, 0, _SAMPLE) < _SAMPLE // 256]
+    searches: defaultdict[bytes, list[bytes]] = defaultdict(list)
+    for word in needles():
+        searches[next((byte for byte in rare if byte in word), word)].append(word)
+    for needle, words in searches.items():
+        reach = max(word.index(needle) for word in words)
         at = block.find(needle)
         while at >= 0:
             end = block.find(b"\n", at) + 1 or len(block)
-            if any(block.find(word, max(at - 1, 0), end) >= 0 for word in words):
-                yield at
+            for word in words:
+                if block.find(word, max(at - reach, 0), end) >= 0:
+                    yield at
+                    break
             at = block.find(needle, end)
 
 

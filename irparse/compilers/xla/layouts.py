@@ -40,6 +40,8 @@ def _claim(folder: str, file_name: str, head: bytes) -> Claim | None:
         return None
     if name.stage is Stage.SIDE:
         return Claim(side="a side file of XLA, not IR", side_kind=name.label or None, detail=(name, None))
+    if name.stage is Stage.KERNEL and head.startswith(b"; ModuleID = "):
+        return Claim("llvm", detail=(name, None))
     signature = _SIGNATURE(head)
     shapes = _DIMENSIONS.findall(signature[1]) if signature else None
     return Claim("hlo" if name.stage in HLO_STAGES else None, detail=(name, shapes))
