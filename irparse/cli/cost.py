@@ -8,7 +8,7 @@ from irparse.cache import collector_paused
 from irparse.cli import terminal
 from irparse.cli.amounts import Spelling, count, duration, percent, place, show_rows, shown, signed, size, total
 from irparse.cli.inputs import warn_of_damage
-from irparse.cli.subjects import Subjects, emit, list_unknown, top
+from irparse.cli.subjects import Subjects, emit, list_unknown, say_which, top
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.measures.cost import Cost
@@ -115,7 +115,7 @@ def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> 
     rows, by = table.records(exact=False), options.by
     known, unknown = snapshot.whole_module.measures()
     flops, traffic, sent = (AtLeast(known[metric]) if metric in unknown else known[metric] for metric in _METRICS)
-    say(styled(snapshot.timeline.name, "bold"), f", {snapshot.title}")
+    say_which(snapshot)
     in_matmuls = percent(total([row["matmul_flops"] for row in rows]), flops) if by != "collective" else ""
     totals = [
         *([duration(found.timings.matched) + " in the profile"] if found.timings else []),

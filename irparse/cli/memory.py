@@ -8,7 +8,7 @@ from irparse.cache import collector_paused
 from irparse.cli import terminal
 from irparse.cli.amounts import percent, place, show_rows, shown, signed, size
 from irparse.cli.inputs import warn_of_damage
-from irparse.cli.subjects import Subjects, emit, list_unknown, top
+from irparse.cli.subjects import Subjects, emit, list_unknown, say_which, top
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.measures.memory import bytes_by_kind
@@ -55,7 +55,7 @@ def _figure(memory: Memory, name: str) -> Any:
 
 def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
     footprint = memory.footprint
-    say(styled(snapshot.timeline.name, "bold"), f", {snapshot.title}")
+    say_which(snapshot)
     kinds = bytes_by_kind(footprint.live_at(footprint.peak_step))
     parts = " + ".join(f"{size(kinds[kind])} {title}" for kind, title in _KINDS.items() if kinds[kind])
     basis = "estimated by liveness" if memory.estimated else "as the compiler planned it"

@@ -68,6 +68,11 @@ class Subjects:
         return f"{old.title} → {new.title}"
 
 
+def say_which(snapshot: Snapshot) -> None:
+    name = snapshot.timeline.name
+    terminal.say(terminal.styled(name, "bold"), f", {snapshot.title}" * (snapshot.title != name))
+
+
 def emit(table: Table, options: Namespace) -> None:
     terminal.emit(options.format, table.columns, table.exact_rows()[: options.top])
 
