@@ -17,7 +17,7 @@ from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
 
 Subject = Run | Module | Snapshot | PathLike
-DUMPS_RULE = "the dumps are the baseline's"
+DUMPS_RULE = "the baseline's dumps"
 
 
 def check(

@@ -19,7 +19,7 @@ from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.descriptions import describing
 
 DUMP_RULE = "the dump can be read"
-MODULES_RULE = "the modules are the baseline's"
+MODULES_RULE = "the baseline's modules"
 
 
 @dataclass
