@@ -122,7 +122,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     find.add("selector", metavar="SELECTOR")
 
-    blame = command("blame", "queries:blame", "which passes brought in or removed what a selector matches")
+    blame = command("blame", "blame:blame", "which passes brought in or removed what a selector matches")
     blame.reads().picks_snapshot().prints().add("selector", metavar="SELECTOR")
     blame.flag("--history", "follow each match in one snapshot back to the model instead")
     blame.flag("--all", "include nested compilations")

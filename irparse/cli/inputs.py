@@ -7,13 +7,14 @@ from itertools import islice
 
 from irparse.cli.terminal import warn
 from irparse.dumps.entry import When
-from irparse.errors import Error
+from irparse.errors import Error, did_you_mean
 from irparse.graph.location import Location
 from irparse.run import selection
 from irparse.run.run import Run, load
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import plural
 from irparse.views.module import Module
+from irparse.views.selector import compounds, parse_selector
 
 _WARNINGS = 5
 
@@ -82,6 +83,13 @@ def one_snapshot(run: Run, options: Namespace) -> Snapshot:
     if len(timelines) > 1:
         warn(f"{run.path} holds {len(timelines)} modules; this is the end of {timelines[-1].name}. Pick with --module")
     return timelines[-1].snapshots[-1]
+
+
+def spelling_hint(selector: str, snapshots: list[Snapshot]) -> str:
+    """Offers the nearest names, if the selector names an operation that none of the snapshots has."""
+    known = {name for snapshot in snapshots for name in snapshot.module.op_counts()}
+    absent = (c.name for c in compounds(parse_selector(selector)) if "*" not in c.name and c.name not in known)
+    return next((did_you_mean(name, sorted(known), cutoff=0.85) for name in absent), "")
 
 
 def short_place(run: Run, location: Location) -> str:

@@ -1,4 +1,4 @@
-"""`irparse show`, `find`, `blame` and `unlowered`."""
+"""`irparse show`, `find`, `blame --history` and `unlowered`."""
 
 import sys
 from argparse import Namespace
@@ -12,20 +12,17 @@ from irparse.cli.inputs import (
     one_snapshot,
     open_run,
     short_place,
+    spelling_hint,
     warn_of_damage,
-    warn_of_snapshots,
 )
-from irparse.cli.passes import change_counts
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error, did_you_mean
-from irparse.run import blame as blaming
 from irparse.run import history
 from irparse.run.endings import dialects_named, end_holding
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
 from irparse.views.op import Op
-from irparse.views.selector import compounds, parse_selector
 
 _FIND_COLUMNS = ("timeline", "pass_name", "name", "function", "type", "path", "line", "source", "text")
 _UNLOWERED_COLUMNS = ("name", "function", "lowered_by", "path", "line", "text")
@@ -62,12 +59,6 @@ def _searched(run: Run, options: Namespace, dialects: set[str]) -> list[Snapshot
     return ends or [timeline.snapshots[-1] for timeline in timelines]
 
 
-def _hint(selector: str, snapshots: list[Snapshot]) -> str:
-    known = {name for snapshot in snapshots for name in snapshot.module.op_counts()}
-    absent = (c.name for c in compounds(parse_selector(selector)) if "*" not in c.name and c.name not in known)
-    return next((did_you_mean(name, sorted(known), cutoff=0.85) for name in absent), "")
-
-
 def find(options: Namespace) -> int:
     dialects = dialects_named(options.selector)
     run = open_run(options.path, options)
@@ -94,7 +85,7 @@ def find(options: Namespace) -> int:
     if not any(ops for _, ops in found):
         where = snapshots[0].title if len(snapshots) == 1 else "at the end of any module"
         elsewhere = " `irparse blame` looks at every pass." * (len(run.snapshots) > 1)
-        terminal.warn(f"no match {where}.{_hint(options.selector, snapshots) or elsewhere}")
+        terminal.warn(f"no match {where}.{spelling_hint(options.selector, snapshots) or elsewhere}")
     warn_of_damage(snapshot.whole_module for snapshot in snapshots)
     return 0
 
@@ -110,27 +101,11 @@ def _source(op: Op) -> str:
     )
 
 
-def blame(options: Namespace) -> int:
+def histories(options: Namespace) -> int:
+    """`blame --history`."""
     dialects = dialects_named(options.selector)
     run = open_run(options.path, options)
-    if options.history or named_snapshot(run, options):
-        return _histories(run, _searched(run, options, dialects), options)
-    timelines = chosen_timelines(run, options, nested=options.all)
-    rows = blaming.blame(terminal.progress(timelines, len(timelines), "Reading passes"), options.selector)
-    if options.format != "table":
-        terminal.emit(options.format, blaming.COLUMNS, rows)
-    for name, own in groupby(rows if options.format == "table" else (), lambda row: row.timeline):
-        say(styled(name, "bold"))
-        table = [
-            (str(r.snapshot), r.pass_name, change_counts((r.added, r.removed, 0, 0)), r.total,
-             "INCOMPLETE " * (not r.complete) + (f"undoes {r.undoes}" if r.undoes else ""))
-            for r in own
-        ]  # fmt: skip
-        terminal.show_table(("#", "pass", "matches", "total", ""), table, right=("#",))
-    if not rows:
-        terminal.warn(f"no match in any pass.{_hint(options.selector, [s for t in timelines for s in t])}")
-    warn_of_snapshots(run, [s.index for timeline in timelines for s in timeline if not s.module.complete])
-    return 0
+    return _histories(run, _searched(run, options, dialects), options)
 
 
 def _histories(run: Run, snapshots: list[Snapshot], options: Namespace) -> int:
@@ -153,7 +128,9 @@ def _histories(run: Run, snapshots: list[Snapshot], options: Namespace) -> int:
         say()
     if len(ops) > limit or not ops:
         terminal.warn(
-            f"{len(ops) - limit:,} more matches (--all)" if ops else f"no match.{_hint(options.selector, snapshots)}"
+            f"{len(ops) - limit:,} more matches (--all)"
+            if ops
+            else f"no match.{spelling_hint(options.selector, snapshots)}"
         )
     warn_of_damage(snapshot.whole_module for snapshot in snapshots)
     return 0
