@@ -98,3 +98,16 @@ def test_the_loops_of_an_added_tvm_kernel_come_before_those_that_the_baseline_ha
     rule = '\n[[rule]]\nname = "loops"\nmetric = "loops"\nafter = "FuseTIR"\nmax_increase = 0\n'
     first = gated(tmp_path, "tvm", "", "transpose", rule)["loops"].offenders[0]
     assert first.new and "transpose" in first.kernel
+
+
+def test_what_device_kernels_hold_is_read_before_they_are_split_off(tmp_path):
+    tvm = need("tvm")
+    a = tvm.te.placeholder((8, 4), name="a")
+    schedule = tvm.s_tir.Schedule(tvm.te.create_prim_func([a, tvm.te.compute((4, 8), lambda i, j: a[j, i], name="t")]))
+    for loop, axis in zip(schedule.get_loops("t"), ("blockIdx.x", "threadIdx.x"), strict=True):
+        schedule.bind(loop, axis)
+    target = tvm.target.Target({"kind": "cuda", "arch": "sm_80"}, host="llvm")
+    with irparse.capture(tmp_path / "dump"):
+        tvm.compile(schedule.mod, target)
+    result = irparse.check(tmp_path / "dump", [{"metric": "transposes", "module": "main", "max": 0}])
+    assert [failure.found for failure in result.failures] == [1]

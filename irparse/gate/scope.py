@@ -10,7 +10,7 @@ from irparse.errors import Error, did_you_mean
 from irparse.gate.rules import Rule
 from irparse.gate.values import functions_of, rule_value
 from irparse.knowledge.dialects import DIALECTS
-from irparse.knowledge.levels import LEVELS, level_of
+from irparse.knowledge.levels import ARRAY_METRICS, LEVELS, level_of
 from irparse.run import selection
 from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding, why_unfinished
 from irparse.run.figures import end_showing
@@ -39,11 +39,11 @@ def points_of(run: Run, rule: Rule, timelines: list[Timeline]) -> list[Snapshot]
     elif rule.at == "start":
         points = [start_holding(timeline, _dialects(rule)) for timeline in timelines]
     else:
-        points = [point for timeline in timelines if (point := _end(timeline, rule))]
+        points = [point for timeline in timelines if (point := _end(run, timeline, rule))]
         nested = [
             timeline for timeline in run.timelines if timeline.nested and rule.kind == "select" and not rule.module
         ]
-        points = points or [point for timeline in nested if (point := _end(timeline, rule))]
+        points = points or [point for timeline in nested if (point := _end(run, timeline, rule))]
         if not points and rule.kind == "no_unlowered":
             raise Error(f"the dump holds no {' or '.join(checked_levels())}")
         points = points or [timeline.snapshots[-1] for timeline in timelines]
@@ -120,8 +120,11 @@ def _dialects(rule: Rule) -> set[str]:
     return dialects_named(rule.subject) if rule.kind == "select" else set()
 
 
-def _end(timeline: Timeline, rule: Rule) -> Snapshot | None:
+def _end(run: Run, timeline: Timeline, rule: Rule) -> Snapshot | None:
     """The last snapshot at which the rule's subject can still exist. Asking later would always pass."""
     if rule.kind == "metric":
-        return end_showing(rule.subject, ends_of(timeline))
+        # A host's half only launches the kernels that were split off, so what they hold is last seen at the split.
+        inputs = (other.snapshots[0].links.input for other in run.timelines if not other.nested)
+        splits = [given for given in inputs if given and given.timeline is timeline and rule.subject in ARRAY_METRICS]
+        return end_showing(rule.subject, [*ends_of(timeline), *reversed(splits)])
     return end_holding(timeline, _dialects(rule))
