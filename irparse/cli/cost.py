@@ -22,6 +22,8 @@ from irparse.views.table import AtLeast, Table, known_part
 
 Row = dict[str, Any]
 _METRICS = ("executed_flops", "traffic_bytes", "collective_bytes")
+_NOTABLE = 0.05
+"""The share of the bytes for which a row is mentioned, though it has too little arithmetic to be shown."""
 _NOUNS = {"kernel": "kernel", "line": "line", "scope": "layer", "category": "category", "collective": "collective"}
 _FIGURES: dict[str, tuple[str, Spelling]] = {
     "seconds": ("time", duration),
@@ -141,10 +143,10 @@ def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> 
     if rest:
         share = percent(total([row[columns[1]] for row in rest]), whole) or "0%"
         say(styled(f"… {plural(len(rest), 'more ' + _NOUNS[by])} with {share} of the {titles[1]} (--top N)", "dim"))
-    heaviest = max(rows, key=lambda row: known_part(row["traffic_bytes"]))
-    if by != "collective" and heaviest not in first and known_part(heaviest["traffic_bytes"]):
+    heaviest = max(rest, key=lambda row: known_part(row["traffic_bytes"]), default=None)
+    if by != "collective" and heaviest and known_part(heaviest["traffic_bytes"]) > _NOTABLE * known_part(traffic):
         name = " ".join(filter(None, (_cell(heaviest, c, columns[0]) for c in columns if c in _TEXTS)))
-        say(f"most bytes: {name}, {shown(heaviest['traffic_bytes'], size)}", wrap=True)
+        say(f"among them, {name} moves {percent(heaviest['traffic_bytes'], traffic)} of the bytes", wrap=True)
     if any(mark for (mark,) in marks):
         say(styled("~ has no source of its own; this is that of what it serves", "dim"))
     if not unknown.isdisjoint(_METRICS):
