@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from compilers import need
 from support import SAMPLES, cli
 
@@ -54,3 +55,32 @@ def test_legalize_ops_is_named_only_for_what_it_can_lower():
     claimed = [tvm.ir.Op.get(op.name) for op, by in found if by == "LegalizeOps"]
     assert len(claimed) > 100
     assert [op.name for op in claimed if op.get_attr("FLegalize") is None is op.get_attr("FCallPacked")] == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "R.unique(x)", "R.print(x)", "R.nonzero(x)", "R.exp(x)", "R.sort(x)", "R.shape_of(x)", "R.reshape(x, (2, 2))",
+        "R.shape_to_tensor(R.shape([4]))", "R.assert_op(R.const(True))", "R.match_cast(x, R.Tensor(ndim=1))",
+        "R.memory.view(x, R.shape([2, 2]))", "R.builtin.stop_lift_params(x)", "R.grad.no_grad(x)", "R.null_value()",
+        'R.call_dps_packed("f", (x,), R.Tensor((4,), "float32"))', 'R.call_packed("f", x)',
+        'R.call_pure_packed("f", x, ty_args=R.Tensor((4,), "float32"))',
+    ],
+)  # fmt: skip
+def test_an_operator_is_listed_exactly_if_a_build_without_legalization_fails(call):
+    tvm, relax = need("tvm"), need("tvm.relax")
+    function = f'@R.function(pure=False)\ndef main(x: R.Tensor((4,), "float32")):\n    y = {call}\n    return y\n'
+    module = tvm.IRModule({"main": tvm.script.from_source(function)})
+    names = (
+        "ToNonDataflow", "RemovePurityChecking", "CallTIRRewrite", "StaticPlanBlockMemory", "LowerAllocTensor",
+        "KillAfterLastUse", "LowerRuntimeBuiltin", "ComputePrimValue", "VMShapeLower", "AttachGlobalSymbol",
+    )  # fmt: skip
+    pipeline = tvm.transform.Sequential([getattr(relax.transform, name)() for name in names])
+    try:
+        relax.build(module, "llvm", relax_pipeline=pipeline)
+        failure = ""
+    except Exception as error:
+        failure = str(error)
+    assert not failure or "CodeGenVM" in failure
+    assert bool(irparse.unlowered(irparse.parse(module.script()))) == bool(failure)
+    assert bool(irparse.unlowered(irparse.parse(pipeline(module).script()))) == bool(failure)

@@ -6,7 +6,7 @@ _TIR = "core.function[kind=tir], tir.store"
 _HEAVY = ("matmuls", "convolutions", "collectives", "flops")
 _PACKED = (
     "relax.call_dps_packed, relax.call_pure_packed, relax.call_inplace_packed, relax.call_py_func, "
-    "relax.call_packed:not([callee=vm.builtin.*]), tir.call_ffi_kernel, tir.call_packed, tir.call_packed_lowered, "
+    "relax.call_packed:not([callee^=vm.builtin.]), tir.call_ffi_kernel, tir.call_packed, tir.call_packed_lowered, "
     "tir.tvm_call_packed, tir.call_extern"
 )
 
@@ -29,8 +29,13 @@ CORRECTIONS = tuple(
             "a kernel that is called twice counts twice",
         ),
         (("kernels",), "core.function[Codegen], core.function[Compiler]", "an offloaded function is one kernel"),
+        (("kernels",), "tir.call_ffi_kernel, tir.call_packed, tir.call_packed_lowered", "each launch is one kernel"),
         (("vector_ops",), "tir.for[kind=vectorized]", "a vectorised loop is a vector operation"),
-        ((*_HEAVY, "kernels"), _PACKED, "the work of an external function is told by its name, or else is unknown"),
+        (
+            (*_HEAVY, "transposes", "fusions"),
+            _PACKED,
+            "the work of an external function is told by its name, or else is unknown",
+        ),
         (
             ("kernels",),
             "relay.on_device, relay.annotation.*, relay.shape_of, relax.hint_on_device, relax.grad.*, relax.print, "

@@ -75,7 +75,7 @@ class Body:
             lanes, from_memory = 1, False
         self.lanes.append(lanes)
         self._from_memory.append(from_memory)
-        if name in _VIEWS:
+        if name in _VIEWS or (name == "tir.allocate" and node.form.access):
             sources = [ref for ref in node.operands if ref[0] < 0 or nodes[ref[0]].form.name != "tir.type_annotation"]
             if sources and sources[0][0] < index:
                 source = sources[0]
@@ -129,14 +129,14 @@ class Body:
         return [*(own,) * (own.kind in ("buffer", "tensor") and own.shape is not None), *self._views.get(storage, ())]
 
     def is_own(self, storage: Ref) -> bool:
-        """Whether the function allocates it."""
-        return self.name(storage) in _OWN_MEMORY
+        """Whether the function allocates it, or it lies on the chip."""
+        return self.name(storage) in _OWN_MEMORY or self.scope(storage) != "global"
 
     def scope(self, storage: Ref) -> str:
         """`global`, `shared`, or `local` for all else."""
-        default = _OWN_MEMORY.get(self.name(storage))
-        if default is None:
+        if storage[0] < 0:
             return "global"
+        default = _OWN_MEMORY.get(self.name(storage), "global")
         word = (self.piece.nodes[storage[0]].form.attrs.get("scope") or default).partition(".")[0]
         return word if word in ("global", "shared") else "local"
 

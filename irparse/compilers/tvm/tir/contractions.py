@@ -177,7 +177,8 @@ class _Finder:
                 self._nodes[write[0]].form.name in tiles.UNFOLDS for b in buffers for write in self._writes.get(b, ())
             )
             windowed = unfolds or any(windows.overlaps(indices, loads) for loads in staging)
-            return "convolution" if windowed else "matmul", sources
+            given = frozenset(source for source in sources if not body.is_own(source) and body.views(source))
+            return "convolution" if windowed else "matmul", given or sources
         # For each factor, its loads in all statements.
         factors = [[load for loads in column for load in loads] for column in zip(*group.factors, strict=True)]
         if not self._reduces(group, factors):
@@ -211,6 +212,8 @@ class _Finder:
         """Whether two factors change while the element that they are added to does not."""
         body, indices = self._body, self._indices
         target = variables_of(indices.of(group.statements[0]))
+        # Each thread has its own part of a sum that is split over threads, though the index does not yet say so.
+        fixed = frozenset() if body.scope(body.accessed(group.statements[0])) == "local" else target
         changing = partial = 0
         for position, loads in enumerate(factors):
             variables = variables_of(index for load in group.factors[0][position] for index in indices.of(load))
@@ -218,7 +221,7 @@ class _Finder:
             for statement, own in zip(group.statements, group.factors, strict=True):
                 met.setdefault(indices.of(statement), set()).add(indices.of(own[position][0]))
             is_staged = body.scope(body.accessed(loads[0])) != "global"
-            changing += bool(variables - target) or is_staged or any(len(places) > 1 for places in met.values())
+            changing += bool(variables - fixed) or is_staged or any(len(places) > 1 for places in met.values())
             partial += bool(variables) and variables < target
         # A matmul over one element has lost its loop, and is an outer product.
         return changing > 1 or partial == len(factors)

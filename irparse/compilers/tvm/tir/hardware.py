@@ -33,7 +33,8 @@ WITHOUT_ARITHMETIC = """
     get_warp_idx_sync get_warp_group_idx annotate_consumer_reg_alloc annotate_producer_reg_dealloc deallocate_tmem
     tcgen05_mma_arrive tcgen05_before_thread_sync tcgen05_after_thread_sync reducer_init atomic_load_elem_op
     atomic_store_elem_op __ldg ldg32 ldg64 ldg128 ldg256 lds32 lds64 lds128 stg32 stg64 stg128 stg256 sts32 sts64 sts128
-    ds_read_tr8_b64 ds_read_tr16_b64 prefetch_l1 prefetch_l2 __exp __exp10 __log __log2 __log10 __sin __cos __tan
+    ds_read_tr8_b64 ds_read_tr16_b64 prefetch_tma_descriptor prefetch_l1
+    prefetch_l2 __exp __exp10 __log __log2 __log10 __sin __cos __tan
 """
 WITH_ARITHMETIC = """
     atomic_add atomicadd atomicmax atomicmin atomic_add_elem_op atomic_max_elem_op atomic_min_elem_op finalize_reducer

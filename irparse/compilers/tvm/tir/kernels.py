@@ -52,7 +52,12 @@ def only_launches(function: Site) -> bool:
 
 def _given_bytes(piece: Piece) -> int | None:
     body = once(piece, Body)
-    used: set[Ref] = set()
+    is_function = piece.nodes[0].form.function and 0 in piece.owned_blocks
+    block = piece.owned_blocks[0][0] if is_function else 0
+    parameters = ((~block, slot) for slot in range(len(piece.blocks[block].arguments)))
+    used = {parameter for parameter in parameters if body.views(parameter)}
+    if is_device_function(piece.nodes[0].form.attrs) and any(name.startswith("tir.tma_") for name in piece.op_names):
+        return None  # it has descriptors in place of some buffers
     for index, node in enumerate(piece.nodes):
         name = node.form.name
         if name == STORE or (name == LOAD and body.is_data(index)):
@@ -82,7 +87,7 @@ def _is_array(body: Body, storage: Ref) -> bool:
 
 
 def traffic(site: Site) -> int | None:
-    """Each buffer that it is given and uses is read or written once."""
+    """Each buffer that it is given is read or written once."""
     return once(site.piece, _given_bytes)
 
 

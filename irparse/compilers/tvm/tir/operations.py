@@ -94,7 +94,7 @@ def _runs(site: Site) -> int | None:
 _LOOP = free("loop", runs=_runs)
 _VECTOR_LOOP = free("loop", runs=_runs, vector=True)
 _THREAD_ATTRIBUTE = free(runs=_runs)
-_LAUNCH_ELSEWHERE = replace(OPAQUE_KERNEL, hides=HIDES_HEAVY_WORK | {"transposes"}, traffic=None)
+_LAUNCH_ELSEWHERE = replace(OPAQUE_KERNEL, hides=HIDES_CONTRACTIONS | {"transposes"}, traffic=None)
 _UNKNOWN_CALL = free("call", flops=None, hides=HIDES_HEAVY_WORK, traffic=0)
 
 
@@ -105,6 +105,8 @@ def _extern(site: Site) -> Meaning:
         return _scalar("call", flops)(site)
     body = once(site.piece, Body)
     callee = site.attrs.get("callee", "")
+    if callee.startswith("tl::AllReduce"):
+        return _scalar("call")(site)
     if hardware.is_bookkeeping(callee):
         return _counted("call", 0)
     elements = {ref for ref in site.node.operands if body.name(ref) == "tir.load"}

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from irparse.compilers.tvm.tir.terms import arguments, integer
-from irparse.graph.piece import Node, Piece
+from irparse.graph.piece import Node, Piece, Ref
 from irparse.knowledge.meanings import product
 
 _TAG = re.compile(r"\b(?:blockIdx|threadIdx)\.[xyz]\b").search
 _THREAD_KEYS = ("thread_extent", "virtual_thread")
+_COMPARISONS = {"tir.lt": (True, False), "tir.le": (True, True), "tir.gt": (False, True), "tir.ge": (False, False)}
+"""For `thread op number`: whether it holds below the cut, and whether the number itself is below the cut."""
 _REPEATERS = ("tir.for", "tir.launch_thread", "tir.attr", "tir.Kernel")
 
 
@@ -20,6 +22,10 @@ class Context(NamedTuple):
     """By tag, such as `threadIdx.x`."""
     repeats: int | None
     """The runs that no region around it accounts for: `T.launch_thread` without `with` binds the rest of its block."""
+    variable: Ref | None = None
+    """The value of `threadIdx.x`."""
+    active: range | None = None
+    """Those along that axis that the branches around it let through, as when warps have different tasks."""
 
     def threads(self, prefix: str) -> int | None:
         """The product of the extents whose tags start so."""
@@ -73,7 +79,9 @@ class Threads:
                     repeats = product((context.repeats, self.runs[index]))
                     current[node.block] = context._replace(repeats=repeats if (repeats or 0) < 1 << 256 else None)
             for block in owned.get(index, ()):
-                current[block] = context
+                is_branch = node.form.name == "tir.if" and context.active and node.operands
+                region = piece.blocks[block].region
+                current[block] = _narrowed(piece, context, node.operands[0], region) if is_branch else context
 
     def _enter(self, piece: Piece, index: int, context: Context) -> Context:
         node = piece.nodes[index]
@@ -95,8 +103,41 @@ class Threads:
             # A binding inside another of the same tag names the same threads again.
             self.runs[index] = 1
             return context
+        if tag == "threadIdx.x" and extent:
+            blocks = piece.owned_blocks.get(index)
+            variable = (~blocks[0], 0) if blocks and piece.blocks[blocks[0]].arguments else (index, 0)
+            context = context._replace(variable=variable, active=range(extent))
         return context._replace(extents={**context.extents, tag: extent})
+
+
+def _narrowed(piece: Piece, context: Context, condition: Ref, region: int) -> Context:
+    """In one branch of an `if` that compares `threadIdx.x` with numbers."""
+    active = context.active or range(0)
+    tests = [piece.nodes[condition[0]]] if condition[0] >= 0 else []
+    if tests and tests[0].form.name == "tir.and" and not region:
+        tests = [piece.nodes[holder] for holder, _ in tests[0].operands if holder >= 0]
+    for test in tests:
+        terms = arguments(test.form.text)
+        unit = _unit(piece, test.operands[0], context) if len(test.operands) == 1 else None
+        if test.form.name in _COMPARISONS and unit and len(terms) == 2:
+            is_below, inclusive = _COMPARISONS[test.form.name]
+            if terms[1].number is None:
+                is_below, inclusive = not is_below, not inclusive
+            cut = ((terms[0].number or terms[1].number or 0) + inclusive) * unit
+            below, above = range(active.start, min(active.stop, cut)), range(max(active.start, cut), active.stop)
+            active = below if is_below != bool(region) else above
+    return context._replace(active=active)
 
 
 def _without_threads(context: Context) -> dict[str, int | None]:
     return {tag: extent for tag, extent in context.extents.items() if not tag.startswith("threadIdx")}
+
+
+def _unit(piece: Piece, ref: Ref, context: Context) -> int | None:
+    """The n of a value that is `threadIdx.x // n`."""
+    if ref == context.variable:
+        return 1
+    node = piece.nodes[ref[0]] if ref[0] >= 0 else None
+    if node and node.form.name in ("tir.floordiv", "tir.div") and node.operands == (context.variable,):
+        return arguments(node.form.text)[-1].number
+    return None

@@ -75,7 +75,11 @@ def shared_by_threads(site: Site, flops: int | None, threads: int | None = None)
     context = once(site.piece, Body).threads.contexts[site.index]
     around = context.threads("threadIdx") if threads is None else context.extents.get("threadIdx.x", 1)
     total = product((flops, context.repeats))
-    return None if total is None or not around else -(-total // min(around, threads or around))
+    if total is None or not around:
+        return None
+    if threads and (active := context.active) is not None:
+        total = total * max(active.stop - active.start, 0) // around
+    return -(-total // min(around, threads or around))
 
 
 def _fragment_volume(piece: Piece) -> int | None:

@@ -1,17 +1,14 @@
 """Finds the transposes of a TIR function: the statements that store elements in another order than they load them."""
 
-import math
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from irparse.compilers.tvm.tir.body import Body, once
 from irparse.compilers.tvm.tir.contractions import contractions_of
-from irparse.compilers.tvm.tir.indices import SYMBOL, Indices, variables_of
+from irparse.compilers.tvm.tir.indices import Indices, variables_of
 from irparse.compilers.tvm.tir.terms import stored
 from irparse.graph.piece import Piece, Ref
 
-_FACTOR = re.compile(r"T\.\w++|\b(\d{1,18})\b|(\w++)")
 _MOST_COPIES = 8
 _Copy = tuple[int, int]
 """A store, and one of its loads."""
@@ -33,7 +30,7 @@ def transposes_of(piece: Piece) -> int:
     through_tiles: set[Ref] = set()
     for (target, source, _), pairs in copies.items():
         scopes = body.scope(target), body.scope(source)
-        if scopes == ("global", "global") and _size(body, source) >= _size(body, target):
+        if scopes == ("global", "global") and _may_hold(body, source, target):
             if _permutes(indices, pairs):
                 found.add((target, source))
         elif scopes[0] == "global" and body.is_own(source) and (scopes[1] == "global" or source not in computed):
@@ -48,11 +45,10 @@ def transposes_of(piece: Piece) -> int:
     return len(found) + len(through_tiles)
 
 
-def _size(body: Body, storage: Ref) -> int:
-    """With one value for every symbol, as in the indices."""
-    shape = next((view.shape for view in body.views(storage) if view.shape is not None), ())
-    factors = (match for size in shape[:16] for match in _FACTOR.findall(str(size))[:16])
-    return math.prod(int(number) if number else SYMBOL if name else 1 for number, name in factors)
+def _may_hold(body: Body, source: Ref, target: Ref) -> bool:
+    """Whether the source is at least as large as the target, as far as that is known."""
+    given, needed = (next((view.size for view in body.views(storage)), None) for storage in (source, target))
+    return given is None or needed is None or given >= needed
 
 
 def _permutes(indices: Indices, pairs: Sequence[_Copy]) -> bool:
@@ -74,6 +70,8 @@ def _permutes(indices: Indices, pairs: Sequence[_Copy]) -> bool:
 
 def _swaps_strides(indices: Indices, pair: _Copy) -> bool:
     """Whether of two variables, one is the slower in the store and the other in the load."""
+    if any(factor < 0 for index in indices.of(pair[1]) for _, factor in index.terms):
+        return False  # a flip
     to, start = (
         {
             atom: (-axis, abs(factor))

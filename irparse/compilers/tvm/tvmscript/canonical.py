@@ -56,7 +56,7 @@ def argument(call: ast.Call, position: int | None, keyword: str) -> ast.expr | N
 
 
 def sorted_keywords(call: ast.Call) -> list[tuple[str, ast.expr]]:
-    return sorted(((given.arg or "**", given.value) for given in call.keywords), key=lambda pair: pair[0])
+    return sorted(((unescape(given.arg or "**"), given.value) for given in call.keywords), key=lambda pair: pair[0])
 
 
 def metadata_entry(node: ast.Subscript) -> tuple[str, int] | None:

@@ -19,6 +19,9 @@ _MAY_WARN = re.compile(r"\\|\b\d[\d_]*+\.?[A-Za-z]").search
 _PREFIX_KEYWORDS = frozenset(("not", "lambda", "if", "for", "while", "with", "def", "assert", "return", "class"))
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
 _ESCAPE = "_odd_name_"
+# TileLang prints a call's annotations as keywords, dots and all.
+_DOTTED_KEYWORD = re.compile(_STRING + r"|(?<=, )([A-Za-z_]\w*+(?:\.\w++)++)(?==[^=])")
+_DOT = "_odd_dot_"
 
 
 class Unreadable(Exception):
@@ -30,7 +33,7 @@ def parse_statement(code: str) -> tuple[ast.stmt, bytes]:
     try:
         return _parse(code)
     except Unreadable:
-        escaped = _escape_names(code)
+        escaped = _escape_names(_DOTTED_KEYWORD.sub(_without_dots, code))
         if escaped == code:
             raise
         return _parse(escaped)
@@ -52,6 +55,10 @@ def _parse(code: str) -> tuple[ast.stmt, bytes]:
     if hasattr(body[0], "body") and source is code:
         raise Unreadable("its body is on the line of its header")
     return body[0], source.encode()
+
+
+def _without_dots(match: re.Match[str]) -> str:
+    return match[1].replace(".", _DOT) if match[1] else match[0]
 
 
 def _escape_names(code: str) -> str:
@@ -85,7 +92,7 @@ def _escape_names(code: str) -> str:
 
 def unescape(name: str) -> str:
     """A name from the tree as the text has it."""
-    return name.removeprefix(_ESCAPE)
+    return name.removeprefix(_ESCAPE).replace(_DOT, ".")
 
 
 def scan(line: str) -> tuple[str, int]:
