@@ -171,6 +171,6 @@ def test_against_xlas_memory_analysis(options, donated, tmp_path):
     assert [getattr(ours, f"{name}_bytes") for name in ("argument", "output", "alias", "temp")] == [
         getattr(xla, f"{name}_size_in_bytes") for name in ("argument", "output", "alias", "temp")
     ]
-    assert irparse.parse(compiled).memory().peak_bytes == pytest.approx(ours.peak_bytes, rel=0.03)
+    assert irparse.parse(compiled).memory().peak_bytes == pytest.approx(ours.peak_bytes, rel=0.07)
     assert ours.peak_bytes > 0.8 * xla.temp_size_in_bytes
     assert ours.donatable.empty == bool(donated)

@@ -67,6 +67,10 @@ def test_the_columns_of_the_frames(tvm_run):
     assert list(tvm_run.blame("*")) == documented["blame()"]
     assert list(snapshot.history(snapshot.module.find("relax.*")[0])) == documented["history()"]
     assert list(snapshot.diff().to_frame()) == documented["Diff.to_frame()"]
+    assert list(snapshot.cost()) == documented["cost()"]
+    for by in ("line", "scope", "category", "collective"):
+        assert list(snapshot.cost(by)) == documented[f"cost({by!r})"]
+    assert list(snapshot.memory().live) == documented["live"][1:]
     assert tvm_run.stats().index.names == tvm_run.op_counts().index.names == documented["stats()"][1:5]
 
 
