@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from irparse.compilers.tvm.tir.terms import arguments, stored
 from irparse.compilers.tvm.tir.threads import Threads
-from irparse.graph.piece import Piece, Ref
+from irparse.graph.piece import OUTSIDE, Piece, Ref
 from irparse.graph.types import Type
 from irparse.knowledge.meanings import product
 
@@ -77,6 +77,8 @@ class Body:
         self._from_memory.append(from_memory)
         if name in _VIEWS or (name == "tir.allocate" and node.form.access):
             sources = [ref for ref in node.operands if ref[0] < 0 or nodes[ref[0]].form.name != "tir.type_annotation"]
+            if name == "tir.access_ptr" and len(sources) > 1 and self._is_namespace(sources[0]):
+                del sources[0]
             if sources and sources[0][0] < index:
                 source = sources[0]
                 if name in _TAKES_ADDRESS and self.name(source) == LOAD and nodes[source[0]].operands:
@@ -84,6 +86,10 @@ class Body:
                 storage = self._storages[index, 0] = self.storage(source)
                 if types and types[0].kind == "buffer":
                     self._views.setdefault(storage, []).append(types[0])
+
+    def _is_namespace(self, ref: Ref) -> bool:
+        """TileLang's `T.access_ptr(A[i])` is read as the method of that name, on an undefined `T`."""
+        return ref[0] == ~OUTSIDE and self.piece.blocks[OUTSIDE].arguments[ref[1]].name == "T"
 
     def _find_stored(self) -> list[bool]:
         nodes = self.piece.nodes

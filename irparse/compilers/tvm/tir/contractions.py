@@ -178,7 +178,7 @@ class _Finder:
             )
             windowed = unfolds or any(windows.overlaps(indices, loads) for loads in staging)
             given = frozenset(source for source in sources if not body.is_own(source) and body.views(source))
-            return "convolution" if windowed else "matmul", given or sources
+            return "convolution" if windowed else "matmul", given or frozenset(buffers[-1:])
         # For each factor, its loads in all statements.
         factors = [[load for loads in column for load in loads] for column in zip(*group.factors, strict=True)]
         if not self._reduces(group, factors):

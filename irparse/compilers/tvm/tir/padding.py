@@ -75,7 +75,7 @@ def _limits(body: Body, indices: Indices, writers: dict[Ref, list[int]], load: i
     nodes = body.piece.nodes
     axes = [_axis(index) for index in indices.of(load)]
     for _ in range(_MOST_STEPS):
-        stores = writers.get(body.accessed(load), ())
+        stores = writers.get(body.accessed(load), [])
         values = stored(nodes[stores[0]]) if len(stores) == 1 and body.scope(body.accessed(load)) != "global" else ()
         if len(values) != 1 or values[0][0] < 0:
             break
