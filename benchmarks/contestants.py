@@ -21,10 +21,13 @@ def irparse_counts():
     import pandas  # noqa: F401
 
     import irparse
+    import irparse.compilers
     import irparse.run.run
 
-    for module in pkgutil.walk_packages(importlib.import_module("irparse.readers").__path__, "irparse.readers."):
-        importlib.import_module(module.name)
+    for module in pkgutil.walk_packages(irparse.compilers.__path__, "irparse.compilers."):
+        # Those run inside a compiler's process.
+        if ".startup" not in module.name:
+            importlib.import_module(module.name)
     return lambda path: int(irparse.load(path).op_counts().to_numpy().sum())
 
 
@@ -88,8 +91,8 @@ def tvm_from_source():
 
 if __name__ == "__main__":
     work = globals()[sys.argv[1]]()
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     counted = work(sys.argv[2])
-    seconds = time.perf_counter() - started
+    seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps({"seconds": seconds, "counted": counted, "megabytes": megabytes}))
+    print(json.dumps({"seconds": seconds, "cpu": cpu, "counted": counted, "megabytes": megabytes}))
