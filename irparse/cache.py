@@ -5,6 +5,7 @@ so the worst that threads can do to each other is to work the same thing out twi
 """
 
 import gc
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterator
@@ -113,6 +114,28 @@ class _Pauses:
     lock = threading.RLock()
     count = 0
     was_enabled = False
+    spared = 0
+    """Objects that were made old without being examined, since the last full collection here."""
+
+
+_WORTH_SPARING = 5_000
+_MOST_SPARED = 1_500_000
+_FROZEN_BY_PYTHON = 1_000
+
+
+def _spare_new_objects() -> None:
+    """Move what a pause has built to the oldest generation. The collector would walk it all twice on its way there."""
+    built = gc.get_count()[0]
+    # What the application has frozen must stay so.
+    if built < _WORTH_SPARING or gc.get_freeze_count() > _FROZEN_BY_PYTHON:
+        return
+    gc.freeze()
+    gc.unfreeze()
+    # The collector does not count these towards its next full run, so that is done here.
+    _Pauses.spared += built
+    if _Pauses.spared > _MOST_SPARED and _Pauses.spared > sys.getallocatedblocks() // 6:
+        _Pauses.spared = 0
+        gc.collect()
 
 
 @contextmanager
@@ -132,4 +155,5 @@ def collector_paused() -> Iterator[None]:
         with _Pauses.lock:
             _Pauses.count -= 1
             if not _Pauses.count and _Pauses.was_enabled:
+                _spare_new_objects()
                 gc.enable()

@@ -22,11 +22,16 @@ def find_documents(text: str, line: int, format: Format | None = None, *, one_op
     """The IR texts in clean `text`, which starts at `line` of its file. Some markers announce `one_operation`."""
     found: list[Excerpt] = []
     previous = ""
-    for chunk in _FENCE.split(text) if "`" in text or "~" in text else (text,):
+    for chunk in _FENCE.split(text) if _may_have_fences(text) else (text,):
         line += previous.count("\n")
         found += _in_chunk(chunk, line, format, one_operation)
         previous = chunk
     return found
+
+
+def _may_have_fences(text: str) -> bool:
+    # One character is found ten times as fast as three.
+    return any(mark in text and 3 * mark in text for mark in "`~")
 
 
 def _in_chunk(text: str, line: int, format: Format | None, one_operation: bool) -> list[Excerpt]:

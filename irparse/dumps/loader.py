@@ -166,7 +166,7 @@ class _Loader:
 
 def _whole_file(stored: Stored, format: Format) -> Excerpt:
     """A file that the compiler wrote as one module: all of it counts, unless it was quoted or indented since."""
-    text = clean(decode(stored()))
+    text = clean(decode(stored()), is_log=False)
     if (text[:1] in " \t" or opening_at(text, 0) is None) and (found := find_documents(text, 1, format)):
         more = f"more IR follows at line {found[1].line}" if len(found) > 1 else None
         return found[0]._replace(problem=found[0].problem or more)

@@ -180,15 +180,15 @@ def _entries_by_content(file: File, storage: Storage, segment: _Segment, format:
 
 def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excerpt]:
     """With lines that count from 0."""
-    key = (body, f"{format and format.name} {marker.one_operation} {id(marker.unwrap)}")
-    found = _excerpts.find(key)
-    if found is None:
+
+    def find() -> list[Excerpt]:
         text = clean(marker.unwrap(decode(body)) if marker.unwrap else decode(body))
         found = find_documents(text, 0, format, one_operation=marker.one_operation)
         if not found and text.strip() and (whole := whole_text(text, 0, format)):
             found = [whole]
-        _excerpts.keep(key, found)
-    return found
+        return found
+
+    return _excerpts.read(body, (format and format.name, marker.one_operation, marker.unwrap), find)
 
 
 def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:

@@ -29,8 +29,11 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8", "ignore")
 
 
-def clean(text: str) -> str:
-    """Plain lines: no colours, no overwritten text, and no prefix that a logger gave to most of them."""
+def clean(text: str, *, is_log: bool = True) -> str:
+    """Plain lines: no colours, no overwritten text, and no prefix that a logger gave to most of them.
+
+    Only a log can hold an artifact among other lines, so other text is not searched to its end for one.
+    """
     if "\r" in text:
         # A progress bar leaves what it overwrote in the line.
         text = (
@@ -45,7 +48,7 @@ def clean(text: str) -> str:
             text = text.replace(stray, "")
     if NO_BREAK_SPACE in text:
         text = text.replace(NO_BREAK_SPACE, " ")
-    if "[__" in text:
+    if "[__" in (text if is_log else text[:_SAMPLE]):
         text = _ARTIFACT_PREFIX.sub("", text)
     sample = [line for line in text[:_SAMPLE].split("\n", 12)[:12] if line]
     if 2 * sum(PREFIX.match(line) is not None for line in sample) > len(sample):

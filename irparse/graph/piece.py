@@ -23,10 +23,25 @@ MODULE = "core.module"
 FUNCTION = "core.function"
 OPAQUE = "core.opaque"
 
+_MOST_SHARED_RESULTS = 1 << 16
+
 ENTRY = "entry"
 """The attribute of the function in which a module starts, if its format marks one."""
 ROOT = "root"
 """The attribute of the operation whose result a body returns, in a format that has no return."""
+
+
+_first_results: list[Ref] = []
+
+
+def first_results(count: int) -> list[Ref]:
+    """The first result of each of at least `count` nodes. Pieces share these, which saves a fifth of their memory."""
+    global _first_results
+    found = _first_results
+    if len(found) < count:
+        found = found + [(index, 0) for index in range(len(found), count)]
+        _first_results = found[:_MOST_SHARED_RESULTS]
+    return found
 
 
 class Effect(IntEnum):

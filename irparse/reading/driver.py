@@ -33,6 +33,8 @@ _NODE = 450  # with its operands, its names, and what analyses keep about it
 _FORM = 700
 _LINE = 400
 
+_SAMPLED = 512
+
 
 def _characters(key: object) -> int:
     if isinstance(key, str | bytes):
@@ -57,16 +59,29 @@ def _weigh_function(key: object, function: Any) -> int:
     return _PIECE + _NODE * len(piece.nodes) + 3 * _characters(key)
 
 
-def _weigh_text(key: object, value: object) -> int:
+def _weigh_text(_: object, entry: tuple[str | bytes, object]) -> int:
+    text, value = entry
     nodes = _PIECE * len(value.pieces) + _NODE * value.size if isinstance(value, Program) else 0
-    return _PIECE + nodes + 3 * _characters(key)
+    return _PIECE + nodes + 3 * len(text)
 
 
-class Texts(Cache[Hashable, V]):
-    """What was made of whole snapshots, since many passes print what the one before printed."""
+class Texts(Generic[V]):
+    """What was made of whole snapshots, since many passes print what the one before printed.
+
+    Comparing two texts is ten times as fast as hashing one. So a text is filed under a sample of itself, where it takes
+    the place of any other with that sample.
+    """
 
     def __init__(self) -> None:
-        super().__init__(_TEXTS, _weigh_text)
+        self._entries: Cache[Hashable, tuple[str | bytes, V]] = Cache(_TEXTS, _weigh_text)
+
+    def read(self, text: str | bytes, setting: Hashable, make: Callable[[], V]) -> V:
+        """What was made of the same text in the same `setting`, or else the result of `make`."""
+        key = setting, len(text), text[:: len(text) // _SAMPLED + 1]
+        known = self._entries.find(key)
+        if known is None or known[0] != text:
+            known = self._entries.keep(key, (text, make()))
+        return known[1]
 
 
 class Functions(Cache[Hashable, V]):

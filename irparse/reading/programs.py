@@ -18,15 +18,15 @@ _programs: Texts[Program] = Texts()
 def read_program(text: str, format: Format) -> Program:
     """Read clean text: `\\n` line ends, no common indentation, no logging around it."""
     short = abridge(text, keep_long_lines=format.long_lines)
-    program = _programs.find((format.name, short)) if short is text else None
-    if program is None:
+
+    def read() -> Program:
         reader = importlib.import_module(format.reader)
         with collector_paused():
-            program = reader.read(short)
+            program: Program = reader.read(short)
         program.text, program.restate = text, restate
-        if short is text:
-            _programs.keep((format.name, text), program)
-    return program
+        return program
+
+    return _programs.read(text, format.name, read) if short is text else read()
 
 
 def empty_program(format: str, problem: str | None = None, line: int = 0) -> Program:

@@ -80,7 +80,7 @@ class _Selectors(Transformer[Any, Any]):
 
 @cache
 def _parser() -> Lark:
-    return build_parser("selector", _Selectors())
+    return build_parser("selector", _Selectors()).lark
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedInput
+from lark import Token, Transformer, UnexpectedInput
 
 from irparse.compilers.torch.effects import RETURN, effects
 from irparse.grammar import build_parser
@@ -15,6 +15,7 @@ from irparse.graph.location import Provenance
 from irparse.graph.piece import FUNCTION, Argument, Form, Piece
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN, Type, dimension, normal_dtype
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import Functions, Outlines, memoized
 from irparse.reading.syntax import STRING, explain, indent_of, split_commas
 
@@ -78,7 +79,7 @@ class _Parts(Transformer[Any, Any]):
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("torchscript", _Parts(), ["graph", "block", "node", "outputs"])
 
 

@@ -7,9 +7,10 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, Transformer
+from lark import Token, Transformer
 
 from irparse.grammar import build_parser
+from irparse.quick_parser import QuickParser
 
 _PRIMITIVE = re.compile(
     r"[ib]\d++|ptr|void|half|bfloat|float|double|fp128|x86_\w++(?<!cc)|ppc_fp128|label|token|metadata|target|opaque"
@@ -131,7 +132,7 @@ class _Fields(Transformer[Any, Any]):
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("llvm", _Fields(), list(_RULES))
 
 

@@ -15,7 +15,8 @@ from irparse.limits import MAX_NESTING
 from irparse.reading.driver import per_line, per_outline
 from irparse.reading.syntax import STRING
 
-VALUE = re.compile(r"%([\w$.\-]*+(?:#[1-9]\d*+)?)(?:#0)?", re.ASCII)
+# An empty alternative is matched faster than an optional group.
+VALUE = re.compile(r"%([A-Za-z0-9_$.\-]*+(?:#[1-9][0-9]*+|))(?:#0|)")
 ALIAS = re.compile(r"[#!][A-Za-z_][\w$\-]*+(?![.<])")
 _RESULTS = r"%(?::\d++)?(?: *+, *+%(?::\d++)?)*+ *+= *+"
 # A word before `=` or `,` is the key of an attribute, unless results come before it and it names a dialect.

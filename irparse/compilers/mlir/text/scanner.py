@@ -67,11 +67,12 @@ class Scanner:
         return self._current is None and self._function is None
 
     def feed(self, text: str, first: int) -> None:
-        names = VALUE.findall(text)
+        parts = VALUE.split(text)
+        names = parts[1::2]
         known, add_simple, raw_lines = self._known, self._add_simple, None
         cursor = 0
         held: tuple[Fragment, int, list[str], str] | None = None
-        for line, template in enumerate(VALUE.sub("%", text).split("\n"), first):
+        for line, template in enumerate("%".join(parts[::2]).split("\n"), first):
             fragments, loc, needs_masking = known.get(template) or self._classify(template, line)
             if held and len(fragments) == 1 and (fragment := fragments[0]).simple and fragment.indent:
                 add_simple(*held)

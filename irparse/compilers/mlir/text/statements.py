@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Transformer
+from lark import Transformer
 
 from irparse.compilers.mlir.text import operations
 from irparse.compilers.mlir.text.syntax import Printed, syntax_of
@@ -12,6 +12,7 @@ from irparse.compilers.mlir.text.types import looks_like_type, mlir_type
 from irparse.grammar import build_parser
 from irparse.graph.piece import Form
 from irparse.graph.types import UNKNOWN, Type
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_outline
 from irparse.reading.syntax import STRING, split_commas
 
@@ -255,7 +256,7 @@ def _sized_results(name: str, items: list[str]) -> list[Type]:
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("mlir", _Operations())
 
 

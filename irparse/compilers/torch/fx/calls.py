@@ -9,9 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer
+from lark import Token, Transformer
 
 from irparse.grammar import build_parser
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_outline
 from irparse.reading.syntax import split_commas
 
@@ -187,7 +188,7 @@ class _Expressions(Transformer[Any, Any]):
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("fx", _Expressions())
 
 

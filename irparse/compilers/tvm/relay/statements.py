@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Transformer, UnexpectedInput
+from lark import Transformer, UnexpectedInput
 
 from irparse.compilers.tvm.relay.annotations import relay_type
 from irparse.compilers.tvm.tir_text.attributes import (
@@ -24,6 +24,7 @@ from irparse.compilers.tvm.tir_text.lines import check_nesting
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, Access, Effect, Form
 from irparse.graph.types import UNKNOWN, Type
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_outline
 
 _COMMENT_TEXT = r"((?:[^*]++|\*(?!/))*+)"
@@ -242,7 +243,7 @@ class _Statements(Transformer[Any, Any]):
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     rules = ["definition", "statement", "end", "clause", "type_header", "constructor"]
     return build_parser("relay", _Statements(), rules)
 

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Transformer
+from lark import Transformer
 
 from irparse.compilers.tvm.tir_text.attributes import canonical
 from irparse.compilers.tvm.tir_text.lines import check_nesting
 from irparse.grammar import build_parser
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_outline
 
 _OPERATORS = {
@@ -163,7 +164,7 @@ def _as_expr(part: Expr | str) -> Expr:
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("tir_text", _Statements(), ["signature", "header", "statement"])
 
 

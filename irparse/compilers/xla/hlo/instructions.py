@@ -7,7 +7,7 @@ from irparse.compilers.xla.hlo.statements import CALLEE_KEYS, Statement, parse_s
 from irparse.graph.piece import Form
 from irparse.reading.driver import Outlines
 
-_NAME = r"[\w.\-]++"
+_NAME = r"[A-Za-z0-9_.\-]++"
 _BEFORE_OPERAND = r"(?:%|(?:/\*index=\d++\*/)?+(?:(?:\w++\[[^ ]++|\([^()]*+\)) )?+%?+)"
 _OPERAND = _BEFORE_OPERAND + _NAME
 # An instruction in its usual layout, cut around its names and its metadata.

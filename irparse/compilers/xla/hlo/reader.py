@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import repeat
 
 from lark import UnexpectedInput
 
@@ -10,7 +11,7 @@ from irparse.compilers.xla.hlo.lines import joined_instruction
 from irparse.compilers.xla.hlo.sources import SourceTables
 from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement, printed_operand_types
 from irparse.graph.builder import PieceBuilder
-from irparse.graph.piece import FUNCTION, MODULE, OUTSIDE, Argument, Form, Node, Piece
+from irparse.graph.piece import FUNCTION, MODULE, OUTSIDE, Argument, Block, Form, Node, Piece, first_results
 from irparse.graph.program import Program
 from irparse.graph.types import UNKNOWN
 from irparse.reading.driver import Functions, per_line, per_outline
@@ -24,6 +25,7 @@ _HEADER_FORMS = {
     None: Form(FUNCTION, function=True),
     "ENTRY ": Form(FUNCTION, {"entry": "true"}, function=True),
 }
+_ONE_BODY = [Block(-1, 0, 0, 0), Block(0, 0, 0, 0)]
 
 _pieces: Functions[tuple[Piece, int]] = Functions()
 
@@ -85,6 +87,9 @@ def _read_chunk(outer: PieceBuilder, chunk: str, first: int, preamble: list[str]
             outer.place(known[0], first)
             return first + known[1]
     lines = chunk.split("\n")
+    if closed and (piece := _usual_computation(lines)):
+        outer.place(piece, first)
+        return first + _pieces.keep(chunk, (piece, len(lines) + 2))[1]
     if closed:
         lines.append("}")
     at = 0
@@ -121,12 +126,32 @@ def _read_module_header(outer: PieceBuilder, text: str, line: int) -> None:
     outer.enter(outer.add(header.form, line, symbol=header.name), line)
 
 
+def _usual_computation(lines: list[str]) -> Piece | None:
+    """One as XLA prints it, without its closing brace: an instruction on each line, and nothing amiss. Else None."""
+    header = _USUAL_HEADER(lines[0]) if _HEADER_START(lines[0]) else None
+    statements = list(map(_plain_instruction, lines[1:])) if header else []
+    if not (header and statements and all(statements)):
+        return None
+    forms, names, operands, callees, metadata, predecessors = zip(*statements, strict=True)
+    scope = dict(zip(names, first_results(len(lines))[1 : len(lines)], strict=True))
+    if len(scope) < len(names) or any(predecessors):
+        return None
+    lookup = scope.__getitem__
+    try:
+        refs = [tuple(map(lookup, used)) if used else () for used in operands]
+    except KeyError:
+        return None
+    # Each node has the number of its line.
+    at = [index for index, _ in scope.values()]
+    function = Node(_HEADER_FORMS[header[1]], OUTSIDE, 0, len(lines), symbol=header[2])
+    body = map(Node, forms, repeat(1), at, at, refs, zip(names), metadata, callees)
+    return Piece([function, *body], _ONE_BODY, [])
+
+
 def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
     """Return the piece, and the index of the line after it."""
     builder = PieceBuilder(forward=True)
     _read_computation_header(builder, lines[start])
-    nodes, scope, block = builder.nodes, builder.scope, builder.block
-    lookup = scope.__getitem__
     last = 0
     for line in range(1, len(lines) - start):
         if line <= last:
@@ -144,17 +169,7 @@ def _read_computation(lines: list[str], start: int) -> tuple[Piece, int]:
                 return builder.finish(line - 1), start + line
             last = _read_instruction(builder, lines, start + line, start)[1] - start
             continue
-        form, name, operands, callees, metadata, predecessors = statement
-        if predecessors or name in scope:
-            _add(builder, statement, line)
-            continue
-        try:
-            refs = tuple(map(lookup, operands))
-        except KeyError:
-            _add(builder, statement, line)
-            continue
-        scope[name] = (len(nodes), 0)
-        nodes.append(Node(form, block, line, line, refs, (name,), metadata, callees))
+        _add(builder, statement, line)
     return builder.finish(len(lines) - start - 1), len(lines)
 
 
@@ -241,6 +256,8 @@ def _add(builder: PieceBuilder, statement: Statement, line: int) -> int:
     if name in builder.scope:
         builder.problem(line, f"{name} is defined twice")
     index = builder.add(form, line, operands, (name,), loc=metadata, symbols=callees)
+    if not predecessors:
+        return index
     builder.nodes[index].controls = tuple(builder.scope[p] for p in predecessors if p in builder.scope)
     for missing in (p for p in predecessors if p not in builder.scope):
         builder.problem(line, f"the control predecessor {missing} is not defined before it")

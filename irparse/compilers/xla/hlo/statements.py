@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Transformer
+from lark import Transformer
 
 from irparse.compilers.xla.hlo.shapes import COMMENT, hlo_type
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, MODULE, Effect, Form
 from irparse.graph.types import Type
+from irparse.quick_parser import QuickParser
 from irparse.reading.syntax import split_commas
 
 CALLEE_KEYS = (
@@ -132,7 +133,7 @@ def operand_names(text: str) -> tuple[str, ...]:
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser(
         "hlo", _Statements(), ["module", "computation", "computation_end", "instruction", "typed_operands"]
     )
