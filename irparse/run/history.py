@@ -1,144 +1,143 @@
-"""Follows one operation back through the passes, to where it began."""
+"""Follows operations back through the passes, to where they began."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from irparse.analysis.diff import Diff, diff_modules
-from irparse.run.snapshot import Snapshot
+from irparse.analysis.lineage.calls import Path
+from irparse.analysis.lineage.matcher import How
+from irparse.analysis.lineage.step import Link, Step
+from irparse.cache import collector_paused
 from irparse.views.module import Module
 from irparse.views.op import Op
 
-COLUMNS = ("snapshot", "pass_name", "event", "name", "function", "path", "line", "source")
+if TYPE_CHECKING:
+    from irparse.run.snapshot import Snapshot
+
+COLUMNS = ("snapshot", "pass_name", "event", "name", "function", "path", "line", "source", "inferred")
+FIRST = "is in the first snapshot"
+CREATED = "created"
 
 
 class HistoryEvent(NamedTuple):
     """What the pass that ends at `snapshot` did to make `op` out of `earlier`."""
 
-    snapshot: Snapshot
+    snapshot: "Snapshot"
     op: Op
     event: str
     """Empty if the pass left it alone."""
     earlier: Op | None
+    inferred: bool = False
+    """`earlier` was a choice among equals."""
 
     @property
     def credit(self) -> str:
+        """The name of the pass."""
         return self.snapshot.credited_pass_or_input
 
     def row(self) -> tuple[object, ...]:
-        op, place = self.op, self.op.location
+        """Its values for `COLUMNS`."""
+        op, place, source = self.op, self.op.location, self.op.source
         return (
-            self.snapshot.index,
-            self.credit,
-            self.event,
-            op.name,
-            op.function_name,
-            place.file,
-            place.line,
-            op.source and str(op.source),
-        )
+            self.snapshot.index, self.credit, self.event, op.name, op.function_name, place.file, place.line,
+            source and str(source), self.inferred,
+        )  # fmt: skip
+
+
+class Transition(NamedTuple):
+    """From the module of one snapshot back to that of the snapshot it follows from."""
+
+    since: "Snapshot"
+    old: Module
+    new: Module
+    step: Step
+
+
+def predecessor(snapshot: "Snapshot") -> "Snapshot | None":
+    """The snapshot that holds what this one was made from, which may lie in another timeline."""
+    links, timeline = snapshot.links, snapshot.timeline
+    if links.since:
+        return links.since
+    first = timeline.snapshots[0]
+    if snapshot.printed is not first.printed:
+        return next((s for s in reversed(timeline.snapshots) if s.index < snapshot.index), None)
+    if links.input or not timeline.nested:
+        return links.input
+    # One kernel's generated code goes on from the end of the module that its timeline is named for.
+    owner = timeline.base_name.rpartition("/")[0]
+    earlier = (snapshot.shared.snapshots[at].timeline for at in reversed(range(snapshot.index)))
+    end = next((other.snapshots[-1] for other in earlier if other.base_name == owner), None)
+    return end if end and end.index < snapshot.index and end.format != snapshot.format else None
+
+
+def transition_to(snapshot: "Snapshot") -> Transition | None:
+    """None for a snapshot that follows from no other."""
+    since = predecessor(snapshot)
+    if since is None:
+        return None
+    old, new = since.whole_module, snapshot.whole_module
+    bindings = snapshot.entry.bindings if old.program is not new.program else None
+    return Transition(since, old, new, Step(old.program, new.program, bindings))
 
 
 class Tracer:
-    """Keeps the diffs of a timeline, so that many operations can be followed through it."""
+    """Keeps what it has matched, so that many operations can be followed through the same passes."""
 
     def __init__(self) -> None:
-        self._diffs: dict[Snapshot, Diff | Module | None] = {}
+        self._transitions: dict[Snapshot, Transition | None] = {}
+        self._parts: dict[tuple[Module, Snapshot], Step] = {}
 
-    def steps(self, snapshot: Snapshot, op: Op) -> Iterator[HistoryEvent]:
-        """From `snapshot` backwards."""
-        current: Op | None = op
-        while current:
-            while snapshot.links.since is None and (earlier := _one_before(snapshot)):
-                snapshot = earlier
-            since, change = snapshot.links.since or snapshot.links.input, self._change(snapshot)
-            if since is None or change is None:
-                yield HistoryEvent(snapshot, current, "is in the first snapshot", None)
+    def transition(self, snapshot: "Snapshot") -> Transition | None:
+        """As `transition_to`."""
+        if snapshot not in self._transitions:
+            self._transitions[snapshot] = transition_to(snapshot)
+        return self._transitions[snapshot]
+
+    def steps(self, snapshot: "Snapshot", op: Op) -> Iterator[HistoryEvent]:
+        """From `snapshot` backwards. The last has no `earlier`, and its event says why."""
+        path: Path | None = None
+        while transition := self.transition(snapshot):
+            if path is None:
+                path = self._path_of(op, snapshot, transition.new)
+                if path is None:
+                    yield HistoryEvent(snapshot, op, "is not in this snapshot", None)
+                    return
+            with collector_paused():
+                link = transition.step.back(path)
+            if link is None:
+                yield HistoryEvent(snapshot, op, _why_it_stops(transition), None)
                 return
-            if isinstance(change, Module):
-                step = _across_formats(snapshot, current, change)
-            else:
-                step = _through(snapshot, _same_in(change.new, current), change)
-            yield step
-            snapshot, current = since, step.earlier
+            earlier = Op(transition.old, *link.path[-1])
+            yield HistoryEvent(snapshot, op, _event(link, earlier, transition.step), earlier, link.inferred)
+            snapshot, op, path = transition.since, earlier, link.path
+        yield HistoryEvent(snapshot, op, FIRST, None)
 
-    def _change(self, snapshot: Snapshot) -> Diff | Module | None:
-        """The diff of a step, or its old module if that is in another format."""
-        if snapshot not in self._diffs:
-            given = snapshot.links.input
-            pair = snapshot.step_modules() or (snapshot.comparable_with(given) if given else None)
-            self._diffs[snapshot] = pair and (diff_modules(*pair) if pair[0].format == pair[1].format else pair[0])
-        return self._diffs[snapshot]
+    def _path_of(self, op: Op, snapshot: "Snapshot", whole: Module) -> Path | None:
+        """The operation may be of a module that prints more or less of the same snapshot."""
+        path: Path = ((op.part, op.index),)
+        if op.module.program is whole.program or op.module.text == whole.text:
+            return path
+        if (op.module, snapshot) not in self._parts:
+            self._parts[op.module, snapshot] = Step(whole.program, op.module.program)
+        link = self._parts[op.module, snapshot].back(path)
+        return link.path if link else None
 
-
-def _one_before(snapshot: Snapshot) -> Snapshot | None:
-    snapshots = snapshot.timeline.snapshots
-    return snapshots[at - 1] if (at := snapshots.index(snapshot)) else None
-
-
-def _same_in(module: Module, op: Op) -> Op:
-    """`op` in a module that prints the same lines of the dump, with more or less around them."""
-    if module.text == op.module.text:
-        return Op(module, op.part, op.index)
-    place, name = op.location, op.name
-    alike = [
-        [other for other in m.walk() if other.name == name and other.location == place] for m in (op.module, module)
-    ]
-    if len(alike[0]) == len(alike[1]):
-        return alike[1][alike[0].index(op)]
-    return diff_modules(module, op.module).origin(op) or op
+    def story(self, snapshot: "Snapshot", op: Op) -> list[HistoryEvent]:
+        """The passes that touched it or in which it could not be told from its like, earliest first."""
+        steps = (s if s.event else s._replace(event="is one of several alike") for s in self.steps(snapshot, op) if s.event or s.inferred)
+        return list(steps)[::-1]
 
 
-def _through(snapshot: Snapshot, op: Op, diff: Diff) -> HistoryEvent:
-    if op.module is not diff.new:
-        return HistoryEvent(snapshot, op, "", None)
-    if origin := diff.origin(op):
-        change = next((c for c in (*diff.moved, *diff.changed) if c.new == op), None)
-        verb = "moved " if change in diff.moved else "changed: "
-        return HistoryEvent(snapshot, op, verb + "; ".join(change.details) if change else "", origin)
-    replaced = {new: old for old, new in diff.replaced}
-    if source := replaced.get(op):
-        return HistoryEvent(snapshot, op, f"made from {source.name}", source)
-    symbols = op.node.symbols
-    if symbols and (calls := [gone for gone in diff.removed if gone.node.symbols == symbols]):
-        # The k-th new call of a function stands for the k-th that is gone.
-        place = [new for new in diff.added if new.node.symbols == symbols].index(op)
-        source = calls[min(place, len(calls) - 1)]
-        return HistoryEvent(snapshot, op, f"made from {source.name}", source)
-    if op.source and (source := next((gone for gone in diff.removed if gone.source == op.source), None)):
-        return HistoryEvent(snapshot, op, f"made from {source.name}, which has the same source", source)
-    # The body of a new kernel comes from whatever its call replaced, and a new fusion from what went into it.
-    holders = set(_holders(op))
-    for new, old in replaced.items():
-        if new in holders or not holders.isdisjoint(new.callees):
-            return HistoryEvent(snapshot, op, f"made from {old.name}", old)
-    inside = {inner for holder in (op, *op.callees) for inner in holder.walk()}
-    if move := next((move for move in reversed(diff.moved) if move.new in inside), None):
-        return HistoryEvent(snapshot, op, f"made around {move.old.name}", move.old)
-    return HistoryEvent(snapshot, op, "created", None)
+def _event(link: Link, earlier: Op, step: Step) -> str:
+    if link.how is How.GENERATED:
+        return f"generated for {earlier.symbol or earlier.node.names[0]}"
+    if link.how is How.AROUND:
+        return f"made around {earlier.name}"
+    if step.translated:
+        return f"translated from {earlier.name}"
+    return link.change if link.how is How.SAME else f"made from {earlier.name}"
 
 
-def _holders(op: Op) -> Iterator[Op]:
-    holder: Op | None = op
-    while holder:
-        yield holder
-        holder = holder.parent
-
-
-def _across_formats(snapshot: Snapshot, op: Op, old: Module) -> HistoryEvent:
-    """No diff crosses formats, but a translation keeps source locations, and lmhlo the HLO's names."""
-    source = op.source
-    related = [other for other in old.walk() if source and (other.source == source or source.name in other.node.names)]
-    alike = [other for other in related if other.category == op.category] or related[-1:]
-    # A loop in the model gives many operations one source: the k-th stands for the k-th.
-    place = (
-        [own for own in op.module.walk() if own.name == op.name and own.source == source].index(op)
-        if len(alike) > 1
-        else 0
-    )
-    earlier = alike[min(place, len(alike) - 1)] if alike else None
-    return HistoryEvent(snapshot, op, f"translated from {earlier.name if earlier else old.format}", earlier)
-
-
-def history_rows(snapshot: Snapshot, op: Op) -> list[tuple[object, ...]]:
-    """The passes that touched it, earliest first."""
-    return [step.row() for step in Tracer().steps(snapshot, op) if step.event][::-1]
+def _why_it_stops(transition: Transition) -> str:
+    if transition.step.translated:
+        return f"translated from {transition.old.format}"
+    return CREATED if transition.old.complete else "created, or its origin could not be read"

@@ -18,6 +18,8 @@ from irparse.knowledge.formats import format_named
 from irparse.knowledge.levels import Level, level_of
 from irparse.measures.memory import footprint
 from irparse.reading.programs import empty_program, read_program, with_problem
+from irparse.run.history import COLUMNS as HISTORY_COLUMNS
+from irparse.run.history import Tracer
 from irparse.text import plural, printable
 from irparse.views.memory import Memory
 from irparse.views.module import Module
@@ -325,9 +327,13 @@ class Snapshot:
 
     def history(self, op: Op) -> "pandas.DataFrame":
         """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""
-        from irparse.run import frames, history
+        from irparse.run import frames
 
-        return frames.frame(history.COLUMNS, history.history_rows(self, op))
+        return frames.frame(HISTORY_COLUMNS, [event.row() for event in self._tracer.story(self, op)])
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer()
 
     @property
     def credited_pass(self) -> str:

@@ -1,0 +1,1 @@
+"""Which operation of one module each operation of the next came from."""

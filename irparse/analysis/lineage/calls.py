@@ -1,0 +1,99 @@
+"""A module's functions and who calls them. An operation in a shared function is one thing for each call."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from irparse.graph.program import Address, Program
+from irparse.graph.site import Site
+from irparse.knowledge.lineage import clues_for
+from irparse.measures.facts import facts_of
+from irparse.measures.roots import roots, uncalled
+
+Path = tuple[Address, ...]
+"""Calls, outermost first, and then an operation in what the last one calls. The outer calls may be left out."""
+
+MOST_CALLS = 512
+"""Calls of calls multiply. No more than this many calls of one function are told apart."""
+DEEPEST_CALL = 32
+
+
+class Calls:
+    """The call graph of a program, between its parts."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.facts = facts_of(program)
+        self.clues = clues_for(program.format)
+        self._callees: dict[int, dict[int, list[int]]] = {}
+
+    def site(self, address: Address) -> Site:
+        """The operation at an address."""
+        return Site(self.program, *address)
+
+    @cached_property
+    def names(self) -> list[tuple[str, int]]:
+        """For each part, its symbol, and how many earlier parts have the same."""
+        seen: Counter[str] = Counter()
+        names = [("", -1)]
+        for piece in self.program.pieces[1:]:
+            symbol = piece.nodes[0].symbol
+            names.append((symbol, seen[symbol]))
+            seen[symbol] += 1
+        return names
+
+    @cached_property
+    def parts(self) -> dict[tuple[str, int], int]:
+        """The part that has each of `names`."""
+        return {name: part for part, name in enumerate(self.names) if part}
+
+    def callees(self, part: int) -> dict[int, list[int]]:
+        """For each operation of a part that runs other parts, those."""
+        if part not in self._callees:
+            found = {
+                index: parts
+                for index, sites in self.facts.calls(part).items()
+                if (parts := [site.part for site in sites if site.part not in (0, part)])
+            }
+            for index, meaning in enumerate(self.facts.meanings(part)):
+                if meaning.category == "call" and index not in found:
+                    name = self.clues.launched(self.site((part, index)))
+                    if name and (callee := self.parts.get((name, 0), part)) != part:
+                        found[index] = [callee]
+            self._callees[part] = found
+        return self._callees[part]
+
+    @cached_property
+    def callers(self) -> dict[int, list[Address]]:
+        """For each part that is called, the calls."""
+        callers: dict[int, list[Address]] = {}
+        for part in range(len(self.program.pieces)):
+            for index, callees in sorted(self.callees(part).items()):
+                for callee in dict.fromkeys(callees):
+                    callers.setdefault(callee, []).append((part, index))
+        return callers
+
+    @cached_property
+    def has_sources(self) -> bool:
+        """Whether the text places any operation in the model."""
+        return any(node.loc for piece in self.program.pieces for node in piece.nodes)
+
+    def contexts(self) -> Iterator[tuple[Path, int]]:
+        """Each part that can run, once for each chain of calls that reaches it."""
+        dead = set(uncalled(self.facts)) - set(roots(self.facts))
+        starts = (part for part in range(len(self.program.pieces)) if part not in self.callers)
+        waiting: list[tuple[Path, int]] = [((), part) for part in starts if not part or part not in dead]
+        reached: Counter[int] = Counter()
+        for calls, part in waiting:
+            yield calls, part
+            for index, callees in sorted(self.callees(part).items()) if len(calls) < DEEPEST_CALL else ():
+                for callee in callees:
+                    if reached[callee] < MOST_CALLS and all(callee != outer for outer, _ in calls):
+                        reached[callee] += 1
+                        waiting.append(((*calls, (part, index)), callee))
+
+
+def calls_of(program: Program) -> Calls:
+    """Made once for each program."""
+    calls: Calls = program.memo.get("lineage") or program.memo.setdefault("lineage", Calls(program))
+    return calls

@@ -1,0 +1,324 @@
+"""Finds the origin of each item of a function: from what the text says, then from structure, and else not at all.
+
+The diff's matcher wants a short diff, and pairs whatever looks alike. This one wants no false pair.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from irparse.analysis.lineage.evidence import PLUMBING, can_become, contradicts, same_source
+from irparse.analysis.lineage.items import Item, Unfolded, inside
+from irparse.knowledge.lineage import Names
+from irparse.measures.facts import Facts
+from irparse.measures.work import NO_WORK, work_of
+
+Key = Callable[[Item], Hashable]
+"""Items with equal keys are alike. One whose key is None is like no other."""
+Bindings = Mapping[str, Sequence[str]]
+
+_WIDE = 64
+"""Values with more users than this lead nowhere, which keeps the work linear."""
+
+
+class How(Enum):
+    """The tie between an operation and its origin."""
+
+    SAME = auto()
+    """It is that operation, or a copy of it."""
+    MADE_FROM = auto()
+    AROUND = auto()
+    """It is a new fusion, call or function, and its origin is the main operation that went into it."""
+    GENERATED = auto()
+    """It is generated code, and its origin is the whole kernel."""
+
+
+class Match(NamedTuple):
+    """The origin of an item."""
+
+    old: Item
+    how: How
+    inferred: bool
+
+
+def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        if (found := key(item)) is not None:
+            groups.setdefault(found, []).append(item)
+    return groups
+
+
+def _both(first: Key, second: Key) -> Key:
+    return lambda item: None if (found := first(item)) is None else (found, second(item))
+
+
+def _result_name(item: Item) -> str | None:
+    names = item.site.node.names
+    return names[0] if names and not names[0].isdecimal() else None
+
+
+def _form(item: Item) -> Hashable:
+    return item.form
+
+
+def _kind(item: Item) -> Hashable:
+    return item.kind
+
+
+def _typed_kind(item: Item) -> Hashable:
+    return item.kind, item.site.type.shape
+
+
+def _category(item: Item) -> Hashable:
+    return item.category
+
+
+_SOURCES: tuple[Key, ...] = (
+    lambda item: item.full_name and (item.full_name, item.frame),
+    lambda item: item.full_name,
+    lambda item: item.own_name,
+    lambda item: item.frame,
+)
+_LOOKS: tuple[Key, ...] = (
+    lambda item: (item.tree, item.label, item.own_name),
+    lambda item: (item.shape, item.label) if item.children else None,
+    lambda item: (item.form, item.label, item.own_name),
+    _typed_kind,
+    _kind,
+)
+
+
+class Matcher:
+    """`matches` holds the result."""
+
+    def __init__(self, old: Unfolded, new: Unfolded) -> None:
+        self.matches: dict[Item, Match] = {}
+        self._old, self._new = old, new
+        self._taken: set[Item] = set()
+        self._fresh: deque[Item] = deque()
+        self._owners: deque[Item] = deque()
+
+    def by_bindings(self, bindings: Bindings) -> None:
+        """The compiler's own record of what each result became."""
+        olds = {name: item for item in self._old.items for name in item.site.node.names}
+        origins = {made: olds[name] for name, names in bindings.items() if name in olds for made in names}
+        for item in self._new.items:
+            if old := origins.get(_result_name(item) or ""):
+                self._link(item, old)
+
+    def by_lasting_names(self) -> None:
+        """Where a name is given only once."""
+        self._pair_unique(self._old.items, self._new.items, _both(_result_name, _kind), trusted=True)
+
+    def by_names_in_sources(self) -> None:
+        """A translation may give each operation the name of the result that it was made from as its source."""
+        olds = _grouped(self._old.items, _result_name)
+        for item in self._free(self._new.items):
+            named = olds.get(item.own_name, ())
+            if len(named) == 1 and can_become(named[0], item):
+                self._link(item, named[0])
+
+    def by_unique_sources(self) -> None:
+        """Where one operation of a sort has a source on each side."""
+        for look in (_form, _typed_kind):
+            for source in _SOURCES:
+                self._pair_unique(self._old.items, self._new.items, _both(source, look))
+
+    def by_structure(self, *, unsure: bool) -> None:
+        """Outward from what is certain. With `unsure`, looks alone give only inferred pairs."""
+        olds, news = ([i for i in side.items if not i.site.form.inline] for side in (self._old, self._new))
+        self._pair_unique(self._old.tops, self._new.tops, lambda item: (item.kind, item.site.node.symbol))
+        self._pair_unique(self._old.tops, self._new.tops, _kind)
+        if not unsure:
+            for look in _LOOKS[:3]:
+                self._pair_unique(olds, news, look)
+        self._spread(into_bodies=False)
+        for look in _LOOKS[:2]:
+            self._pair_in_order([i for i in olds if i.children], [i for i in news if i.children], look, unsure=unsure)
+        self._spread()
+        for look in _LOOKS[:4]:
+            self._pair_in_order(olds, news, look, unsure=unsure)
+            self._spread()
+        self._pair_in_order(self._old.items, self._new.items, _LOOKS[2], unsure=True)
+        self._spread()
+
+    def by_kept_names(self) -> None:
+        """What has the name and type of an operation that is gone was lowered from it."""
+        olds, news = ([item for item in side.items if len(item.path) == 1] for side in (self._old, self._new))
+        self._pair_unique(olds, news, _both(_result_name, lambda item: item.site.type.shape))
+
+    def by_place(self, *, copies: bool) -> None:
+        """A new operation that feeds what an old one fed took its place. With `copies`, only if their sources agree."""
+        waiting = [item for item in self._new.items if item in self.matches]
+        while waiting:
+            user = waiting.pop()
+            old_user, how, inferred = self.matches[user]
+            if len(user.operands) != len(old_user.operands):
+                continue
+            for (new, new_slot), (old, old_slot) in zip(user.operands, old_user.operands, strict=True):
+                if not new or not old or new in self.matches or isinstance(new_slot, str) or isinstance(old_slot, str):
+                    continue
+                agree = same_source(new, old)
+                fits = agree and (new.form == old.form or old not in self._taken) if copies else old not in self._taken
+                if fits and can_become(old, new) and not contradicts(new, old):
+                    self._link(new, old, inferred or not (agree or how is How.SAME))
+                    waiting.append(new)
+
+    def by_shared_sources(self) -> None:
+        """One operation can become several, and a loop in the model gives many operations one source."""
+        used: Counter[Hashable] = Counter()
+        gone = self._untaken(self._old.items)
+        for number, look in enumerate((_form, _kind, _category, lambda _: True)):
+            for olds in (gone, self._old.items):
+                for source in _SOURCES:
+                    key = _both(source, look)
+                    news = [item for item in self._free(self._new.items) if not item.bodies and source(item)]
+                    groups = _grouped(olds, key) if news else {}
+                    for new in news:
+                        group = groups.get(found := key(new), [])
+                        if number >= 2:
+                            group = [old for old in group[:_WIDE] if can_become(old, new) and not old.bodies]
+                        if group and not contradicts(new, old := group[used[found, new.kind] % len(group)]):
+                            used[found, new.kind] += 1
+                            self._link(new, old, len(group) > 1)
+
+    def by_holders(self, facts: Facts) -> None:
+        """A new kernel stands for the main operation that went into it, or else comes from what its call replaced."""
+        for item in reversed(self._new.items):
+            if item not in self.matches and (item.bodies or item.site.form.function):
+                self._around(item, facts)
+        for item in self._new.items:
+            match = self.matches.get(item)
+            if match and match.how is How.MADE_FROM and match.old.category not in PLUMBING:
+                for inner in (*item.bodies, *item.children):
+                    if inner not in self.matches and not contradicts(inner, match.old):
+                        self.matches[inner] = match
+
+    def _around(self, holder: Item, facts: Facts) -> None:
+        def weight(item: Item) -> tuple[bool, int, int]:
+            work = work_of(facts, item.site.part).totals.get(item.site.index, NO_WORK)
+            return item.category not in PLUMBING, work.matmul_flops, work.flops
+
+        moved = [i for i in inside(holder) if (match := self.matches.get(i)) and match.how is not How.AROUND]
+        moved = [item for item in moved if not contradicts(holder, self.matches[item].old)]
+        if moved and weight(main := max(reversed(moved), key=weight))[0]:
+            self.matches[holder] = self.matches[main]._replace(how=How.AROUND)
+
+    def _free(self, news: Iterable[Item]) -> list[Item]:
+        return [item for item in news if item not in self.matches]
+
+    def _untaken(self, olds: Iterable[Item]) -> list[Item]:
+        return [item for item in olds if item not in self._taken]
+
+    def _link(self, new: Item, old: Item, inferred: bool = False) -> None:
+        self.matches[new] = Match(old, How.SAME if new.kind == old.kind else How.MADE_FROM, inferred)
+        self._taken.add(old)
+        self._fresh.append(new)
+
+    def _pair(self, new: Item, old: Item, inferred: bool) -> None:
+        """If both are free and nothing speaks against it. Bodies of one shape are paired with them."""
+        waiting = [(new, old)]
+        while waiting:
+            new, old = waiting.pop()
+            if new not in self.matches and old not in self._taken and not contradicts(new, old):
+                self._link(new, old, inferred)
+                if new.tree == old.tree or (new.shape == old.shape and not new.site.form.function):
+                    waiting += zip(new.children, old.children, strict=False)
+
+    def _pair_unique(
+        self, olds: Iterable[Item], news: Iterable[Item], key: Key, *, trusted: bool = False, inferred: bool = False
+    ) -> None:
+        groups = _grouped(self._free(news), key)
+        for found, own in _grouped(self._untaken(olds), key).items() if groups else ():
+            if len(own) == len(groups.get(found, ())) == 1 and can_become(own[0], new := groups[found][0]):
+                if trusted or (new.site.form.function and new not in self.matches):
+                    self._link(new, own[0], inferred)
+                else:
+                    self._pair(new, own[0], inferred)
+
+    def _pair_in_order(self, olds: list[Item], news: list[Item], key: Key, *, unsure: bool) -> None:
+        """The k-th is the k-th where none came or went. That is a choice unless all else kept its order too."""
+        free = self._free(news)
+        groups = _grouped(self._untaken(olds), key) if free else {}
+        pairs = {
+            new: old
+            for found, own in _grouped(free, key).items()
+            if len(groups.get(found, ())) == len(own)
+            for new, old in zip(own, groups[found], strict=True)
+        }
+        if not pairs:
+            return
+        places = {old: place for place, old in enumerate(olds)}
+        origins = (pairs.get(new) or (new in self.matches and self.matches[new].old) for new in news)
+        order = [places[old] for old in origins if old and old in places and old.category not in PLUMBING]
+        shuffled = order != sorted(order)
+        for new in free:
+            if new in pairs:
+                self._pair(new, pairs[new], unsure or (shuffled and len(groups[key(new)]) > 1))
+
+    def _spread(self, *, into_bodies: bool = True) -> None:
+        while self._fresh or (into_bodies and self._owners):
+            if self._fresh:
+                self._spread_from(self._fresh.popleft())
+                continue
+            new = self._owners.popleft()
+            old, _, inferred = self.matches[new]
+            olds, news = ([i for i in (*o.children, *o.bodies) if not i.site.form.inline] for o in (old, new))
+            for look in _LOOKS:
+                self._pair_in_order(olds, news, look, unsure=inferred)
+
+    def _spread_from(self, new: Item) -> None:
+        old, _, inferred = self.matches[new]
+        if new.children or new.bodies:
+            self._owners.append(new)
+        even = len(new.operands) == len(old.operands)
+        # Where indices come or go, the last operand is still the value.
+        operands = zip(new.operands, old.operands, strict=True) if even else zip(new.operands[-1:], old.operands[-1:], strict=False)
+        for (a, slot), (b, _) in operands:
+            if a and b and isinstance(slot, int) and a.kind == b.kind and (a.form == b.form or not _passes_on(a, b)):
+                self._pair(a, b, inferred)
+        if new.users and old.users and len(new.users) + len(old.users) <= _WIDE:
+            slots = dict((*new.users, *old.users))
+            for look in (_form, _kind):
+                users = (dict.fromkeys(user for user, _ in item.users if _is_work(user, item)) for item in (old, new))
+                self._pair_unique(next(users), next(users), _both(look, slots.get), inferred=inferred)
+        a, b = new.parent, old.parent
+        if a and b and a.kind == b.kind and (a.form == b.form or a.site.form.function):
+            self._pair(a, b, inferred)
+
+
+def _is_work(user: Item, used: Item) -> bool:
+    """Index expressions use a loop's variable wherever they are, and so are not known by it."""
+    return not (user.site.form.inline and (used.children or used.category in PLUMBING))
+
+
+def _passes_on(new: Item, old: Item) -> bool:
+    """Whether one only stands in front of the other's like: then it was inserted or deleted, and is not the other."""
+    return any(given and given.form == b.form for a, b in ((new, old), (old, new)) for given, _ in a.operands)
+
+
+def match(
+    old: Unfolded, new: Unfolded, facts: Facts, names: Names, bindings: Bindings | None, *, translated: bool
+) -> dict[Item, Match]:
+    """The origins of the new items. `facts` are those of the new program."""
+    matcher = Matcher(old, new)
+    if bindings is not None:
+        matcher.by_bindings(bindings)
+        return matcher.matches
+    if translated:
+        matcher.by_names_in_sources()
+    elif names is Names.LASTING:
+        matcher.by_lasting_names()
+    matcher.by_unique_sources()
+    if not (translated and facts.level.generated):
+        matcher.by_structure(unsure=translated)
+    if names is Names.KEPT_BY_LOWERING and not translated:
+        matcher.by_kept_names()
+    matcher.by_place(copies=True)
+    matcher.by_shared_sources()
+    if not translated:
+        matcher.by_place(copies=False)
+    matcher.by_holders(facts)
+    return matcher.matches

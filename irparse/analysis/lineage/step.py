@@ -1,0 +1,191 @@
+"""The way back from the operations of one module to those of the module before it."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from irparse.analysis.lineage.calls import DEEPEST_CALL, Calls, Path, calls_of
+from irparse.analysis.lineage.items import Item, Unfolded
+from irparse.analysis.lineage.matcher import Bindings, How, Match, match
+from irparse.graph.program import Address, Program
+from irparse.knowledge.lineage import Names
+from irparse.text import shorten
+
+_REST = 0
+"""Stands for what lies outside functions, with the uncalled functions that only one module has."""
+
+
+class Link(NamedTuple):
+    """Where an operation came from."""
+
+    path: Path
+    how: How = How.SAME
+    inferred: bool = False
+    """It was a choice among equals."""
+    change: str = ""
+    """What happened to an operation that is still the same one."""
+
+
+class Step:
+    """Functions of one name are matched when they are first asked about, and each only once."""
+
+    def __init__(self, old: Program, new: Program, bindings: Bindings | None = None) -> None:
+        self.old, self.new = calls_of(old), calls_of(new)
+        self.translated = old.format != new.format
+        self._bindings = bindings
+        self._links: dict[int, dict[Path, Link | None]] = {}
+
+    def back(self, path: Path) -> Link | None:
+        """None if the operation is new, or nothing shows where it came from."""
+        if self.old is self.new:
+            return Link(path)
+        path, guessed = self._from_a_known_function(path)
+        link = self._walk(path) or self._generated(path)
+        return link._replace(inferred=True) if link and guessed else link
+
+    def _counterpart(self, part: int) -> int | None:
+        if self.translated or self._bindings is not None:
+            return None
+        return self.old.parts.get(self.new.names[part])
+
+    def _from_a_known_function(self, path: Path) -> tuple[Path, bool]:
+        """A new function is known only by its calls. If none is given, the first of several is a guess."""
+        guessed = False
+        while (part := path[0][0]) and self._counterpart(part) is None and len(path) < DEEPEST_CALL:
+            callers = self.new.callers.get(part)
+            if not callers or self.kernel_behind(part):
+                break
+            path, guessed = (callers[0], *path), guessed or len(callers) > 1
+        return path, guessed
+
+    def _walk(self, path: Path) -> Link | None:
+        """Through each function on the path that both modules have."""
+        starts = [0, *(at for at in range(1, len(path)) if self._starts_anew(path, at))]
+        outer: Link | None = None
+        for start, end in zip(starts, [*starts[1:], len(path)], strict=True):
+            link = self._within(path[start:end])
+            if link and outer and link.path[0][0] in self.old.callees(outer.path[-1][0]).get(outer.path[-1][1], ()):
+                link = link._replace(path=outer.path + link.path, inferred=link.inferred or outer.inferred)
+            outer = link
+        return outer
+
+    def _starts_anew(self, path: Path, at: int) -> bool:
+        if self._counterpart(path[at][0]) is None:
+            return False
+        starts = (start for start in range(at) if not start or self._counterpart(path[start][0]) is not None)
+        return not any(path[start : at + 1] in self._matched(path[start][0]) for start in starts)
+
+    def _within(self, path: Path) -> Link | None:
+        part, index = path[0]
+        other = self._counterpart(part)
+        if other is not None and len(path) == 1 and self.old.program.pieces[other] is self.new.program.pieces[part]:
+            return Link(((other, index),))
+        return self._matched(part).get(path)
+
+    def _matched(self, part: int) -> dict[Path, Link | None]:
+        other = self._counterpart(part)
+        unit = _REST if other is None else part
+        if unit not in self._links:
+            if other is not None and self.old.program.pieces[other] is self.new.program.pieces[part]:
+                self._links[unit] = {}
+            else:
+                self._links[unit] = self._match(*self._rest()) if other is None else self._match([other], [part])
+        return self._links[unit]
+
+    @cached_property
+    def _unshared(self) -> tuple[set[int], set[int]]:
+        """The functions that only the old module has, and those that only the new one has."""
+        shared = {part: other for part in self.new.parts.values() if (other := self._counterpart(part)) is not None}
+        return set(self.old.parts.values()) - set(shared.values()), set(self.new.parts.values()) - set(shared)
+
+    def _rest(self) -> tuple[list[int], list[int]]:
+        gone, made = self._unshared
+        olds, news = [0, *sorted(gone - set(self.old.callers))], [0, *sorted(made - set(self.new.callers))]
+        if news[1:] and not olds[1:]:
+            # Code that was outlined into a function that nothing is seen to call can be known by its sources.
+            kept = {id(piece) for piece in self.new.program.pieces}
+            changed = [part for part in self.old.parts.values() if id(self.old.program.pieces[part]) not in kept]
+            olds += changed if self.new.has_sources else ()
+        return olds, news
+
+    def _match(self, olds: list[int], news: list[int]) -> dict[Path, Link | None]:
+        # A function is opened where only one side calls it, since it may have been inlined or outlined.
+        gone, made = self._unshared
+        old_calls, new_calls = _called(self.old, olds, gone), _called(self.new, news, made)
+        gone = gone | {self.old.parts[name] for name in old_calls - new_calls}
+        made = made | {self.new.parts[name] for name in new_calls - old_calls}
+        old = Unfolded(self.old, olds, gone, translated=self.translated)
+        new = Unfolded(self.new, news, made, translated=self.translated)
+        matches = match(old, new, self.new.facts, self.new.clues.names, self._bindings, translated=self.translated)
+        links: dict[Path, Link | None] = dict.fromkeys(item.path for item in new.items)
+        for item, (origin, how, inferred) in matches.items():
+            change = _change(item, origin, matches) if how is How.SAME and not self.translated else ""
+            links[item.path] = Link(origin.path, how, inferred, change)
+        return links
+
+    @cached_property
+    def _kernels(self) -> dict[str, Address]:
+        """What generated code can be named for: a function, or else an operation's result."""
+        program = self.old.program
+        found = {_plain(symbol): (part, 0) for (symbol, repeat), part in self.old.parts.items() if not repeat}
+        for part, piece in enumerate(program.pieces):
+            for index, node in enumerate(piece.nodes):
+                if node.names and self.old.clues.names is Names.LASTING:
+                    found.setdefault(_plain(node.names[0]), (part, index))
+        return found
+
+    def kernel_behind(self, part: int) -> Address | None:
+        """The operation or function of the old module for which a function of generated code was made."""
+        if not (part and self.translated and self.new.facts.level.generated):
+            return None
+        symbol = self.new.names[part][0]
+        names = (symbol, self.old.clues.kernel_of(symbol) or symbol)
+        return next((self._kernels[_plain(name)] for name in names if _plain(name) in self._kernels), None)
+
+    def _generated(self, path: Path) -> Link | None:
+        kernel = next(filter(None, (self.kernel_behind(part) for part, _ in reversed(path))), None)
+        return Link((kernel,), How.GENERATED) if kernel else None
+
+
+def _plain(symbol: str) -> str:
+    """Assemblers allow fewer characters in a name than compilers do."""
+    return re.sub(r"\W", "_", symbol)
+
+
+def _called(calls: Calls, parts: list[int], opened: set[int]) -> set[tuple[str, int]]:
+    """The names of the functions that some parts call, directly or through opened ones."""
+    waiting, seen = list(parts), set()
+    for part in waiting:
+        for callee in (callee for callees in calls.callees(part).values() for callee in callees):
+            if callee not in seen:
+                seen.add(callee)
+                waiting += [callee] * (callee in opened)
+    return {calls.names[part] for part in seen - opened}
+
+
+def _function_name(item: Item) -> str:
+    piece = item.site.piece
+    function = piece.functions[item.site.index]
+    return piece.nodes[function].symbol if function >= 0 else ""
+
+
+def _change(new: Item, old: Item, matches: dict[Item, Match]) -> str:
+    """In a few words; empty if the pass left it alone."""
+    a, b = old.site, new.site
+    if a.name != b.name:
+        return f"made from {a.name}"
+    details = []
+    if a.form.digest != b.form.digest:
+        if a.type.text != b.type.text:
+            details.append(f"type {shorten(a.type.text, 40) or 'none'} → {shorten(b.type.text, 40) or 'none'}")
+        details += sorted(key for key in {*a.attrs, *b.attrs} if a.attrs.get(key) != b.attrs.get(key))
+        details = details or ["operands" if len(new.operands) != len(old.operands) else "syntax"]
+    before, after = _function_name(old), _function_name(new)
+    if before != after and not b.form.function:
+        return "; ".join((f"moved from {before or 'the top level'} to {after or 'the top level'}", *details))
+    holder = matches.get(new.parent) if new.parent else None
+    if new.parent and old.parent and not b.form.function and not (holder and holder.old is old.parent):
+        outer, inner = old.parent.site.name, new.parent.site.name
+        if outer != inner:
+            return "; ".join((f"moved from {outer} to {inner}", *details))
+    return "changed: " + "; ".join(details) if details else ""

@@ -1,0 +1,46 @@
+"""What a compiler's text says of where an operation came from, besides its source locations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from irparse.graph.site import Site
+from irparse.knowledge.registry import Topic
+
+
+class Names(Enum):
+    """How much the name of a result tells from one pass to the next."""
+
+    NOISE = auto()
+    KEPT_BY_LOWERING = auto()
+    """What replaces an operation in its function takes its name, but a pass may also number values anew."""
+    LASTING = auto()
+    """It is unique in the module, and is never given to an unrelated operation."""
+
+
+def _nothing(_: object) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Clues:
+    """The evidence that some formats offer."""
+
+    formats: tuple[str, ...] = ()
+    names: Names = Names.NOISE
+    parameter: Callable[[Site], int | None] = _nothing
+    """Which argument of its function an operation stands for, where parameters are operations."""
+    label: Callable[[Site], str | None] = _nothing
+    """A name that passes keep on an operation with a body. What lies under another label is something else."""
+    launched: Callable[[Site], str | None] = _nothing
+    """The function that an operation runs, where it names that by a string and not by a symbol."""
+    kernel_of: Callable[[str], str | None] = _nothing
+    """For a function of code that was generated from these formats, the name of the kernel that it is part of."""
+
+
+LINEAGE: Topic[Clues] = Topic("lineage")
+
+
+def clues_for(format: str) -> Clues:
+    """Those of a format, which may be none."""
+    return next((clues for clues in LINEAGE if format in clues.formats), Clues())
