@@ -78,7 +78,7 @@ def test_the_columns_of_the_frames(tvm_run):
     ("arguments", "keys"),
     [
         ("passes xla_mlp", "timeline snapshot pass_name when depth scope level ops added removed changed moved summary credit undoes seconds complete path line"),
-        ("find xla_mlp hlo.dot", "timeline pass_name name function type path line source text"),
+        ("find xla_mlp hlo.dot", "timeline pass_name name function type path line source text scope inferred"),
         ("unlowered logs/tvm_failure.log", "name function lowered_by path line text"),
         ("diff xla_mlp --pass fusion", "complete summary counts changes"),
         ("compare xla_mlp xla_mlp", "first_divergence modules only_in_a only_in_b"),

@@ -127,6 +127,10 @@ def build_parser() -> argparse.ArgumentParser:
     blame.flag("--history", "follow each match in one snapshot back to the model instead")
     blame.flag("--all", "include nested compilations")
 
+    follow = command("follow", "follow:follow", "the kernels that an operation or a line of the model ends in")
+    follow.reads().picks_snapshot().prints().add("selector", metavar="SELECTOR")
+    follow.flag("--all", "list every match, however many")
+
     command(
         "unlowered", "queries:unlowered", "list the Relax operators that TVM's code generation will reject"
     ).reads().picks_snapshot().prints()

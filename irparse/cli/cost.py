@@ -73,7 +73,7 @@ def cost(options: Namespace) -> int:
     with collector_paused():
         if pair:
             snapshots = list(pair)
-            costs = [Cost(s.whole_module.facts, profiles[at] if profiles else None) for at, s in enumerate(pair)]
+            costs = [Cost(s.whole_module.sources, profiles[at] if profiles else None) for at, s in enumerate(pair)]
             table = cost_changes(costs[0], costs[1], options.by)
         else:
             snapshot, found = _first_that_fits(subjects.candidates(subjects.runs[0]), profiles[0] if profiles else None)
@@ -99,7 +99,7 @@ def _first_that_fits(candidates: list[Snapshot], profile: Profile | None) -> tup
     refusals = []
     for snapshot in candidates:
         try:
-            return snapshot, Cost(snapshot.whole_module.facts, profile)
+            return snapshot, Cost(snapshot.whole_module.sources, profile)
         except OtherProgram as refusal:
             refusals.append(refusal)
     raise refusals[0]

@@ -24,12 +24,27 @@ from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
 from irparse.views.op import Op
 
-_FIND_COLUMNS = ("timeline", "pass_name", "name", "function", "type", "path", "line", "source", "text")
+_FIND_COLUMNS = (
+    "timeline",
+    "pass_name",
+    "name",
+    "function",
+    "type",
+    "path",
+    "line",
+    "source",
+    "text",
+    "scope",
+    "inferred",
+)
 _UNLOWERED_COLUMNS = ("name", "function", "lowered_by", "path", "line", "text")
 _HISTORIES = 20
+INFERRED = " ~"
+"""Follows what is inferred in a table."""
 
 
 def show(options: Namespace) -> int:
+    """Print the IR of one snapshot."""
     module = one_snapshot(open_run(options.path, options), options).module
     text = module.text
     if options.function:
@@ -60,6 +75,7 @@ def _searched(run: Run, options: Namespace, dialects: set[str]) -> list[Snapshot
 
 
 def find(options: Namespace) -> int:
+    """List the matches in the named snapshot, or else at the end of each module."""
     dialects = dialects_named(options.selector)
     run = open_run(options.path, options)
     snapshots = _searched(run, options, dialects)
@@ -67,21 +83,17 @@ def find(options: Namespace) -> int:
     if options.format != "table":
         rows = [
             (s.timeline.name, s.label, op.name, op.function_name, op.type.text, op.location.file, op.location.line,
-             op.source and str(op.source), op.statement)
+             op.source and str(op.source), op.statement, op.scope, op.attribution.inferred)
             for s, ops in found
             for op in ops
         ]  # fmt: skip
         terminal.emit(options.format, _FIND_COLUMNS, rows)
-    for snapshot, ops in found if options.format == "table" else ():
-        for file, own in groupby(ops, lambda op: op.location.file):
-            table = [
-                (str(op.location.line), op.name, op.function_name, shorten(op.type.text, 40), _source(op)) for op in own
-            ]
-            say(
-                styled(snapshot.timeline.name, "bold"),
-                f", {snapshot.title}: {plural(len(table), 'match')} in {file}",
-            )
-            terminal.show_table(("line", "operation", "function", "type", "source"), table, right=("line",))
+    else:
+        for snapshot, ops in found:
+            for file, own in groupby(ops, lambda op: op.location.file):
+                _show_matches(snapshot, file, list(own))
+        marked = any(op.attribution.inferred for _, ops in found for op in ops)
+        explain_inferred(marked, "the source is that of a neighbour, or of one among equals")
     if not any(ops for _, ops in found):
         where = snapshots[0].title if len(snapshots) == 1 else "at the end of any module"
         elsewhere = " `irparse blame` looks at every pass." * (len(run.snapshots) > 1)
@@ -90,56 +102,84 @@ def find(options: Namespace) -> int:
     return 0
 
 
-def _source(op: Op) -> str:
+def _show_matches(snapshot: Snapshot, file: str | None, ops: list[Op]) -> None:
+    say(styled(snapshot.timeline.name, "bold"), f", {snapshot.title}: {plural(len(ops), 'match')} in {file}")
+    rows = [
+        (str(op.location.line), op.name, op.function_name, shorten(op.type.text, 40),
+         short_source(op) + INFERRED * op.attribution.inferred, op.scope)
+        for op in ops
+    ]  # fmt: skip
+    columns = ("line", "operation", "function", "type", "source", "layer")[: 5 + any(row[5] for row in rows)]
+    terminal.show_table(columns, [row[: len(columns)] for row in rows], right=("line",))
+
+
+def short_source(op: Op) -> str:
+    """The user's file, without its directories, and line. `[source=...]` takes this too."""
     source = op.source
-    return (
-        ""
-        if source is None
-        else f"{source.file.rpartition('/')[2]}:{source.line}"
-        if source.file
-        else source.name or ""
-    )
+    if source is None or not source.file:
+        return (source and source.name) or ""
+    file = source.file.replace("\\", "/").rpartition("/")[2]
+    return f"{file}:{source.line}" if source.line else file
+
+
+def explain_inferred(any_marked: bool, meaning: str) -> None:
+    """The legend under a table."""
+    if any_marked:
+        say(styled(f"{INFERRED.strip()} inferred: {meaning}", "dim"))
 
 
 def histories(options: Namespace) -> int:
     """`blame --history`."""
     dialects = dialects_named(options.selector)
     run = open_run(options.path, options)
-    return _histories(run, _searched(run, options, dialects), options)
-
-
-def _histories(run: Run, snapshots: list[Snapshot], options: Namespace) -> int:
-    tracer = history.Tracer()
+    snapshots = _searched(run, options, dialects)
     ops = [(snapshot, op) for snapshot in snapshots for op in snapshot.whole_module.find(options.selector)]
     limit = _HISTORIES if options.format == "table" and not options.all else len(ops)
-    stories = [(op, [step for step in tracer.steps(snapshot, op) if step.event][::-1]) for snapshot, op in ops[:limit]]
+    tracer = history.Tracer()
+    stories = [(op, tracer.story(snapshot, op)) for snapshot, op in ops[:limit]]
     if options.format != "table":
-        terminal.emit(
-            options.format,
-            ("match", *history.COLUMNS),
-            [(n, *step.row()) for n, (_, steps) in enumerate(stories) for step in steps],
-        )
-    for op, steps in stories if options.format == "table" else ():
-        say(styled(op.name, "bold"), f" at {short_place(run, op.location)}")
-        table = [(str(s.snapshot.index), s.credit, s.op.name, str(s.op.location.line), s.event) for s in steps]
-        terminal.show_table(("#", "pass", "operation", "line", "what happened"), table, right=("#", "line"))
-        if source := next((s for step in steps if (s := step.op.source) and s.file), op.source):
-            say("from ", styled(source, "bold"))
-        say()
-    if len(ops) > limit or not ops:
-        terminal.warn(
-            f"{len(ops) - limit:,} more matches (--all)"
-            if ops
-            else f"no match.{spelling_hint(options.selector, snapshots)}"
-        )
+        rows = [(number, *step.row()) for number, (_, steps) in enumerate(stories) for step in steps]
+        terminal.emit(options.format, ("match", *history.COLUMNS), rows)
+    else:
+        marks = [_show_story(run, op, steps) for op, steps in stories]
+        explain_inferred(any(marks), "a choice among equals, or the source of a neighbour")
+    if len(ops) > limit:
+        terminal.warn(f"{len(ops) - limit:,} more matches (--all)")
+    elif not ops:
+        terminal.warn(f"no match.{spelling_hint(options.selector, snapshots)}")
     warn_of_damage(snapshot.whole_module for snapshot in snapshots)
     return 0
 
 
+def _show_story(run: Run, op: Op, steps: list[history.HistoryEvent]) -> bool:
+    """Return whether anything is marked as inferred."""
+    say(styled(op.name, "bold"), f" at {short_place(run, op.location)}")
+    table = [
+        (str(s.snapshot.index), s.credit, s.op.name, str(s.op.location.line), s.event + INFERRED * s.inferred)
+        for s in steps
+    ]
+    terminal.show_table(("#", "pass", "operation", "line", "what happened"), table, right=("#", "line"))
+    if steps[0].event != history.FIRST:
+        say(f"stops at #{steps[0].snapshot.index}: nothing ties it to an earlier operation")
+    # The pass that chose among equals may have left the operation its own source.
+    sources = [source for each in (op, *(step.op for step in steps)) if (source := each.source)]
+    source = min(sources, key=lambda own: (not own.file, own.inferred), default=None)
+    inferred = any(step.inferred for step in steps)
+    if source:
+        guessed = source.inferred or (inferred and source != op.source)
+        say("from ", styled(source, "bold"), INFERRED * guessed)
+        inferred |= guessed
+    say()
+    return inferred
+
+
 def unlowered(options: Namespace) -> int:
-    snapshots = [s for s in _searched(open_run(options.path, options), options, {"relax"}) if s.level == "Relax"]
+    """List the operators that code generation will reject."""
+    levels = lowering.checked_levels()
+    searched = _searched(open_run(options.path, options), options, lowering.checked_dialects())
+    snapshots = [snapshot for snapshot in searched if snapshot.level in levels]
     if not snapshots:
-        raise Error(f"{options.path}: there is no Relax to look at")
+        raise Error(f"{options.path}: there is no {' or '.join(levels)} to look at")
     found = [entry for snapshot in snapshots for entry in lowering.unlowered(snapshot.module)]
     if options.format != "table":
         rows = [(op.name, op.function_name, by, op.location.file, op.location.line, op.statement) for op, by in found]

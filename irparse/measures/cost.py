@@ -12,7 +12,7 @@ from irparse.measures.executions import ONCE, Execution, Runs, arithmetic_inside
 from irparse.measures.facts import Facts
 from irparse.measures.metrics import WORK_METRICS, unknown_at_level
 from irparse.measures.profile import Profile, Timings, join
-from irparse.measures.sources import NOWHERE, Attribution, sources_of
+from irparse.measures.sources import NOWHERE, Attribution, Sources
 from irparse.measures.work import NO_WORK, Figure, Work, add
 
 GROUPINGS = ("kernel", "line", "scope", "category", "collective")
@@ -63,10 +63,10 @@ def wire_bytes(exchange: Exchange, result_bytes: int) -> int | None:
 class Cost:
     """Raises `OtherProgram` if the profile does not fit."""
 
-    def __init__(self, facts: Facts, profile: Profile | None = None) -> None:
-        self.facts = facts
-        self._sources = sources_of(facts)
-        self._executions = executions(facts)
+    def __init__(self, sources: Sources, profile: Profile | None = None) -> None:
+        self.facts = facts = sources.facts
+        self._sources = sources
+        self._executions = executions(sources)
         self._hidden = _hidden_at_level(facts)
         self.timings: Timings | None = join(facts, self._executions, profile) if profile else None
         if self.timings:
@@ -163,7 +163,8 @@ class Cost:
             for at, ((site, work), fraction) in enumerate(zip(parts, _fractions(weights), strict=True)):
                 _, _, flops, matmul, _, _, unknown = whole.runs.of(work)
                 attribution = self._sources.of(site, whole.context if site.part == kernel.part else inner)
-                if whole.attribution.frame and (attribution.frame is None or attribution.inferred):
+                borrowed = attribution.inferred and self._sources.any_printed
+                if whole.attribution.frame and (attribution.frame is None or borrowed):
                     attribution = whole.attribution
                 unknown = unknown & (Figure.FLOPS | Figure.MATMUL_FLOPS) | moved
                 timing = whole.timing and Timing(whole.timing.seconds * fraction, whole.timing.calls)

@@ -8,7 +8,7 @@ from irparse.graph.site import Site
 from irparse.knowledge.meanings import Role
 from irparse.measures.facts import Facts
 from irparse.measures.roots import roots
-from irparse.measures.sources import NOWHERE, Attribution, sources_of
+from irparse.measures.sources import NOWHERE, Attribution, Sources
 from irparse.measures.work import NO_WORK, Figure, PieceWork, Work, kernel_holders, region_count, settled, work_of
 
 _MOST_CONTEXTS = 512
@@ -102,8 +102,9 @@ def _unexplained(work: PieceWork, index: int) -> int:
     return 0 if None in work.runs.get(index, ()) else ~0
 
 
-def executions(facts: Facts) -> list[Execution]:
-    program, sources = facts.program, sources_of(facts)
+def executions(sources: Sources) -> list[Execution]:
+    facts = sources.facts
+    program = facts.program
     starts = roots(facts)
     for part in starts:
         work_of(facts, part)

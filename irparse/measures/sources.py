@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from irparse.graph.location import Location, Provenance
-from irparse.graph.program import Address
+from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
 from irparse.knowledge.sources import SOURCES, Layer
 from irparse.measures.facts import Facts
@@ -27,6 +27,8 @@ class Attribution(NamedTuple):
     name: str | None = None
     layer: Layer = Layer()
     inferred: bool = False
+    calls: tuple[Address, ...] = ()
+    """Of a context in a text without sources: the calls that lead there, outermost first."""
 
     @property
     def source(self) -> Location | None:
@@ -65,7 +67,7 @@ class Sources:
     """A function's names and frames go on from those of the call that reached it, which is its context."""
 
     def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+        self.facts = facts
         self._printed: dict[str, Attribution] = {"": NOWHERE}
         self._frames: dict[int, tuple[tuple[Location, ...], Location | None]] = {}
         self._contexts: dict[Address, Attribution] = {}
@@ -84,34 +86,38 @@ class Sources:
 
     def of(self, site: Site, context: Attribution | None = None) -> Attribution:
         """Without a `context`, that of its function's first caller is taken."""
-        if not self._any_printed:
+        if not self.any_printed:
             return NOWHERE
         own = self.printed(site)
-        if own.frame is None and self._facts.meaning(site).category != "structure":
+        if own.frame is None and self.facts.meaning(site).category != "structure":
             served = next((near for near in map(self.printed, self._neighbours(site)) if near.frame), None)
             if served is None and not own.name:
                 served = next((near for near in map(self.printed, self._neighbours(site)) if near.layer.path), None)
-            if served:
-                layer = own.layer if own.layer.path else served.layer
-                own = Attribution(served.stack, served.frame, own.name or served.name, layer, inferred=True)
-        return _within(own, self._context(site) if context is None else context)
+            own = _borrowed(own, served) if served else own
+        outer = self._context(site) if context is None else context
+        if own.frame is None and outer.frame is None and self.facts.meaning(site).category != "structure":
+            # Fusions and loops give no context, but what they hold still serves them.
+            holder = next(map(self.printed, self._callers.get(_function_of(site), ())), NOWHERE)
+            own = _borrowed(own, holder) if holder.frame or (holder.layer.path and not own.name) else own
+        return _within(own, outer)
 
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """Loops, branches and fusions leave names as they are; only a call starts them anew."""
-        if self._facts.meaning(call).category == "call":
+        if self.facts.meaning(call).category == "call":
             return self.of(call, context)
         return self._context(call) if context is None else context
 
     @cached_property
-    def _any_printed(self) -> bool:
-        return any(node.loc for piece in self._facts.program.pieces for node in piece.nodes)
+    def any_printed(self) -> bool:
+        """Whether the text places any operation in the model."""
+        return any(node.loc for piece in self.facts.program.pieces for node in piece.nodes)
 
     @cached_property
     def _callers(self) -> dict[Address, list[Site]]:
         callers: dict[Address, list[Site]] = {}
-        program = self._facts.program
+        program = self.facts.program
         for part in range(len(program.pieces)):
-            for index, callees in self._facts.calls(part).items():
+            for index, callees in self.facts.calls(part).items():
                 for callee in callees:
                     callers.setdefault(callee.address, []).append(Site(program, part, index))
         return callers
@@ -133,7 +139,7 @@ class Sources:
 
     def _neighbours(self, site: Site) -> Iterator[Site]:
         """What it holds, then users and operands by distance, then what holds it."""
-        for holder in (site, *self._facts.calls(site.part).get(site.index, ())):
+        for holder in (site, *self.facts.calls(site.part).get(site.index, ())):
             inside = range(holder.index + 1, holder.piece.ends[holder.index])
             yield from map(holder.at, reversed(inside[-_MOST_NEIGHBOURS:]))
         seen = {site.address}
@@ -145,7 +151,7 @@ class Sources:
                     if near.address not in seen and len(seen) < _MOST_NEIGHBOURS:
                         seen.add(near.address)
                         yield near
-                        (ring if self._facts.meaning(near).category == "structure" else following).append(near)
+                        (ring if self.facts.meaning(near).category == "structure" else following).append(near)
             ring = following
         parent = site.parent
         for _ in range(_MOST_NEIGHBOURS):
@@ -153,16 +159,58 @@ class Sources:
                 break
             yield parent
             parent = parent.parent
-        yield from self._callers.get(_function_of(site), ())[:1]
 
     def _adjacent(self, site: Site) -> Iterator[Site]:
         piece, node = site.piece, site.node
         # A tuple of everything would tie the operation to values that it has nothing to do with.
-        if len(node.operands) > _STEPS and self._facts.meaning(site).category == "structure":
+        if len(node.operands) > _STEPS and self.facts.meaning(site).category == "structure":
             return
         for slot in range(len(node.form.types)):
             yield from map(site.at, piece.users.get((site.index, slot), ())[:_STEPS])
         yield from (site.at(holder) for holder, _ in node.operands[:_STEPS] if holder >= 0)
+
+
+class Origins(Protocol):
+    """The way from a module's operations to those of an earlier snapshot that they came from."""
+
+    def applies_to(self, program: Program) -> bool:
+        """Whether it can answer for a program."""
+
+    def attribution(self, path: tuple[Address, ...]) -> Attribution:
+        """For an operation, after the calls that reach it; `NOWHERE` if it has no origin with a source."""
+
+
+class InheritedSources(Sources):
+    """For a text without sources. A function that several calls share has other sources under each."""
+
+    def __init__(self, facts: Facts, origins: Origins) -> None:
+        super().__init__(facts)
+        self._origins = origins
+
+    def of(self, site: Site, context: Attribution | None = None) -> Attribution:
+        """Without a `context`, the first of several calls is taken, and the result is marked as inferred."""
+        calls = context.calls if context else ()
+        own = self._origins.attribution((*calls, site.address))
+        if own == NOWHERE and self.facts.meaning(site).category != "structure":
+            near = (
+                self._origins.attribution((*calls, other.address))
+                for other in self._neighbours(site)
+                if other.part == site.part
+            )
+            served = next((each for each in near if each != NOWHERE), None)
+            served = served or (self._origins.attribution(calls) if calls else NOWHERE)
+            own = _borrowed(own, served) if served != NOWHERE else own
+        return own._replace(inferred=True) if context and context.inferred and own != NOWHERE else own
+
+    def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
+        """The calls so far, and this one."""
+        outer = context or NOWHERE
+        return outer._replace(calls=(*outer.calls, call.address))
+
+
+def _borrowed(own: Attribution, served: Attribution) -> Attribution:
+    layer = own.layer if own.layer.path else served.layer
+    return Attribution(served.stack, served.frame, own.name or served.name, layer, inferred=True)
 
 
 def _function_of(site: Site) -> Address:

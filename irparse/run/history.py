@@ -123,7 +123,11 @@ class Tracer:
 
     def story(self, snapshot: "Snapshot", op: Op) -> list[HistoryEvent]:
         """The passes that touched it or in which it could not be told from its like, earliest first."""
-        steps = (s if s.event else s._replace(event="is one of several alike") for s in self.steps(snapshot, op) if s.event or s.inferred)
+        steps = (
+            s if s.event else s._replace(event="is one of several alike")
+            for s in self.steps(snapshot, op)
+            if s.event or s.inferred
+        )
         return list(steps)[::-1]
 
 

@@ -11,7 +11,7 @@ from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
 from irparse.dumps.loader import load_dump, load_files
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
-from irparse.run import blame, frames, recompiles, selection
+from irparse.run import blame, follow, frames, recompiles, selection
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import RunSnapshots
 from irparse.text import plural, printable
@@ -100,6 +100,12 @@ class Run:
     def blame(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
         """A row for each pass that added or removed operations that match."""
         return frames.frame(blame.COLUMNS, blame.blame(self.timelines_named(module), selector))
+
+    def follow(self, selector: str, *, module: str | None = None) -> "pandas.DataFrame":
+        """A row for each match and kernel that it ends in, or for the pass that removed it."""
+        timelines = [timeline for timeline in self.timelines_named(module) if module or not timeline.nested]
+        endings = follow.follow(follow.first_with_matches(timelines or self.timelines, selector), selector)
+        return frames.frame(follow.COLUMNS, [ending.row() for ending in endings])
 
     def recompiles(self, *, module: str | None = None) -> "pandas.DataFrame":
         """A row for each compilation of a function after its first, with the argument that changed."""

@@ -20,10 +20,12 @@ from irparse.measures.memory import footprint
 from irparse.reading.programs import empty_program, read_program, with_problem
 from irparse.run.history import COLUMNS as HISTORY_COLUMNS
 from irparse.run.history import Tracer
+from irparse.run.inheritance import Inheritance
 from irparse.text import plural, printable
 from irparse.views.memory import Memory
 from irparse.views.module import Module
 from irparse.views.op import Op
+from irparse.views.table import Table
 
 if TYPE_CHECKING:
     import pandas
@@ -266,6 +268,7 @@ class Snapshot:
         if module is None:
             excerpt = self.excerpt()
             module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
+            module.origins = self.inheritance
             self.hold(module)
         return module
 
@@ -288,7 +291,9 @@ class Snapshot:
     @property
     def whole_module(self) -> Module:
         """As `module`, but a function that is printed alone is put back into the last whole module."""
-        return self.links.whole() if self.links.whole else self.module
+        module = self.links.whole() if self.links.whole else self.module
+        module.origins = module.origins or self.inheritance
+        return module
 
     def comparable_with(self, earlier: "Snapshot") -> tuple[Module, Module] | None:
         """The same part of the module at an earlier snapshot and at this one. None if the dump does not hold it."""
@@ -327,9 +332,12 @@ class Snapshot:
 
     def history(self, op: Op) -> "pandas.DataFrame":
         """A row for each pass that made, moved or changed one of this snapshot's operations, earliest first."""
-        from irparse.run import frames
+        return Table(HISTORY_COLUMNS, [event.row() for event in self._tracer.story(self, op)]).to_frame()
 
-        return frames.frame(HISTORY_COLUMNS, [event.row() for event in self._tracer.story(self, op)])
+    @cached_property
+    def inheritance(self) -> Inheritance:
+        """Gives its operations the sources of their origins, if its text has none."""
+        return Inheritance(self)
 
     @cached_property
     def _tracer(self) -> Tracer:

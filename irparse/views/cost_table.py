@@ -29,9 +29,11 @@ def _kernel(module: "Module", cost: Cost, group: Group) -> Cells:
     frame, function = attribution.frame or _NOWHERE, site.piece.functions[site.index]
     line = module.line_in_file(site)
     symbol = site.piece.nodes[function].symbol if function >= 0 else ""
+    # A kernel that several lines share is shown with the dearest.
+    inferred = attribution.inferred or any(other.attribution.frame != attribution.frame for other in group.shares)
     return (
         kernel_name(site), site.name, cost.category(site), symbol or None,
-        line, attribution.scope, frame.file, frame.line, attribution.inferred,
+        line, attribution.scope, frame.file, frame.line, inferred,
     )  # fmt: skip
 
 

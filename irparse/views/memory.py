@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irparse.graph.location import Location
 from irparse.measures.liveness import Buffer
 from irparse.measures.memory import Footprint
-from irparse.measures.sources import NOWHERE, sources_of
+from irparse.measures.sources import NOWHERE
 from irparse.views.figures import html_table
 from irparse.views.table import Table
 
@@ -81,7 +81,7 @@ class Memory:
 
     def _row(self, buffer: Buffer, unsized: set[tuple[int, int]]) -> tuple[Any, ...]:
         site, module = buffer.site, self.module
-        attribution = sources_of(module.facts).of(site) if site and not site.form.function else NOWHERE
+        attribution = module.sources.of(site) if site and not site.form.function else NOWHERE
         line = module.line_in_file(site) if site else None
         frame = attribution.frame or Location()
         # An argument's name in the model says more than the compiler's spelling of it.

@@ -17,6 +17,7 @@ from irparse.measures.cost import Cost
 from irparse.measures.facts import Facts, facts_of
 from irparse.measures.memory import footprint
 from irparse.measures.profile import read_profile
+from irparse.measures.sources import InheritedSources, Origins, Sources, sources_of
 from irparse.text import plural
 from irparse.views import op_table
 from irparse.views.cost_table import cost_table
@@ -40,6 +41,9 @@ class Module:
     def __init__(self, program: Program, origin: Origin | None = None) -> None:
         self.program = program
         self.origin = origin or Origin()
+        self.origins: Origins | None = None
+        """Set by its snapshot: the way to the sources of earlier snapshots."""
+        self._inherited: dict[Facts, Sources] = {}
 
     @property
     def format(self) -> str:
@@ -94,6 +98,18 @@ class Module:
         facts: Facts = self.program.memo[key]
         return facts
 
+    @property
+    def sources(self) -> Sources:
+        """The model's lines and layers: those in its text, or if that has none, those of its operations' origins."""
+        facts = self.facts
+        printed = sources_of(facts)
+        if printed.any_printed or self.origins is None:
+            return printed
+        if facts not in self._inherited:
+            applies = self.origins.applies_to(self.program)
+            self._inherited[facts] = InheritedSources(facts, self.origins) if applies else printed
+        return self._inherited[facts]
+
     def stats(self) -> Figures:
         """Its metrics by name. One that is unknown is None."""
         return Figures(self.measures().exact)
@@ -115,7 +131,7 @@ class Module:
 
     def cost_table(self, by: str = "kernel", profile: str | os.PathLike[str] | None = None) -> Table:
         with collector_paused():
-            return cost_table(self, Cost(self.facts, None if profile is None else read_profile(profile)), by)
+            return cost_table(self, Cost(self.sources, None if profile is None else read_profile(profile)), by)
 
     def measures(self, functions: Sequence[Op] | None = None) -> metrics.Measures:
         """The metrics of the module or of some of its functions, with what is known of the unknown ones."""

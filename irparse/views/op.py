@@ -11,7 +11,7 @@ from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
 from irparse.knowledge.meanings import Meaning
-from irparse.measures.sources import Attribution, sources_of
+from irparse.measures.sources import Attribution
 from irparse.text import printable, shorten
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ class Op:
 
     @property
     def attribution(self) -> Attribution:
-        return sources_of(self.module.facts).of(self.site)
+        return self.module.sources.of(self.site)
 
     @property
     def source(self) -> Location | None:

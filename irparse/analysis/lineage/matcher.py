@@ -275,7 +275,11 @@ class Matcher:
             self._owners.append(new)
         even = len(new.operands) == len(old.operands)
         # Where indices come or go, the last operand is still the value.
-        operands = zip(new.operands, old.operands, strict=True) if even else zip(new.operands[-1:], old.operands[-1:], strict=False)
+        operands = (
+            zip(new.operands, old.operands, strict=True)
+            if even
+            else zip(new.operands[-1:], old.operands[-1:], strict=False)
+        )
         for (a, slot), (b, _) in operands:
             if a and b and isinstance(slot, int) and a.kind == b.kind and (a.form == b.form or not _passes_on(a, b)):
                 self._pair(a, b, inferred)

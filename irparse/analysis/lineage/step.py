@@ -43,6 +43,11 @@ class Step:
         link = self._walk(path) or self._generated(path)
         return link._replace(inferred=True) if link and guessed else link
 
+    def unchanged(self, part: int) -> int | None:
+        """The old part that is this very function, if there is one."""
+        other = self._counterpart(part)
+        return other if other and self.old.program.pieces[other] is self.new.program.pieces[part] else None
+
     def _counterpart(self, part: int) -> int | None:
         if self.translated or self._bindings is not None:
             return None
@@ -77,16 +82,14 @@ class Step:
 
     def _within(self, path: Path) -> Link | None:
         part, index = path[0]
-        other = self._counterpart(part)
-        if other is not None and len(path) == 1 and self.old.program.pieces[other] is self.new.program.pieces[part]:
-            return Link(((other, index),))
-        return self._matched(part).get(path)
+        other = self.unchanged(part)
+        return Link(((other, index),)) if other and len(path) == 1 else self._matched(part).get(path)
 
     def _matched(self, part: int) -> dict[Path, Link | None]:
         other = self._counterpart(part)
         unit = _REST if other is None else part
         if unit not in self._links:
-            if other is not None and self.old.program.pieces[other] is self.new.program.pieces[part]:
+            if self.unchanged(part):
                 self._links[unit] = {}
             else:
                 self._links[unit] = self._match(*self._rest()) if other is None else self._match([other], [part])

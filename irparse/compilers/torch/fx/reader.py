@@ -24,6 +24,7 @@ _SIGNATURE_END = re.compile(r"^(?:Range constraints|Symbol to range): ", re.M)
 _PARAMETER = re.compile(
     r"(?:^ ++|TensorArgument\(name=')(\w++)(?:: (?:PARAMETER|BUFFER) |'\), )target='([^'\n]*+)'", re.M
 ).findall
+_CAPTURED_LAYER = re.compile(r"  # layer: ([\w.]++)$").search
 _FRAME = re.compile(r"(.*):(\d{1,9}) in (\S*?)(?:, code: |\Z)").match
 
 _pieces: Functions[tuple[Piece, int]] = Functions()
@@ -92,4 +93,7 @@ def _locate(loc: str) -> Provenance | None:
     layer, _, comment = loc.partition("\n")
     frame = _FRAME(comment.partition("File: ")[2].partition(", code: ")[0][:4096])
     frames = (Location(frame[1], int(frame[2]), frame[3]),) if frame else ()
+    # `capture` writes the layer after the code.
+    if named := _CAPTURED_LAYER(comment):
+        layer = named[1].replace(".", "/")
     return Provenance(frames, None, layer or None) if frames or layer else None

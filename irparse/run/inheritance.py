@@ -1,0 +1,92 @@
+"""Sources for a snapshot whose text has none, from the last snapshot before it that has."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from irparse.analysis.lineage.calls import DEEPEST_CALL, Path, calls_of
+from irparse.analysis.lineage.matcher import How
+from irparse.graph.program import Program
+from irparse.measures.sources import NOWHERE, Attribution, sources_of
+from irparse.run.history import Transition, predecessor, transition_to
+from irparse.views.module import Module
+
+if TYPE_CHECKING:
+    from irparse.run.snapshot import Snapshot
+
+
+class Inheritance:
+    """Of one snapshot. Each keeps its answers for the next, so a timeline takes one step per pass and operation."""
+
+    def __init__(self, snapshot: "Snapshot") -> None:
+        self._snapshot = snapshot
+        self.found: dict[Path, Attribution] = {}
+        """The answers so far."""
+
+    def applies_to(self, program: Program) -> bool:
+        """Whether this is its whole module, and may have anything to inherit."""
+        return self._is_possible and program.text == self._snapshot.whole_module.text
+
+    @cached_property
+    def _is_possible(self) -> bool:
+        """Whether its history starts at a text with sources. No other snapshot is read to tell."""
+        first = self._snapshot.timeline.snapshots[0]
+        if self._snapshot.printed is not first.printed:
+            return first.inheritance.passes_any_on
+        earlier = predecessor(first)
+        return earlier is not None and earlier.inheritance.passes_any_on
+
+    @cached_property
+    def passes_any_on(self) -> bool:
+        """Whether it has sources, of its own or inherited."""
+        return calls_of(self._snapshot.whole_module.program).has_sources or self._is_possible
+
+    @cached_property
+    def transition(self) -> Transition | None:
+        """The way back to the snapshot before."""
+        return transition_to(self._snapshot)
+
+    def attribution(self, path: Path) -> Attribution:
+        """That of the operation's origin; `NOWHERE` if its history stops before any source."""
+        trail: list[tuple[Inheritance, Path, bool]] = []
+        heir, found = self, NOWHERE
+        while path not in heir.found and (transition := heir.transition):
+            link = transition.step.back(_with_all_calls(transition.new, path))
+            if transition.old.program is not transition.new.program:
+                trail.append((heir, path, bool(link and (link.inferred or link.how is How.GENERATED))))
+            if link is None:
+                break
+            if transition.step.old.has_sources:
+                found = _printed(transition.old, link.path)
+                break
+            heir, path = transition.since.inheritance, link.path
+        else:
+            found = heir.found.get(path, NOWHERE)
+        for heir, path, inferred in reversed(trail):
+            found = heir.found[path] = found._replace(inferred=True) if inferred and found != NOWHERE else found
+        return found
+
+
+def _with_all_calls(module: Module, path: Path) -> Path:
+    """The callers of `attribution` give the calls down to a kernel, and may leave out those inside it."""
+    if len(path) < 2:
+        return path
+    calls = calls_of(module.program)
+    (part, index), wanted = path[-2], path[-1][0]
+    routes: list[Path] = [((part, index),)]
+    seen = set()
+    for route in routes:
+        for callee in calls.callees(route[-1][0]).get(route[-1][1], ()):
+            if callee == wanted:
+                return (*path[:-2], *route, path[-1])
+            if callee not in seen and len(route) < DEEPEST_CALL:
+                seen.add(callee)
+                routes += ((*route, (callee, inner)) for inner in calls.callees(callee))
+    return (*path[:-2], path[-1]) if part == wanted else path[-1:]
+
+
+def _printed(module: Module, path: Path) -> Attribution:
+    sources, site = sources_of(module.facts), calls_of(module.program).site
+    context = None
+    for call in path[:-1]:
+        context = sources.context_of_callees(site(call), context)
+    return sources.of(site(path[-1]), context)
