@@ -49,3 +49,31 @@ def test_graphviz_draws_the_dot_file(tmp_path):
 def test_an_unknown_extension_is_refused(tmp_path, xla_run):
     with pytest.raises(irparse.Error, match=r"\.graphml"):
         irparse.export(xla_run.snapshots[0], tmp_path / "graph.png")
+
+
+TWO_RESULTS = """func.func @f(%x: i32, %y: i32) -> i32 {
+  %0:2 = "a.pair"(%y, %x) : (i32, i32) -> (i32, i32)
+  %1 = "a.use"(%0#1, %0#1, %0#0) : (i32, i32, i32) -> i32
+  return %1 : i32
+}
+"""
+
+
+def wires_into(subject, label, path):
+    irparse.export(subject, path)
+    nodes = json.loads(path.read_text())["graphs"][0]["nodes"]
+    return [
+        (nodes[int(edge["sourceNodeId"])]["label"], edge["sourceNodeOutputId"], edge["targetNodeInputId"])
+        for node in nodes
+        if node["label"] == label
+        for edge in node["incomingEdges"]
+    ]
+
+
+def test_model_explorer_gets_each_operand_from_its_own_output(tmp_path):
+    module, path = irparse.parse(TWO_RESULTS), tmp_path / "graph.json"
+    uses = [("a.pair", "1", "0"), ("a.pair", "1", "1"), ("a.pair", "0", "2")]
+    assert wires_into(module, "a.use", path) == uses
+    assert wires_into(module, "a.pair", path) == [("func.func", "argument 1", "0"), ("func.func", "argument 0", "1")]
+    changed = irparse.parse(TWO_RESULTS.replace("%0#0) :", "%0#0) {fast} :"))
+    assert wires_into(irparse.diff(module, changed), "~ a.use", path) == uses

@@ -138,6 +138,7 @@ def build_parser() -> argparse.ArgumentParser:
     compare = command("compare", "differences:compare", "the first pass at which two runs differ")
     compare.add("run_a", metavar="RUN_A").add("run_b", metavar="RUN_B").forces_format().prints()
     compare.add("--report", metavar="FILE.html", help="write the HTML report too")
+    compare.add("--profile", nargs=2, metavar="TRACE", help="a profile of each run, for the report")
 
     rewrite = command("rewrite", "edits:rewrite", "edit a module's text").reads().picks_snapshot()
     for name, metavar, help in (
@@ -175,6 +176,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     report = command("report", "report:report", "write one HTML file that shows the whole compilation")
     report.reads(by_module=False).add("-o", "--output", required=True, metavar="FILE.html")
+    report.add("--profile", metavar="TRACE", help="a jax.profiler directory or trace, or a CSV of kernel times")
 
     export = command("export", "report:export", "write a graph or a diff as DOT, GraphML or Model Explorer's JSON")
     export.reads().picks_snapshot().add("--pass", dest="pass_name", metavar="NAME", help="export what this pass did")

@@ -139,6 +139,8 @@ def _show_entry(kind: str, old: Op | None, new: Op | None, detail: str) -> None:
 
 def compare(options: Namespace) -> int:
     """The report comes first, so that it is there whatever happens to standard output."""
+    if options.profile and not options.report:
+        raise Error("--profile is for --report; `irparse cost A B --profile` compares times in the terminal")
     try:
         comparison = comparing.compare(open_run(options.run_a, options), open_run(options.run_b, options))
         outer = [module for module in comparison.modules if not module.a.nested]
@@ -153,7 +155,7 @@ def compare(options: Namespace) -> int:
     if options.report:
         from irparse.report.page import report
 
-        report(comparison, options.report)
+        report(comparison, options.report, profile=options.profile)
     if options.format == "table":
         _show_comparison(comparison, modules)
     elif options.format == "json":

@@ -1,178 +1,186 @@
-"""Gathers what the page shows: an index of all passes, and the store with their texts and details."""
+"""Gathers the timelines that the page shows: an index of all passes, and the store with their texts and details."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from irparse.analysis.diff import Diff
-from irparse.gate.results import CheckResult
 from irparse.knowledge.meanings import CATEGORIES
 from irparse.limits import MIB
-from irparse.measures import metrics
+from irparse.measures.profile import OtherProgram, Profile
+from irparse.report import schema
+from irparse.report.costs import cost_data
+from irparse.report.descents import Descents
 from irparse.report.detail import detail_of
-from irparse.report.store import LONGEST_LINE, Store
+from irparse.report.documents import LONGEST_LINE, Documents, dtype_spellings
+from irparse.report.memory import memory_data
+from irparse.report.store import Store
 from irparse.run import frames
-from irparse.run.compare import Comparison
-from irparse.run.passes import pass_row, with_undoing
-from irparse.run.run import Run
-from irparse.run.snapshot import INPUT, Snapshot, Timeline
+from irparse.run.answers import last_with_cost, last_with_memory
+from irparse.run.endings import why_unfinished
+from irparse.run.passes import PassRow, pass_row, with_undoing
+from irparse.run.running_measures import whole_category_counts
+from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import plural
-from irparse.views.module import Module
 
 Watcher = Callable[[Sequence[Snapshot]], Iterable[Snapshot]]
 
 BUDGET = 6 * MIB
-"""Compressed bytes of texts and details. With the index, and as base64, the file stays under 10 MB."""
+"""Compressed bytes of the store. With the index, and as base64, the file stays under 10 MB."""
 _DIAGNOSTICS = 5
+_NAMED = 4
+_NESTED = "This is a part of another compilation, which has the figures."
+_NO_ROOM = "This is left out, to keep the report small."
 
 
 class Content:
-    def __init__(self, title: str) -> None:
+    """What is added first has its text if room runs out: verdicts, then analyses, then passes, nested ones last."""
+
+    def __init__(self, title: str, runs: Sequence[Sequence[Timeline]]) -> None:
+        self.title = title
         self.store = Store(BUDGET)
+        self.documents = Documents(self.store)
         self.incomplete: list[int] = []
-        self._title = title
-        self._timelines: list[dict[str, Any]] = []
-        self._places: dict[int, tuple[int, int]] = {}
-        self._tables: dict[tuple[tuple[str, Any], ...], int] = {}
-        self._banner: list[dict[str, Any]] = []
-        self._notes: list[str] = []
-        self._start: tuple[int, int] | None = None
-        self._left_out = 0
+        """The snapshots that were not read completely."""
+        self._runs = runs
+        self._descents = Descents(self.store)
+        self._tables: dict[tuple[tuple[str, float | None], ...], int] = {}
+        self._timelines = {
+            timeline: schema.Timeline(
+                name=timeline.name,
+                run=run,
+                nested=timeline.nested,
+                unfinished=why_unfinished(timeline),
+                steps=[],
+                cost=_NESTED,
+                memory=_NESTED,
+            )
+            for run, timelines in enumerate(runs)
+            for timeline in sorted(timelines, key=lambda timeline: timeline.nested)
+        }
+        self.numbers = {timeline: at for at, timeline in enumerate(self._timelines)}
+        """The place of each timeline in the index."""
 
-    def _table(self, values: dict[str, Any]) -> int:
-        """Neighbouring passes mostly have the same figures, which are kept once."""
-        return self._tables.setdefault(tuple(values.items()), len(self._tables))
+    def step_at(self, snapshot: Snapshot) -> schema.StepAt:
+        """Where the page shows a snapshot."""
+        return self.numbers[snapshot.timeline], snapshot.timeline.snapshots.index(snapshot.printed)
 
-    def add_run(self, run: Run, watch: Watcher = iter) -> None:
-        self.add_timelines(run.timelines, "", watch)
-        self._notes += (f"{skipped.path}: {skipped.reason}" for skipped in run.skipped if skipped.failed)
+    def change(self, diff: Diff) -> schema.Change:
+        """A diff, with its details if there is room."""
+        detail = detail_of(diff, self.documents, self.store) if diff else None
+        return schema.Change(
+            sizes=list(diff.sizes.values()),
+            summary=diff.summary() if diff else [],
+            added=self._table(Counter(op.name for op in diff.added)),
+            removed=self._table(Counter(op.name for op in diff.removed)),
+            complete=diff.complete,
+            detail=None if detail is None else self.store.add(detail),
+        )
 
-    def add_timelines(self, timelines: Sequence[Timeline], prefix: str, watch: Watcher = iter) -> None:
-        # If room runs out, it is the nested compilations that go without their text.
-        ordered = sorted(timelines, key=lambda timeline: timeline.nested)
-        steps: dict[Timeline, list[dict[str, Any]]] = {timeline: [] for timeline in ordered}
-        rows = []
+    def add_analyses(self, run: int, profile: Profile | None) -> None:
+        """The cost and the memory of each module of a run. Raises `OtherProgram` if the profile fits none."""
+        refusals = []
+        outer = [timeline for timeline in self._runs[run] if not timeline.nested]
+        for timeline in outer:
+            shown, snapshot = self._timelines[timeline], last_with_cost(timeline)
+            try:
+                cost = cost_data(snapshot, profile, self.store)
+            except OtherProgram as refusal:
+                refusals.append(refusal)
+                cost = cost_data(snapshot, None, self.store)
+                cost["notes"].append("The profile is not of this module.")
+            shown["cost"] = self._analysis(snapshot, cost)
+            snapshot = last_with_memory(timeline)
+            memory = memory_data(snapshot, self.store)
+            shown["memory"] = (
+                self._analysis(snapshot, memory) if memory else "No snapshot of this module shows a program's buffers."
+            )
+        if refusals and len(refusals) == len(outer):
+            raise refusals[0]
+
+    def _analysis(self, snapshot: Snapshot, data: schema.CostData | schema.MemoryData) -> schema.Ref | str:
+        if self.store.full:
+            return _NO_ROOM
+        self.documents.add(snapshot.module)
+        return self.store.add(data)
+
+    def add_passes(self, watch: Watcher) -> None:
+        """A step for each snapshot."""
+        ordered = sorted(self._timelines, key=lambda timeline: timeline.nested)
+        steps, rows = [], []
         for snapshot in watch([snapshot for timeline in ordered for snapshot in timeline]):
             diff = snapshot.step_diff()
             rows.append(pass_row(snapshot, diff))
-            steps[snapshot.timeline].append(self._step(snapshot, diff))
-        flat = (step for own in steps.values() for step in own)
-        for step, row in zip(flat, with_undoing(rows), strict=True):
-            step |= {"name": row.credit if row.size else row.pass_name, "when": row.when, "depth": row.depth}
-            step |= {
-                "scope": row.scope,
-                "level": row.level,
-                "undoes": row.undoes,
-                "number": row.snapshot,
-                "headline": row.summary,
-            }
-            if not row.complete:
-                step["damaged"] = True
-                self.incomplete.append(row.snapshot)
-        for timeline, own in steps.items():
-            self._places |= {s.index: (len(self._timelines), at) for at, s in enumerate(timeline)}
-            self._timelines.append({"name": prefix + timeline.name, "nested": timeline.nested, "steps": own})
+            steps.append(self._step(snapshot, diff, rows[-1][0]))
+            self._timelines[snapshot.timeline]["steps"].append(steps[-1])
+            # Two runs can have a timeline of one name.
+            rows[-1] = rows[-1][0]._replace(timeline=str(self.numbers[snapshot.timeline])), rows[-1][1]
+        for step, row in zip(steps, with_undoing(rows), strict=True):
+            step["undoes"] = row.undoes
+        self.incomplete = [step["number"] for step in steps if step["damaged"]]
 
-    def _step(self, snapshot: Snapshot, diff: Diff | None) -> dict[str, Any]:
-        step = self._figures(snapshot.whole_module, frames.measure(snapshot)) | self._change(snapshot.module, diff)
-        if snapshot.links.group and (whole := snapshot.diff()):
-            step["group"] = whole.summary()
-        return step
+    def _step(self, snapshot: Snapshot, diff: Diff | None, row: PassRow) -> schema.Step:
+        module = snapshot.module
+        together = snapshot.diff() if snapshot.links.group else None
+        file, first = module.origin.locate(1)
+        return schema.Step(
+            number=row.snapshot,
+            name=row.credit if row.size else row.pass_name,
+            when=row.when,
+            depth=row.depth,
+            scope=row.scope,
+            level=row.level,
+            headline=row.summary,
+            undoes=None,
+            dropped=_dropped(snapshot),
+            damaged=not row.complete,
+            diagnostics=[str(found) for found in module.diagnostics[:_DIAGNOSTICS]],
+            metrics=self._table(frames.measure(snapshot)),
+            categories=self._table(whole_category_counts(snapshot)),
+            counts=self._table(snapshot.whole_op_counts),
+            document=self.documents.add(module),
+            change=None if diff is None else self.change(diff),
+            group=together.summary() if together else [],
+            extent=(self.store.file(file), first, first + module.text.rstrip("\n").count("\n")),
+            history=self._descents.add(snapshot, diff),
+        )
 
-    def _figures(self, module: Module, measured: dict[str, Any]) -> dict[str, Any]:
-        return {
-            "metrics": self._table(measured),
-            "categories": self._table(dict(metrics.category_counts(module.facts))),
-            "counts": self._table(dict(module.op_counts())),
-        }
+    def _table(self, values: Mapping[str, float | None]) -> int:
+        """Neighbouring passes mostly have the same figures, which are kept once."""
+        return self._tables.setdefault(tuple(values.items()), len(self._tables))
 
-    def _change(self, module: Module, diff: Diff | None) -> dict[str, Any]:
-        step: dict[str, Any] = {"diagnostics": [str(found) for found in module.diagnostics[:_DIAGNOSTICS]]}
-        if diff is not None:
-            step["sizes"] = list(diff.sizes.values())
-        if diff:
-            step["summary"] = diff.summary()
-            step["added"], step["removed"] = (Counter(op.name for op in ops) for ops in (diff.added, diff.removed))
-            detail = detail_of(diff, self.store)
-            step["detail"] = detail and self.store.add(detail)
-        step["document"] = self.store.document(module)
-        self._left_out += step["document"] is None or (bool(diff) and not step["detail"])
-        return step
-
-    def add_comparison(self, comparison: Comparison) -> None:
-        first = comparison.first_divergence
-        for module in comparison.modules:
-            found = module.first_divergence
-            if found is None or (module.a.nested and found is not first):
-                continue
-            where = found.pass_name or "the input"
-            self._start = self._start or (len(self._timelines), 0)
-            self._banner.append(
-                {
-                    "kind": "failed",
-                    "title": f"{module.a.name}: the runs first differ at {where}",
-                    "lines": [found.reason],
-                    "go": (len(self._timelines), 0),
-                }
-            )
-            steps = [
-                self._figures(snapshot.whole_module, frames.measure(snapshot))
-                | self._change(diff.new, diff)
-                | {
-                    "name": name,
-                    "level": snapshot.level,
-                    "depth": 0,
-                    "number": snapshot.index,
-                    "damaged": not diff.complete,
-                }
-                for name, snapshot, diff in (
-                    (f"first divergence: {where}", found.b, found.diff()),
-                    ("at the end", module.b.snapshots[-1], module.final_diff()),
-                )
-            ]
-            self._timelines.append(
-                {"name": f"A → B: {module.a.name}", "nested": False, "steps": steps, "between": True}
-            )
-        for side, only in (("A", comparison.only_in_a), ("B", comparison.only_in_b)):
-            self._banner += ({"kind": "failed", "title": f"{t.name} is only in run {side}", "lines": []} for t in only)
-        if not comparison:
-            self._banner.append({"kind": "passed", "title": "The runs do not differ", "lines": []})
-        outer = [module for module in comparison.modules if not module.a.nested]
-        self.add_timelines([*(module.a for module in outer), *comparison.only_in_a], "A: ")
-        self.add_timelines([*(module.b for module in outer), *comparison.only_in_b], "B: ")
-
-    def add_check(self, result: CheckResult) -> None:
-        for each in result.failures:
-            place = self._places.get(each.snapshot) if each.snapshot is not None else None
-            if place:
-                steps = self._timelines[place[0]]["steps"][: place[1] + 1]
-                guilty = [at for at, step in enumerate(steps) if step["name"] == each.pass_name and step.get("summary")]
-                place = (place[0], guilty[-1] if guilty else 0 if each.pass_name == INPUT else place[1])
-            self._banner.append(
-                {"kind": each.status, "title": each.title, "lines": [each.message, *each.details()], "go": place}
-            )
-            self._start = self._start or place
-        if result.ok:
-            self._banner.append({"kind": "passed", "title": result.tally, "lines": []})
-
-    def index(self) -> dict[str, Any]:
-        self.store.close()
-        notes = list(self._notes)
-        if self._left_out:
-            notes.append(f"To keep this file small, the IR of {plural(self._left_out, 'snapshot')} is left out.")
-        if self.store.lines_were_cut:
-            notes.append(f"Lines are cut after {LONGEST_LINE:,} characters.")
-        return {
-            "title": self._title,
-            "timelines": self._timelines,
-            "tables": [dict(table) for table in self._tables],
-            "categories": CATEGORIES,
-            "banner": self._banner,
-            "notes": notes,
-            "start": self._start,
-        }
+    def index(
+        self, unread: list[str], comparison: schema.ComparisonData | None, check: schema.CheckData | None
+    ) -> schema.Index:
+        """Call it last."""
+        steps = (step for timeline in self._timelines.values() for step in timeline["steps"])
+        left_out = sum(step["document"] is None for step in steps)
+        notes = [f"To keep this file small, the IR of {plural(left_out, 'snapshot')} is left out."] * bool(left_out)
+        notes += [f"Lines are cut after {LONGEST_LINE:,} characters."] * self.documents.lines_were_cut
+        return schema.Index(
+            title=self.title,
+            timelines=list(self._timelines.values()),
+            tables=[dict(table) for table in self._tables],
+            files=list(self.store.files),
+            categories=list(CATEGORIES),
+            dtypes=dtype_spellings(),
+            unread=unread,
+            notes=notes,
+            comparison=comparison,
+            check=check,
+        )
 
 
-def title_of(path: str) -> str:
-    return os.path.basename(os.path.abspath(path))
+def _dropped(snapshot: Snapshot) -> str | None:
+    """Where a timeline goes on with only some of its functions, its figures fall though no pass removed anything."""
+    snapshots = snapshot.timeline.snapshots
+    if not snapshot.links.cut or not (at := snapshots.index(snapshot)):
+        return None
+    earlier, kept = snapshots[at - 1], snapshot.whole_module.functions
+    gone = [name for name in earlier.whole_module.functions if name not in kept]
+    if not gone:
+        return None
+    names = ", ".join(gone[:_NAMED]) + ", …" * (len(gone) > _NAMED)
+    return (
+        f"From here on the dump shows only kernels. It leaves out {plural(len(gone), 'function')} of "
+        f"{earlier.level} ({names}), and so do the figures."
+    )

@@ -1,11 +1,13 @@
 """What the page shows for one diff: the marked lines, how the two texts line up, and the drawing."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.diff.neighbourhood import Neighbourhood
 from irparse.analysis.diff.verdicts import longest_rising
+from irparse.report.documents import Documents
+from irparse.report.places import place_of
+from irparse.report.schema import Detail, Section, Vertex
 from irparse.report.store import Store
 from irparse.text import shorten
 from irparse.views.module import Module
@@ -16,9 +18,9 @@ _NOTES = 300
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "moved": ">"}
 
 
-def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
+def detail_of(diff: Diff, documents: Documents, store: Store) -> Detail | None:
     """None if the report has no room for the texts."""
-    old, new = store.document(diff.old), store.document(diff.new)
+    old, new = documents.add(diff.old), documents.add(diff.new)
     if old is None or new is None or store.full:
         return None
     marks: tuple[dict[int, str], dict[int, str]] = ({}, {})
@@ -33,26 +35,57 @@ def detail_of(diff: Diff, store: Store) -> dict[str, Any] | None:
         if after and before and len(notes) < _NOTES:
             notes.setdefault(after.line, shorten(f"{after.name}: {detail}", 200))
     around = Neighbourhood(diff, _DRAWN)
-    return {
-        "old": old,
-        "new": new,
-        "marks": [_runs_of_marks(side) for side in marks],
-        "notes": notes,
-        "moreNotes": max(len(diff.changed) + len(diff.moved) - _NOTES, 0) if len(notes) >= _NOTES else 0,
-        "sections": list(_sections(diff)),
-        "nodes": [
-            (
-                v.change,
-                v.op.name,
-                _caption(v.op),
-                v.old and v.old.line,
-                v.new and v.new.line,
+    holders = _fusions(diff, [vertex.new for vertex in around.vertices])
+    groups = {holder: at for at, holder in enumerate(dict.fromkeys(filter(None, holders)))}
+    return Detail(
+        documents=[old, new],
+        marks=[_runs_of_marks(side) for side in marks],
+        notes=list(notes.items()),
+        moreNotes=max(len(diff.changed) + len(diff.moved) - _NOTES, 0) if len(notes) >= _NOTES else 0,
+        sections=list(_sections(diff)),
+        vertices=[
+            Vertex(
+                change=vertex.change,
+                name=vertex.op.name,
+                caption=_caption(vertex.op),
+                group=groups[holder] if holder else None,
+                side=int(vertex.new is not None),
+                place=place_of(vertex.op, store),
             )
-            for v in around.vertices
+            for vertex, holder in zip(around.vertices, holders, strict=True)
         ],
-        "edges": around.links(),
-        "moreNodes": around.left_out,
-    }
+        edges=list(around.links()),
+        groups=[holder.symbol or ", ".join(holder.node.names) or holder.name for holder in groups],
+        moreVertices=around.left_out,
+    )
+
+
+def _fusions(diff: Diff, ops: list[Op | None]) -> list[Op | None]:
+    """For each new operation, the fusion or function that operations went into, if it is in one or calls one."""
+    added = set(diff.added)
+    holders = set()
+    for move in diff.moved:
+        parent, function = move.new.parent, move.new.function
+        if parent and parent.category == "fusion":
+            holders.add(parent)
+        elif function and (function in added or function.part in _fused_parts(diff.new)):
+            holders.add(function)
+    near = ((op, op.parent, op.function, *op.callees) if op else () for op in ops)
+    return [next((holder for holder in own if holder in holders), None) for own in near]
+
+
+def _fused_parts(module: Module) -> set[int]:
+    memo = module.facts.memo
+    if "fused parts" not in memo:
+        memo["fused parts"] = {
+            callee.part
+            for part in range(len(module.program.pieces))
+            for index, callees in module.facts.calls(part).items()
+            if module.facts.meanings(part)[index].category == "fusion"
+            for callee in callees
+        }
+    parts: set[int] = memo["fused parts"]
+    return parts
 
 
 def _caption(op: Op) -> str:
@@ -73,7 +106,7 @@ def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:
     return [(line, "".join(chars)) for line, chars in runs]
 
 
-def _sections(diff: Diff) -> Iterator[dict[str, Any]]:
+def _sections(diff: Diff) -> Iterator[Section]:
     """One for each function with a change, then one for what lies outside functions."""
     touched: tuple[set[int], set[int]] = (set(), set())
     for _, *ops, _ in diff.entries():
@@ -95,12 +128,13 @@ def _sections(diff: Diff) -> Iterator[dict[str, Any]]:
     pairs += ((part, None) for part in sorted(touched[0] - set(twins.values())))
     for old_part, new_part in pairs:
         function = Op(diff.new, new_part, 0) if new_part else Op(diff.old, old_part, 0) if old_part else None
-        yield {
-            "title": function.symbol or function.name if function else "outside functions",
-            "old": _span(diff.old, old_part),
-            "new": _span(diff.new, new_part),
-            "anchors": _in_step(anchors.get(new_part, [])) if new_part is not None else [],
-        }
+        yield Section(
+            title=function.symbol or function.name if function else "outside functions",
+            old=_span(diff.old, old_part),
+            new=_span(diff.new, new_part),
+            anchors=_in_step(anchors.get(new_part, [])) if new_part is not None else [],
+            minor=False,
+        )
 
 
 def _span(module: Module, part: int | None) -> tuple[int, int] | None:

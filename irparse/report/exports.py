@@ -1,7 +1,7 @@
 """A graph or a diff as DOT, GraphML, or the JSON that Model Explorer opens."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from irparse.analysis.diff import Diff
@@ -31,6 +31,8 @@ _EDGE_STYLES = {"data": "solid", "memory": "bold", "control": "dotted", "call": 
 class _Graph(NamedTuple):
     nodes: list[Facts]
     edges: list[tuple[int, int, Facts]]
+    numbers: dict[Op, int]
+    """The node of each operation. In a diff, an old and a new one can share it."""
 
 
 def _facts(op: Op, **more: str) -> Facts:
@@ -51,10 +53,13 @@ def _graph_of(subject: Module | Snapshot | Diff) -> _Graph:
     if isinstance(subject, Diff):
         around = Neighbourhood(subject)
         nodes = [_facts(vertex.op, change=vertex.change, detail=vertex.detail) for vertex in around.vertices]
-        return _Graph(nodes, [(a, b, {"kind": kind, "change": change}) for a, b, kind, change in around.links()])
+        numbers = {op: at for at, vertex in enumerate(around.vertices) for op in (vertex.new, vertex.old) if op}
+        changes = [(a, b, {"kind": kind, "change": change}) for a, b, kind, change in around.links()]
+        return _Graph(nodes, changes, numbers)
     module = module_of(subject)
     links = dict.fromkeys(edges(module.program))
-    return _Graph([_facts(op) for op in module.walk()], [(a, b, {"kind": kind}) for a, b, kind in links])
+    numbers = {op: at for at, op in enumerate(module.walk())}
+    return _Graph([_facts(op) for op in numbers], [(a, b, {"kind": kind}) for a, b, kind in links], numbers)
 
 
 def _dot(graph: _Graph) -> str:
@@ -95,6 +100,20 @@ def _graphml(graph: _Graph) -> str:
     return "\n".join(networkx.generate_graphml(drawn)) + "\n"
 
 
+def _operand_wires(graph: _Graph) -> Iterator[tuple[int, str, int, str]]:
+    """For each operand: the node that it comes from and which of its outputs, then its user and its position."""
+    for op, target in graph.numbers.items():
+        for position, value in enumerate(op.operands):
+            (holder, slot), source = value.ref, value.op
+            output = str(slot)
+            if source is None and (block := value.piece.blocks[~holder]).owner >= 0:
+                source = Op(op.module, value.part, block.owner)
+                later = f" of block {block.region}.{block.position}" if block.region or block.position else ""
+                output = f"argument {slot}{later}"
+            if source is not None and source in graph.numbers:
+                yield graph.numbers[source], output, target, str(position)
+
+
 def _model_explorer(graph: _Graph) -> str:
     nodes: list[dict[str, Any]] = []
     for number, node in enumerate(graph.nodes):
@@ -107,12 +126,19 @@ def _model_explorer(graph: _Graph) -> str:
             "incomingEdges": [],
             **({"style": {"backgroundColor": colour}} if mark else {}),
         })  # fmt: skip
-    for source, target, edge in graph.edges:
-        if edge["kind"] != "contains":
-            incoming = nodes[target]["incomingEdges"]
-            incoming.append(
-                {"sourceNodeId": str(source), "sourceNodeOutputId": "0", "targetNodeInputId": str(len(incoming))}
-            )
+    wires = list(_operand_wires(graph))
+    # A use of a global is a data edge too, though it is no operand.
+    wired = {(source, target, "data") for source, _, target, _ in wires}
+    others = ((source, target, edge["kind"]) for source, target, edge in graph.edges if edge["kind"] != "contains")
+    wires += (
+        (source, kind, target, f"{kind} {source}")
+        for source, target, kind in others
+        if (source, target, kind) not in wired
+    )
+    for source, output, target, input in dict.fromkeys(wires):
+        nodes[target]["incomingEdges"].append(
+            {"sourceNodeId": str(source), "sourceNodeOutputId": output, "targetNodeInputId": input}
+        )
     return to_json({"label": "irparse", "graphs": [{"id": "module", "nodes": nodes}]})
 
 

@@ -6,48 +6,75 @@ import os
 from base64 import b64encode
 from pathlib import Path
 
+from irparse.errors import Error, WrongType
 from irparse.gate.results import CheckResult
+from irparse.measures.profile import Profile, read_profile
 from irparse.output.files import write_atomically
-from irparse.report.content import Content, Watcher, title_of
+from irparse.report import scripts
+from irparse.report.checks import check_data
+from irparse.report.comparison import comparison_data, run_names, timelines_of
+from irparse.report.content import Content, Watcher
+from irparse.report.schema import Index
 from irparse.report.store import packed
 from irparse.run.compare import Comparison
 from irparse.run.run import Run
 from irparse.text import printable
 
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = ("base.js", "chart.js", "code.js", "drawing.js", "app.js")
+_Path = str | os.PathLike[str]
+_Profiles = _Path | tuple[_Path, _Path] | list[_Path] | None
 
 
-def report(subject: Run | Comparison, path: str | os.PathLike[str], *, check: CheckResult | None = None) -> None:
-    """Write one HTML file that opens offline. With `check`, it opens at the first rule that was broken."""
-    write_report(subject, path, check, iter)
+def report(
+    subject: Run | Comparison, path: _Path, *, check: CheckResult | None = None, profile: _Profiles = None
+) -> None:
+    """Write one HTML file that opens offline. With `check`, it opens at that result.
+
+    `profile` is a profiler's trace or a CSV of kernel times, and for a comparison a pair of them.
+    """
+    write_report(subject, path, check, profile, iter)
 
 
 def write_report(
-    subject: Run | Comparison, path: str | os.PathLike[str], check: CheckResult | None, watch: Watcher
+    subject: Run | Comparison, path: _Path, check: CheckResult | None, profile: _Profiles, watch: Watcher
 ) -> Content:
+    """As `report`. `watch` is given the snapshots, and can show progress."""
     if isinstance(subject, Comparison):
-        content = Content("comparison")
-        content.add_comparison(subject)
+        profiles = _read_profiles(profile, 2)
+        content = Content(" → ".join(run_names(subject)), timelines_of(subject))
+        run, unread, comparison = None, [], comparison_data(subject, content)
+    elif isinstance(subject, Run):
+        profiles = _read_profiles(profile, 1)
+        content = Content(os.path.basename(os.path.abspath(subject.path)), [subject.timelines])
+        run, unread, comparison = subject, [f"{s.path}: {s.reason}" for s in subject.skipped if s.failed], None
     else:
-        content = Content(title_of(subject.path))
-        content.add_run(subject, watch)
-    if check is not None:
-        content.add_check(check)
-    write_atomically(path, _page(content))
+        raise WrongType(f"a Run or a Comparison is needed, not {type(subject).__name__}")
+    checked = None if check is None else check_data(check, run, content)
+    for number, own in enumerate(profiles):
+        content.add_analyses(number, own)
+    content.add_passes(watch)
+    write_atomically(path, _page(content.index(unread, comparison, checked), content.store.close()))
     return content
 
 
-def _page(content: Content) -> str:
-    index = content.index()
-    script = '"use strict";\n' + "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    # All text from the dump is inside base64, where it can close no tag.
-    blobs = (b64encode(blob).decode() for blob in (packed(index), *content.store.blobs))
+def _read_profiles(given: _Profiles, runs: int) -> list[Profile | None]:
+    if given is None:
+        return [None] * runs
+    paths = given if isinstance(given, tuple | list) else [given]
+    if len(paths) != runs:
+        raise Error("give one profile for each dump")
+    return [read_profile(path) for path in paths]
+
+
+def _page(index: Index, store: bytes) -> str:
+    script = scripts.joined(_ASSETS / "scripts")
     parts = {
-        "STYLE": (_ASSETS / "style.css").read_text(encoding="utf-8"),
+        "STYLE": "".join(path.read_text(encoding="utf-8") for path in sorted((_ASSETS / "styles").glob("*.css"))),
         "HASH": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         "SCRIPT": script,
-        "DATA": "\n".join(f'<script type="application/octet-stream">{blob}</script>' for blob in blobs),
+        # All text from the dump is inside base64, where it can close no tag.
+        "INDEX": b64encode(packed(index)).decode(),
+        "STORE": b64encode(store).decode(),
         "TITLE": html.escape(printable(index["title"])),
     }
     pieces = (_ASSETS / "page.html").read_text(encoding="utf-8").split("@@")

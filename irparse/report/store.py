@@ -1,114 +1,97 @@
-"""The report's bulky data: each distinct thing once, in compressed blobs that the page opens on demand."""
+"""The report's bulky data: each distinct item once, as one compressed line of JSON."""
 
 import json
 import zlib
-from typing import Any
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
 
-from irparse.graph.piece import OUTSIDE, Piece, digest_of
-from irparse.text import shorten
-from irparse.views.module import Module
+from irparse.graph.piece import digest_of
+from irparse.report.schema import Delta, Ref
 
-Ref = tuple[int, int]
-"""A blob, and a place in it."""
+_LEVEL = 7
+_SHORTEST_DELTA = 12
+_MOST_UNPACKED = 40
+"""Times the budget. The browser has to hold it all."""
 
-_BLOB_SIZE = 1 << 20
-LONGEST_LINE = 2000
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def packed(data: Any) -> bytes:
-    return zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 7)
+def packed(data: object) -> bytes:
+    """As compressed JSON."""
+    return zlib.compress(_to_json(data).encode(), _LEVEL)
 
 
 class Store:
+    """It takes items even when it is `full`: what can be left out asks first."""
+
     def __init__(self, budget: int) -> None:
-        self.blobs: list[bytes] = []
-        self.lines_were_cut = False
+        self.files: dict[str, int] = {}
         self._budget = budget
-        self._size = 0
-        self._open: list[str] = []
-        self._open_size = 0
-        self._texts: dict[bytes, Ref] = {}
-        self._documents: dict[bytes, Ref] = {}
+        self._compressor = zlib.compressobj(_LEVEL)
+        self._packed = bytearray()
+        self._unpacked_size = 0
+        self._refs: dict[bytes, Ref] = {}
+        self._lists: dict[bytes, Ref] = {}
+        self._latest: dict[Hashable, tuple[Ref, Sequence[Hashable]]] = {}
 
     @property
     def full(self) -> bool:
-        return self._size > self._budget
+        """Whether the budget is used up."""
+        return not self.has_room_for(0)
 
-    def add(self, item: Any) -> Ref:
-        text = json.dumps(item, separators=(",", ":"))
-        self._open.append(text)
-        self._open_size += len(text)
-        ref = (len(self.blobs), len(self._open) - 1)
-        if self._open_size > _BLOB_SIZE:
-            self.close()
-        return ref
+    def has_room_for(self, characters: int) -> bool:
+        """Whether a text of this length is likely to fit. IR packs to a tenth or less."""
+        return (
+            len(self._packed) + characters // 10 <= self._budget
+            and self._unpacked_size + characters <= _MOST_UNPACKED * self._budget
+        )
 
-    def close(self) -> None:
-        if self._open:
-            self.blobs.append(zlib.compress(f"[{','.join(self._open)}]".encode(), 7))
-            self._size += len(self.blobs[-1])
-            self._open, self._open_size = [], 0
+    def file(self, path: str | None) -> int:
+        """The number by which items name a file."""
+        return self.files.setdefault(path or "<text>", len(self.files))
 
-    def document(self, module: Module) -> dict[str, Any] | None:
-        """Where its text is, function by function, and which lines of which files it is; None if there is no room."""
-        key = digest_of(module.text)
-        if key not in self._documents:
-            segments = self._segments(module)
-            if segments is None:
-                return None
-            self._documents[key] = self.add(segments)
-        return {"text": self._documents[key], "origin": module.origin.stretches}
+    def add(self, item: object) -> Ref:
+        """Store an item, unless an equal one is there."""
+        text = _to_json(item)
+        key = digest_of(text)
+        if key not in self._refs:
+            self._refs[key] = len(self._refs)
+            self._packed += self._compressor.compress(f"{text}\n".encode())
+            self._unpacked_size += len(text)
+        return self._refs[key]
 
-    def _segments(self, module: Module) -> list[tuple[int, int, int]] | None:
-        """For each stretch of lines, its place in the store and its length."""
-        program = module.program
-        lines = module.text.split("\n")
-        spans: list[tuple[int, int, Piece | None]] = []
-        done = 0
-        for piece, start, _, _ in program.placements:
-            end = start + piece.nodes[0].end + 1
-            if start >= done:
-                spans += [(done, start, None), (start, end, piece)]
-                done = end
-        spans.append((done, len(lines), None) if spans else (0, len(lines), program.outer))
-        segments = []
-        for start, end, holder in spans:
-            own = lines[start:end]
-            if not any(own):
-                segments += [(-1, 0, len(own))] * bool(own)
-                continue
-            key = digest_of("\n".join(own))
-            if key not in self._texts:
-                if self.full or sum(map(len, own)) > 12 * self._budget:
-                    return None
-                self.lines_were_cut |= any(len(line) > LONGEST_LINE for line in own)
-                self._texts[key] = self.add(["\n".join(shorten(line, LONGEST_LINE) for line in own), _values(holder)])
-            segments.append((*self._texts[key], len(own)))
-        return segments
+    def add_list(self, series: Hashable, items: Sequence[Hashable]) -> Ref:
+        """Store a list as a `Delta` from the last of its series: most passes change little of a function."""
+        if len(items) < _SHORTEST_DELTA:
+            return self.add(Delta(base=None, fresh=list(items), copies=[]))
+        key = digest_of(_to_json(items))
+        if key not in self._lists:
+            base, old = self._latest.get(series) or (None, ())
+            self._lists[key] = self.add(_delta(base, old, items))
+        self._latest[series] = self._lists[key], items
+        return self._lists[key]
+
+    def close(self) -> bytes:
+        """All the items."""
+        return bytes(self._packed + self._compressor.flush())
 
 
-def _values(piece: Piece | None) -> list[Any]:
-    """The named values that are defined more than once in the piece: name, line, and lines of the uses.
-
-    The page finds any other value by its name alone, which saves most of the space.
-    """
-    if piece is None:
-        return []
-    defined = [
-        (name, (at, slot), node.line) for at, node in enumerate(piece.nodes) for slot, name in enumerate(node.names)
-    ]
-    defined += (
-        (argument.name, (~at, slot), block.line)
-        for at, block in enumerate(piece.blocks)
-        if at != OUTSIDE
-        for slot, argument in enumerate(block.arguments)
-    )
-    counts: dict[str, int] = {}
-    for name, _, _ in defined:
-        counts[name.partition("#")[0]] = counts.get(name.partition("#")[0], 0) + ("#" not in name)
-    repeated = [entry for entry in defined if counts[entry[0].partition("#")[0]] > 1]
-    users = piece.users if repeated else {}
-    return [
-        [name.partition("#")[0], line, *{piece.nodes[u].line for u in users.get(ref, ())}]
-        for name, ref, line in repeated
-    ]
+def _delta(base: Ref | None, old: Sequence[Hashable], new: Sequence[Hashable]) -> Delta:
+    # A copy starts only where two items in a row match: one alone costs more to point at than to repeat.
+    starts = {pair: at for at, pair in enumerate(pairwise(old))}
+    fresh: list[object] = []
+    copies: list[int] = []
+    at = told = 0
+    while at < len(new):
+        start = starts.get((new[at], new[at + 1])) if at + 1 < len(new) else None
+        if start is None:
+            fresh.append(new[at])
+            at += 1
+            continue
+        length = 2
+        while at + length < len(new) and start + length < len(old) and new[at + length] == old[start + length]:
+            length += 1
+        copies += (len(fresh) - told, start, length)
+        told = len(fresh)
+        at += length
+    return Delta(base=base if copies else None, fresh=fresh, copies=copies)

@@ -106,6 +106,8 @@ class Comparison:
     only_in_b: list[Timeline]
     skipped: tuple[Skipped, ...] = ()
     """The files of either run that may have held IR, but could not be read."""
+    paths: tuple[str, str] = ("first", "second")
+    """Where the two runs were loaded from."""
 
     @property
     def first_divergence(self) -> Divergence | None:
@@ -200,7 +202,8 @@ def compare(a: Run, b: Run) -> Comparison:
     if len(left) == len(right) == 1:
         modules.append(ModuleComparison(left.pop(), right.pop()))
     modules.sort(key=lambda module: (module.a.nested, module.a.snapshots[0].index))
-    return Comparison(modules, left, right, tuple(file for run in (a, b) for file in run.skipped if file.failed))
+    unread = tuple(file for run in (a, b) for file in run.skipped if file.failed)
+    return Comparison(modules, left, right, unread, (a.path, b.path))
 
 
 def _key(snapshot: Snapshot) -> Hashable:

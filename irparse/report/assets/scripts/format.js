@@ -1,0 +1,62 @@
+// Figures and names, for people.
+
+/** @typedef {(value: number) => string} Spelling */
+
+/** @type {(values: number[]) => number} */
+export const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+/** @type {(values: number[]) => number} */
+export const greatest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
+
+/** @type {Spelling} */
+export const count = (value) => value.toLocaleString("en-US", { maximumFractionDigits: 6 });
+
+/** @type {(value: number, step: number, units: string[]) => string} */
+const scaled = (value, step, units) => {
+  let power = 0;
+  while (Math.abs(value) / step ** power >= 999.5 && power < units.length - 1) power++;
+  return `${(value / step ** power).toLocaleString("en-US", { maximumSignificantDigits: 3 })} ${units[power]}`.trim();
+};
+
+/** @type {Spelling} */
+export const rounded = (value) =>
+  Math.abs(value) < 1e6
+    ? count(Math.round(value * 100) / 100)
+    : scaled(value, 1000, ["", "k", "M", "G", "T", "P", "E"]);
+
+/** @type {Spelling} */
+export const size = (value) => scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"]);
+
+/** @type {Spelling} */
+export const duration = (seconds) => scaled(seconds * 1e6, 1000, ["µs", "ms", "s"]);
+
+/** @type {(metric: string) => Spelling} */
+export const spellingOf = (metric) => (metric.endsWith("bytes") ? size : metric === "seconds" ? duration : rounded);
+
+/** @type {(amount: Data.Amount | null) => number} */
+export const knownPart = (amount) => (typeof amount === "number" ? amount : (amount?.atLeast ?? 0));
+
+/** @type {(a: Data.Amount, b: Data.Amount) => Data.Amount} */
+export const plus = (a, b) =>
+  typeof a === "number" && typeof b === "number" ? a + b : { atLeast: knownPart(a) + knownPart(b) };
+
+/** What is unknown never reads as 0.
+ * @type {(amount: Data.Amount | null, spell: Spelling) => string} */
+export const spelled = (amount, spell) =>
+  typeof amount === "number" ? spell(amount) : amount?.atLeast ? `≥ ${spell(amount.atLeast)}` : "?";
+
+/** @type {(part: number, whole: number) => string} */
+export const percent = (part, whole) => {
+  const share = (100 * part) / whole;
+  return !part || !whole ? "" : share < 0.1 ? "< 0.1%" : `${share.toFixed(share < 10 ? 1 : 0)}%`;
+};
+
+/** @type {(number: number, noun: string) => string} */
+export const plural = (number, noun) =>
+  `${count(number)} ${noun}${number === 1 ? "" : /s$|ch$/.test(noun) ? "es" : "s"}`;
+
+/** @type {(text: string, width: number) => string} */
+export const clip = (text, width) => (text.length > width ? `${text.slice(0, Math.max(width - 1, 0))}…` : text);
+
+/** @type {(path: string) => string} */
+export const fileName = (path) => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);

@@ -1,0 +1,49 @@
+// Follows an operation back through the passes, by what Python stored for each of them.
+
+import { once, stepsOf, stored } from "./data.js";
+import { lastAtMost, openDoc } from "./graph.js";
+import { stepPrinting } from "./links.js";
+
+/** @typedef {import("./graph.js").Op} Op */
+/** @typedef {{at: Data.StepAt, op: Op, event: string, inferred: boolean}} HistoryEvent */
+
+const descentsAt = once((/** @type {number} */ ref) => {
+  let start = 0;
+  return /** @type {Data.Descent[]} */ (stored(ref)).map(([length, earlier, event, inferred]) => {
+    start += length;
+    return { start: start - length, earlier, event, inferred };
+  });
+});
+
+/** The operation `beyond` places after the one at `place`, in the step that prints it.
+ * @type {(place: Data.Place, beyond: number, module: number, before?: number) => {at: Data.StepAt, op: Op} | null} */
+const printedOp = ([file, line, rank], beyond, module, before) => {
+  const at = stepPrinting(file, line, module, before);
+  const data = at && stepsOf(at[0])[at[1]].document;
+  if (!(at && data)) return null;
+  const doc = openDoc(data);
+  const first = doc.opsStarting(doc.lineAt(line)).at(rank);
+  const op = first && doc.opNumbered(first.part.offset + first.at + beyond);
+  return op ? { at, op } : null;
+};
+
+/** Earliest first. It is not `whole` if it reaches a pass that the report had no room for.
+ * @type {(place: Data.Place, module: number) => {events: HistoryEvent[], whole: boolean}} */
+export const historyOf = (place, module) => {
+  /** @type {HistoryEvent[]} */
+  const events = [];
+  const seen = new Set();
+  let current = printedOp(place, 0, module);
+  while (current && !seen.has(current.at.join())) {
+    const { at, op } = current;
+    const { history: ref } = stepsOf(at[0])[at[1]];
+    if (ref === null) break;
+    seen.add(at.join());
+    const number = op.part.offset + op.at;
+    const { start, earlier, event, inferred } = lastAtMost(descentsAt(ref), number, (descent) => descent.start);
+    if (event || inferred) events.unshift({ at, op, event: event || "kept", inferred });
+    if (!earlier) return { events, whole: true };
+    current = printedOp(earlier, number - start, ...at);
+  }
+  return { events, whole: false };
+};

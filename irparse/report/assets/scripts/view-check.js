@@ -1,0 +1,115 @@
+// The gate's verdict, and every rule with what broke it.
+
+import { index } from "./data.js";
+import { html, refill } from "./dom.js";
+import { count, fileName, plural } from "./format.js";
+import { historyOf } from "./lineage.js";
+import { href } from "./links.js";
+import { table } from "./table.js";
+import { bullets, hints, notice, passLink, placeLink } from "./widgets.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const STATUS_WORDS = { failed: "✗ broken", error: "? not checked", improved: "↓ improved", passed: "✓ holds" };
+const OFFENDERS_AT_FIRST = 5;
+const INPUT_PASS = "(input)";
+
+/** For one that the check did not trace: the pass since which its history has been under this name.
+ * @type {(offender: Data.Offender, module: number) => Child} */
+const passByHistory = ({ file, line, name }, module) => {
+  const { events, whole } = historyOf([file, line ?? 0, 0], module);
+  const since = events.findLastIndex(({ op }) => op.kind.name !== name) + 1;
+  const first = whole || since ? events.at(since) : undefined;
+  return first ? [passLink(first.at), html("span", { class: "inferred" }, " by its history")] : "not traced";
+};
+
+/** @type {(offenders: Data.Offender[], module: number) => HTMLElement} */
+const offenderTable = (offenders, module) => {
+  const any = (/** @type {(offender: Data.Offender) => unknown} */ told) => offenders.some(told);
+  /** @type {(offender: Data.Offender) => Child} */
+  const broughtIn = (offender) => {
+    const { passName, passAt } = offender;
+    if (passName === null) return passByHistory(offender, module);
+    const text = passName === INPUT_PASS ? "the input" : undefined;
+    return passAt ? passLink(passAt, text) : (text ?? passName);
+  };
+  /** @type {(offender: Data.Offender) => Child} */
+  const where = ({ name, file, line }) =>
+    placeLink(
+      line === null ? null : [file, line],
+      module,
+      `${name}, ${line === null ? fileName(index.files[file]) : `line ${line}`}`,
+    );
+  return table(
+    [
+      { title: "offender", cell: (own) => [own.new && html("b", { class: "worse" }, "new "), where(own)] },
+      { title: "function", cell: (own) => own.function },
+      { title: "brought in by", cell: broughtIn },
+      any((own) => own.source || own.scope) && { title: "model", cell: (own) => `${own.source} ${own.scope}` },
+      any((own) => own.note) && { title: "note", cell: (own) => own.note },
+    ],
+    offenders,
+  );
+};
+
+/** @type {(rule: Data.RuleData, number: number) => Child} */
+const offenderList = ({ offenders, moreOffenders, at }, number) => {
+  if (!offenders.length) return null;
+  const element = html("div");
+  const show = (/** @type {boolean} */ all) => {
+    const label = all ? `Show the first ${OFFENDERS_AT_FIRST}` : `Show all ${count(offenders.length)}`;
+    const toggle = html("button", { type: "button", id: `all-${number}`, onclick: () => show(!all) }, label);
+    const shown = all ? offenders : offenders.slice(0, OFFENDERS_AT_FIRST);
+    refill(element, offenderTable(shown, at?.[0] ?? 0), offenders.length > OFFENDERS_AT_FIRST && toggle);
+  };
+  show(false);
+  return [
+    element,
+    hints(moreOffenders ? [`${count(moreOffenders)} more are not listed; “irparse find” lists all.`] : []),
+  ];
+};
+
+/** @type {(rule: Data.RuleData, number: number) => HTMLElement} */
+const ruleCard = (rule, number) => {
+  const { status, at, passAt, module } = rule;
+  const checkedAt =
+    at && html("a", { href: href({ view: "ir", module: at[0], pass: at[1] }) }, "The IR that was checked");
+  const ways = status === "failed" && html("p", {}, passAt && ["Most to blame: ", passLink(passAt), " · "], checkedAt);
+  return html(
+    "section",
+    { class: `rule ${status}` },
+    html(
+      "h2",
+      {},
+      html("span", { class: "status" }, STATUS_WORDS[status]),
+      rule.rule,
+      module && html("span", { class: "soft" }, module),
+    ),
+    html("p", { class: "message" }, rule.message),
+    bullets(rule.causes),
+    ways,
+    offenderList(rule, number),
+  );
+};
+
+/** @type {(check: Data.CheckData) => "failed" | "error" | "passed"} */
+export const checkOutcome = ({ rules }) =>
+  /** @type {const} */ (["failed", "error"]).find((status) => rules.some((rule) => rule.status === status)) ?? "passed";
+
+/** @type {(check: Data.CheckData) => import("./widgets.js").View} */
+export const checkView = (check) => {
+  const outcome = checkOutcome(check);
+  const titles = {
+    failed: "The check failed",
+    error: "The check failed: not every rule could be checked",
+    passed: "The check passed",
+  };
+  return {
+    content: [
+      html("div", { class: "verdict" }, notice(outcome, [html("h1", {}, titles[outcome]), html("p", {}, check.tally)])),
+      index.unread.length > 0 &&
+        notice("error", `${plural(index.unread.length, "file")} could not be read.`, index.unread),
+      check.rules.map(ruleCard),
+    ],
+  };
+};

@@ -1,0 +1,52 @@
+// What one pass did.
+
+import { changeView } from "./change.js";
+import { figureIn, index, stepsOf, stepTitle } from "./data.js";
+import { html } from "./dom.js";
+import { duration, fileName, spelled, spellingOf } from "./format.js";
+import { listing } from "./listing.js";
+import { bullets, notice, sizes } from "./widgets.js";
+
+/** @type {(earlier: Data.Step, step: Data.Step) => HTMLElement} */
+const metricChanges = (earlier, step) => {
+  const names = Object.keys({ ...index.tables[earlier.metrics], ...index.tables[step.metrics] });
+  const chips = names.map((name) => {
+    const [before, after] = [earlier, step].map(({ metrics }) => figureIn(metrics, name));
+    if (name === "seconds") return after ? html("span", {}, `took ${duration(after)}`) : null;
+    const [from, to] = [before, after].map((value) => spelled(value, spellingOf(name)));
+    return from !== to && html("span", {}, `${name} ${from} → ${to}`);
+  });
+  return html("div", { class: "deltas" }, chips);
+};
+
+/** @type {(step: Data.Step) => import("./dom.js").Child} */
+export const stepNotices = (step) => [
+  step.damaged && notice("error", "This snapshot, or the one before it, was not read completely.", step.diagnostics),
+  step.dropped && notice("note", step.dropped),
+];
+
+/** @type {(link: import("./links.js").Link) => import("./widgets.js").View} */
+export const passView = ({ module, pass = 0 }) => {
+  const [earlier, step] = [stepsOf(module)[pass - 1], stepsOf(module)[pass]];
+  const { change } = step;
+  /** @type {(detail: Data.Detail) => string[]} */
+  const titles = ({ documents }) =>
+    documents.map(({ origin }, side) => `${side ? "after" : "before"}: ${fileName(index.files[origin[0][1]])}`);
+  const body = change?.summary.length
+    ? changeView(change, titles, ["before the pass", "after the pass"])
+    : listing(step);
+  const nothing = change ? "No structural change." : "The dump holds nothing to compare this with.";
+  const about = [step.level, step.scope && `on ${step.scope}`, step.undoes && `undoes ${step.undoes}`];
+  return {
+    content: [
+      html("h1", {}, stepTitle(step), sizes(change?.sizes)),
+      html("p", { class: "soft" }, about.filter(Boolean).join(" · ")),
+      stepNotices(step),
+      bullets(change?.summary.length ? change.summary : [nothing]),
+      step.group.length > 0 && [html("h2", {}, "The passes inside it, together"), bullets(step.group)],
+      earlier && metricChanges(earlier, step),
+      body.content,
+    ],
+    select: body.select,
+  };
+};

@@ -1,0 +1,69 @@
+"""The data of the view that compares two runs."""
+
+import os
+from collections.abc import Mapping
+
+from irparse.report import schema
+from irparse.report.content import Content
+from irparse.run.compare import Comparison, Figure, ModuleComparison
+from irparse.run.snapshot import Timeline
+
+
+def _shown(comparison: Comparison) -> list[ModuleComparison]:
+    """Those that differ come first. A nested compilation is shown only if it is where the runs first differ."""
+    first = comparison.first_divergence
+    modules = [m for m in comparison.modules if not m.a.nested or (first and m.first_divergence is first)]
+    return sorted(modules, key=lambda module: module.first_divergence is None)
+
+
+def timelines_of(comparison: Comparison) -> list[list[Timeline]]:
+    """What the report shows of each run."""
+    modules = _shown(comparison)
+    return [[*(m.a for m in modules), *comparison.only_in_a], [*(m.b for m in modules), *comparison.only_in_b]]
+
+
+def run_names(comparison: Comparison) -> list[str]:
+    """The two paths without the directories that they share."""
+    paths = [os.path.abspath(path) for path in comparison.paths]
+    if paths[0] == paths[1]:
+        return [os.path.basename(path) for path in paths]
+    if len(names := {os.path.basename(path): None for path in paths}) == 2:
+        return list(names)
+    return [os.path.relpath(path, os.path.commonpath(paths)) for path in paths]
+
+
+def comparison_data(comparison: Comparison, content: Content) -> schema.ComparisonData:
+    """Runs that look alike are the same only if all of both was read."""
+    return schema.ComparisonData(
+        runs=run_names(comparison),
+        verdict="different" if comparison else "same" if comparison.complete else "unknown",
+        pairings=[_pairing(module, content) for module in _shown(comparison)],
+        unpaired=[content.numbers[timeline] for timeline in (*comparison.only_in_a, *comparison.only_in_b)],
+        figures=_rows(comparison.figures()),
+        caveats=[
+            caveat for caveat in comparison.caveats() if not comparison.unread or comparison.unread[0] not in caveat
+        ],
+        unread=comparison.unread,
+    )
+
+
+def _pairing(module: ModuleComparison, content: Content) -> schema.Pairing:
+    divergence = None
+    if found := module.first_divergence:
+        divergence = schema.Divergence(
+            where=found.pass_name or "the input",
+            reason=found.reason,
+            steps=[content.step_at(found.a), content.step_at(found.b)],
+            change=content.change(found.diff()),
+        )
+    return schema.Pairing(
+        name=module.a.name,
+        timelines=[content.numbers[module.a], content.numbers[module.b]],
+        divergence=divergence,
+        end=content.change(module.final_diff()),
+        figures=_rows(module.figures()),
+    )
+
+
+def _rows(figures: Mapping[str, Figure]) -> list[schema.FigureRow]:
+    return [(metric, figure.a, figure.b) for metric, figure in figures.items() if any(figure)]

@@ -1,0 +1,56 @@
+"""The data of the Memory view."""
+
+from irparse.measures.profile import kernel_name
+from irparse.report.costs import amount, unknown_notes
+from irparse.report.places import place_of, source_label
+from irparse.report.schema import Buffer, MemoryData
+from irparse.report.store import Store
+from irparse.run.snapshot import Snapshot
+from irparse.text import plural, shorten
+from irparse.views.op import Op
+
+_TITLES = {
+    "peak_bytes": "peak",
+    "argument_bytes": "arguments",
+    "output_bytes": "outputs",
+    "alias_bytes": "donated",
+    "temp_bytes": "temporaries",
+}
+
+
+def memory_data(snapshot: Snapshot, store: Store) -> MemoryData | None:
+    """None if the snapshot does not show a program's buffers."""
+    memory = snapshot.memory()
+    module, footprint = memory.module, memory.footprint
+    if not footprint.steps:
+        return None
+    buffers = [
+        Buffer(
+            name=row["name"],
+            bytes=row["bytes"],
+            type=shorten(row["type"], 80),
+            kind=row["kind"],
+            start=buffer.start,
+            end=buffer.end,
+            place=place_of(Op(module, *buffer.site.address), store) if buffer.site else None,
+            source=source_label(row["source_file"], row["source_line"]),
+            scope=row["scope"] or "",
+            inferred=row["inferred"],
+        )
+        for buffer, row in zip(footprint.buffers, memory.table_of(footprint.buffers).records(), strict=True)
+        if buffer.start <= buffer.end
+    ]
+    notes = [] if footprint.known else unknown_notes(module, "peak_bytes")
+    if spare := memory.table_of(footprint.donatable).records():
+        notes.append(f"{plural(len(spare), 'argument')} could be donated, such as {spare[0]['name']}.")
+    schedule = (Op(module, *address) if address else None for address in footprint.steps)
+    return MemoryData(
+        step=snapshot.timeline.snapshots.index(snapshot),
+        figures=[(title, amount(getattr(footprint, name), not footprint.known)) for name, title in _TITLES.items()],
+        estimated=footprint.estimated,
+        known=footprint.known,
+        peak=footprint.peak_step,
+        schedule=[(kernel_name(op.site), place_of(op, store)) if op else None for op in schedule],
+        buffers=buffers,
+        notes=notes,
+    )

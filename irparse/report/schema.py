@@ -1,0 +1,398 @@
+"""All that Python hands to the page. The scripts are checked against these types: see `declarations`.
+
+The page gets one `Index`, and a store of items that it reads on demand. Lines count from 1 in a document's text,
+unless a field says that they are a file's.
+"""
+
+from typing import Literal, NamedTuple, TypedDict
+
+Ref = int
+"""An item of the store."""
+Figures = dict[str, float | None]
+"""None is unknown."""
+
+
+class AtLeast(TypedDict):
+    """A sum that met an unknown."""
+
+    atLeast: float
+
+
+Amount = float | AtLeast
+
+
+class Delta(TypedDict):
+    """A stored list, told by how it differs from the list `base`."""
+
+    base: Ref | None
+    fresh: list[object]
+    copies: list[int]
+    """In threes: how many of `fresh` come next, then a start and a length in `base`. The rest of `fresh` follows."""
+
+
+class Place(NamedTuple):
+    """An operation in the dump."""
+
+    file: int
+    """In `Index.files`."""
+    line: int
+    """Of the file."""
+    rank: int
+    """How many operations of that line come before it."""
+
+
+class Kind(TypedDict):
+    """What all operations that print alike have in common."""
+
+    name: str
+    inline: bool
+    properties: dict[str, list[str]]
+    """What a selector can ask of them."""
+    attributes: dict[str, str]
+    dtypes: list[list[str]]
+    """Of each result."""
+
+
+class OpRow(NamedTuple):
+    """An operation of a piece."""
+
+    kind: Ref
+    advance: int
+    """Lines from the start of the one before it."""
+    span: int
+    """Lines after its first."""
+    block: int
+    names: tuple[str, ...]
+    operands: tuple[int, ...]
+    """In twos: how far back the operation is and which of its results, or a block and -1 less the argument's place."""
+    symbol: str
+    symbols: tuple[str, ...]
+
+
+class BlockRow(NamedTuple):
+    """A block of a piece. The first holds the names that the piece does not define."""
+
+    owner: int
+    line: int
+    """From the piece's first line, which is 0."""
+    names: list[str]
+    dtypes: list[list[str]]
+
+
+class PieceData(TypedDict):
+    """A function, or all that lies outside functions."""
+
+    ops: Ref
+    """A `Delta` of `OpRow`s."""
+    blocks: list[BlockRow]
+    sources: Ref | None
+    """A `Delta` with, for each operation, the `Ref` of its `Source` or None."""
+    borrows: bool
+
+
+class Segment(NamedTuple):
+    """Some lines of a document: a function, or what lies between two."""
+
+    text: Ref
+    """A `Delta` of lines."""
+    length: int
+    piece: Ref | None
+    """The function's `PieceData`."""
+    holder: int
+    """The operation of the outer piece that holds the function, or -1."""
+
+
+class Document(TypedDict):
+    """One module's text and graph."""
+
+    segments: Ref
+    """A `Delta` of `Segment`s."""
+    outer: Ref
+    """A `PieceData`."""
+    origin: list[tuple[int, int, int]]
+    """From this line of the text on, the lines are those of this file from this line on."""
+
+
+class Frame(NamedTuple):
+    """A line of the model."""
+
+    file: str | None
+    line: int | None
+    name: str | None
+
+
+class Source(TypedDict):
+    """Where in the model an operation came from."""
+
+    frame: Frame | None
+    name: str | None
+    scope: str | None
+    stack: Ref | None
+    """A list of `Frame`s, innermost first."""
+    inferred: bool
+
+
+class Descent(NamedTuple):
+    """What a pass did to `length` operations in a row, counted through the outer piece and then the functions."""
+
+    length: int
+    earlier: Place | None
+    """What the first of them was before; the others follow it."""
+    event: str
+    """Empty if the pass left them alone."""
+    inferred: bool
+
+
+class Section(TypedDict):
+    """One function of a diff."""
+
+    title: str
+    old: tuple[int, int] | None
+    new: tuple[int, int] | None
+    anchors: list[list[int]]
+    """Stretches that line up: an old line, a new line and a length."""
+    minor: bool
+    """Nothing but wording changed in it."""
+
+
+class Vertex(TypedDict):
+    """A box of the drawing."""
+
+    change: str
+    name: str
+    caption: str
+    group: int | None
+    """In `Detail.groups`."""
+    side: int
+    """0 for old, 1 for new."""
+    place: Place
+
+
+class Detail(TypedDict):
+    """The two sides of a diff, and its drawing."""
+
+    documents: list[Document]
+    marks: list[list[tuple[int, str]]]
+    """For each side, a first line and a sign for each line from there."""
+    notes: list[tuple[int, str]]
+    moreNotes: int
+    sections: list[Section]
+    vertices: list[Vertex]
+    edges: list[tuple[int, int, str, str]]
+    """Source, target, kind and change."""
+    groups: list[str]
+    moreVertices: int
+
+
+class Change(TypedDict):
+    """A diff."""
+
+    sizes: list[int]
+    """Added, removed, changed and moved."""
+    summary: list[str]
+    added: int
+    removed: int
+    """The counts by name, in `Index.tables`."""
+    complete: bool
+    detail: Ref | None
+    """None if it is empty, or there was no room."""
+
+
+class Step(TypedDict):
+    """A snapshot, and the pass that led to it."""
+
+    number: int
+    name: str
+    when: str | None
+    depth: int
+    scope: str | None
+    level: str
+    headline: str
+    undoes: str | None
+    dropped: str | None
+    """A sentence, if some functions are no longer shown from here on."""
+    damaged: bool
+    diagnostics: list[str]
+    metrics: int
+    categories: int
+    counts: int
+    """These three are in `Index.tables`."""
+    change: Change | None
+    group: list[str]
+    """What the passes inside it did together."""
+    document: Document | None
+    extent: tuple[int, int, int]
+    """The file that prints it, and its first and last line there."""
+    history: Ref | None
+    """A list of `Descent`s."""
+
+
+class Kernel(TypedDict):
+    """A row of the cost table. The figures cover all its runs."""
+
+    name: str
+    category: str
+    place: Place
+    source: str
+    scope: str
+    inferred: bool
+    runs: Amount
+    flops: Amount
+    bytes: Amount
+    seconds: float | None
+
+
+class Share(NamedTuple):
+    """The part of a kernel that one line and layer are charged with."""
+
+    kernel: int
+    scope: str
+    source: str
+    flops: Amount
+    bytes: Amount
+    seconds: float | None
+
+
+class CostData(TypedDict):
+    """Where the work of one snapshot goes."""
+
+    step: int
+    kernels: list[Kernel]
+    shares: list[Share]
+    flops: Amount
+    bytes: Amount
+    seconds: float | None
+    notes: list[str]
+
+
+class Buffer(TypedDict):
+    """Some memory, which is live from `start` to `end` of the schedule, both included."""
+
+    name: str
+    bytes: float | None
+    type: str
+    kind: str
+    start: int
+    end: int
+    place: Place | None
+    source: str
+    scope: str
+    inferred: bool
+
+
+class MemoryData(TypedDict):
+    """What is live along the schedule of one snapshot."""
+
+    step: int
+    figures: list[tuple[str, Amount]]
+    estimated: bool
+    known: bool
+    peak: int
+    """The point of the schedule."""
+    schedule: list[tuple[str, Place] | None]
+    buffers: list[Buffer]
+    notes: list[str]
+
+
+class Timeline(TypedDict):
+    """One compiled module, or one compilation nested in another."""
+
+    name: str
+    run: int
+    """In a comparison, 0 for the first run and 1 for the second."""
+    nested: bool
+    unfinished: str | None
+    steps: list[Step]
+    cost: Ref | str
+    memory: Ref | str
+    """A `CostData` and a `MemoryData`, or a sentence on why there is none."""
+
+
+StepAt = tuple[int, int]
+"""A timeline, and a step of it."""
+FigureRow = tuple[str, float | None, float | None]
+
+
+class Divergence(TypedDict):
+    """The first point at which two runs differ."""
+
+    where: str
+    reason: str
+    steps: list[StepAt]
+    change: Change
+
+
+class Pairing(TypedDict):
+    """One module in both runs."""
+
+    name: str
+    timelines: list[int]
+    divergence: Divergence | None
+    end: Change
+    figures: list[FigureRow]
+
+
+class ComparisonData(TypedDict):
+    """Two runs."""
+
+    runs: list[str]
+    verdict: Literal["same", "different", "unknown"]
+    pairings: list[Pairing]
+    unpaired: list[int]
+    figures: list[FigureRow]
+    caveats: list[str]
+    unread: list[str]
+
+
+class Offender(TypedDict):
+    """An operation that counts towards a broken rule."""
+
+    name: str
+    function: str | None
+    file: int
+    line: int | None
+    source: str
+    scope: str
+    note: str
+    new: bool | None
+    passName: str | None
+    """None if the check did not trace it."""
+    passAt: StepAt | None
+
+
+class RuleData(TypedDict):
+    """One rule on one module."""
+
+    rule: str
+    module: str | None
+    status: Literal["passed", "improved", "failed", "error"]
+    message: str
+    causes: list[str]
+    at: StepAt | None
+    """Where it was checked."""
+    passAt: StepAt | None
+    offenders: list[Offender]
+    moreOffenders: int
+
+
+class CheckData(TypedDict):
+    """The result of the gate."""
+
+    tally: str
+    rules: list[RuleData]
+
+
+class Index(TypedDict):
+    """What the page starts from."""
+
+    title: str
+    timelines: list[Timeline]
+    tables: list[Figures]
+    files: list[str]
+    categories: list[str]
+    dtypes: dict[str, str]
+    """Other spellings of dtypes, for selectors."""
+    unread: list[str]
+    notes: list[str]
+    comparison: ComparisonData | None
+    check: CheckData | None

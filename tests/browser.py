@@ -1,0 +1,77 @@
+"""Fixtures that open a report in Chromium."""
+
+import re
+
+import pytest
+from compilers import need, need_program
+
+import irparse
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with need("chromium").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need_program("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens `report.html` in `tmp_path`, and fails the test on any console message or request."""
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(30_000)
+    problems = []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or problems.append(request.url)
+    )
+
+    def open_report(link="", path=tmp_path / "report.html"):
+        page.goto("about:blank")
+        page.goto(path.as_uri() + link)
+        return settled(page)
+
+    yield open_report
+    page.close()
+    assert problems == []
+
+
+def settled(page):
+    """Waits until the page shows what its link says."""
+    page.locator(f"#view[data-shown='{page.evaluate('location.hash')}']:not([aria-busy]) h1").wait_for()
+    return page
+
+
+def heading(page):
+    return settled(page).inner_text("#view h1")
+
+
+def chosen_line(page):
+    """The number and the text of the marked line, which must be in sight."""
+    line, pane = settled(page).locator(".line.focus"), page.locator("#view").bounding_box()
+    assert pane["y"] <= line.bounding_box()["y"] < pane["y"] + pane["height"]
+    return int(re.match(r"\d+", line.locator(".gutter").inner_text())[0]), line.locator(".text").inner_text().strip()
+
+
+def rows(page, table="table.list"):
+    return (
+        settled(page)
+        .locator(f"{table} tbody tr:has(td)")
+        .evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))")
+    )
+
+
+def search(page, query):
+    page.fill("#search", query)
+    page.keyboard.press("Enter")
+    return settled(page)
+
+
+def write_steps(folder, *texts):
+    """A dump of one pass for each text, and its report beside it."""
+    folder.mkdir()
+    for step, text in enumerate(texts):
+        (folder / f"module_0000.f.000{step}.p.after_step{step}.before_step{step + 1}.txt").write_text(text)
+    irparse.report(irparse.load(folder), folder.parent / "report.html")
