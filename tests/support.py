@@ -30,6 +30,7 @@ MODULES = {
         sample("mlir/stablehlo_locations.mlir"),
         sample("mlir/lmhlo_generic.mlir"),
         sample("mlir/lmhlo_control_flow.mlir"),
+        sample("triton_cache/*/softmax.ttgir"),
     ],
     "tvmscript": [
         sample("tvmscript/control_flow.py"),
@@ -46,6 +47,7 @@ MODULES = {
     "torchscript": [sample("torchscript/scripted.txt"), sample("torchscript/mlp_inlined.txt")],
     "fx": [sample(f"fx/{name}.txt") for name in ("exported", "control_flow", "graph", "code")],
     "lazy": [sample("lazy/classifier.txt")],
+    "ptx": [sample("ptx/nvcc.ptx"), sample("ptx/llvm.ptx"), sample("triton_cache/*/softmax.ptx")],
     "graph-json": [sample("graph-json/mlp.json")],
 }
 EVERY_MODULE = [(format, path) for format, paths in MODULES.items() for path in paths]

@@ -154,6 +154,9 @@ def insertions(module):
             continue
         if (
             op.name == "tir.axis"
+            # A register of PTX can be written again.
+            or any(value.name == name for user in op.users for value in user.results)
+            or any(" <- " in user.node.form.text for user in op.users)
             or any(source.name == "core.constant" for source in op.inputs)
             or op.node.form.effect is Effect.WRITE
         ):
@@ -163,4 +166,6 @@ def insertions(module):
         }
         if op.line not in changes and all(fresh in line for line in changes.values()):
             copy = substituted(module, op.text, {name: fresh, operand: name})
-            yield op, _with_lines(module, changes | {op.line: f"{op.text}\n{copy}"})
+            # A parameter in PTX has no sigil, and is not replaced.
+            if re.search(rf"{re.escape(name)}\b", copy):
+                yield op, _with_lines(module, changes | {op.line: f"{op.text}\n{copy}"})

@@ -176,10 +176,12 @@ class Cutter:
         opens_brace = text[max(line_end - 8, start) : line_end].rstrip().endswith("{")
         closes = text[start] == "}" and not opens_brace
         has_body = text.startswith((":", ","), line_end - 1) or _NOT_SPACE.search(text, line_end, end) is not None
+        last_line = text.rfind("\n", line_end, end - 1)
+        has_body &= last_line < 0 or not format.patterns.trailer(text, last_line, end)
         document.open = opens_brace or (has_body and not closes)
         document.depth += opens_brace - (text[start] == "}")
         document.enclosed |= format.patterns.encloses(text, start) is not None
-        document.end = min(line_end + 1, end) if closes else end
+        document.end = min(line_end + 1, end) if closes and not format.patterns.trailer(text, line_end, end) else end
         document.interrupted = document.quoting = False
         document.has_module |= format.patterns.restarts(text, start) is not None
         if document.open:

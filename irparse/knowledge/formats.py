@@ -35,6 +35,8 @@ class Format:
     """A line that opens a whole module. What logging separates from such a module is another text."""
     unfinished: str = r"(?!)"
     """A last line, without its newline, that shows that a definition was being printed."""
+    trailer: str = r"(?!)"
+    """An indented line that lies in no body. Unlike others, it belongs to the text under a closing brace."""
     indented_blocks: bool = False
     """Nothing closes a body: it ends where the indentation does."""
     concatenates: bool = False
@@ -49,7 +51,10 @@ class Format:
         """The patterns, compiled."""
         own = f"{self.opens}|{self.continues}|{self.preamble}"
         near = f"{self.statement}|{self.adjoins}"
-        sources = (self.opens, own, self.restarts, self.preamble, self.statement, near, self.encloses, self.unfinished)
+        sources = (
+            self.opens, own, self.restarts, self.preamble, self.statement, near, self.encloses, self.unfinished,
+            rf"\s*+(?:{self.trailer})",
+        )  # fmt: skip
         return Patterns(*(re.compile(source, re.M).match for source in sources))
 
 
@@ -66,6 +71,8 @@ class Patterns(NamedTuple):
     """`statement` or `adjoins`."""
     encloses: Matcher
     unfinished: Matcher
+    trailer: Matcher
+    """After any blank lines and indentation."""
 
 
 def start_of(*words: str) -> str:

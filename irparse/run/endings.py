@@ -39,7 +39,10 @@ def ends_of(timeline: Timeline) -> list[Snapshot]:
 def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
     if not dialects:
         return ends_of(timeline)[0]
-    return next((phase[-1] for phase in reversed(_phases(timeline)) if _holds(phase, dialects)), None)
+    phases = _phases(timeline)[::-1]
+    # A few operations can outlive their level for a while. That does not move the end to where none is left.
+    ends = (phase[-1] for phase in phases if _holds(phase[-1:], dialects))
+    return next(ends, None) or next((phase[-1] for phase in phases if _holds(phase, dialects)), None)
 
 
 def start_holding(timeline: Timeline, dialects: set[str]) -> Snapshot:

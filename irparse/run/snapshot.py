@@ -84,7 +84,7 @@ class Links:
     group: bool = False
     depth: int = 0
     cut: bool = False
-    """From here on the timeline holds only the module's kernels."""
+    """From here on the timeline holds only the module's kernels, or only their lowered code."""
     splits: bool = False
     """The pass keeps a part of the module, and the rest goes on in another timeline."""
     scope: str | None = None

@@ -21,7 +21,7 @@ FORMATS = (
         restarts=r"// ?-{5} *$",
         preamble=r"//(?! ?-{5})|[#!](?!loc)[\w.$\-]++ = ",
         statement=rf"{_RESULTS}(?![^\n]*+(?<=;))(?:\"[\w.$]++\" ?\(|{_OPERATION})|\"{_OPERATION}\" ?\([%)]|\^bb\d++[(:]"
-        rf"|{_OPERATION}(?: [%^][\w.$]|\(%\w| [^\n]*+(?<=\{{)(?=\n))|return %\w",
+        rf"|{_OPERATION}(?: [%^][\w.$]|\(%\w| loc\(| [^\n]*+(?<=\{{)(?=\n))|return %\w",
         adjoins=rf"{_RESULTS}|(?:func )?{_OPERATION}(?:(?: ?\(\))? *+$| ?(?:\(\) )?[\[<{{@#!\"]| : | -> | \(| [^\n]*?(?: : |[%@^]\w))"
         r"|return *$",
         encloses=r"\"?(?:builtin\.)?module\b",

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from irparse.compilers.mlir.compilations import MLIR_LOGS
 from irparse.dumps.entry import Entry
 from irparse.errors import Error
 from irparse.run.linkers import Linker
 from irparse.run.scoped import link_scoped
+from irparse.run.snapshot import Snapshot
 from irparse.run.units import NOTHING, Extent, Span, Unit, UnitSyntax
 
 _NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
@@ -92,4 +94,11 @@ _SYNTAX = UnitSyntax(
     runs=lambda outer, inner: outer.startswith("Inliner") and inner.startswith("Canonicalizer"),
 )
 
-TIMELINES = (Linker("mlir", partial(link_scoped, _SYNTAX)),)
+
+def _link(snapshots: list[Snapshot]) -> None:
+    link = partial(link_scoped, _SYNTAX)
+    if not any(own_way(snapshots, link) for own_way in MLIR_LOGS):
+        link(snapshots)
+
+
+TIMELINES = (Linker("mlir", _link),)

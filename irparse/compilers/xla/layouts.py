@@ -17,6 +17,7 @@ from irparse.knowledge.binaries import text_twin
 _ALLOCATION = re.compile(rb"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})", re.M)
 _SIGNATURE = re.compile(rb"HloModule [^\n]*?entry_computation_layout=\{(\([^\n]*?)\}(?:, [a-z_]++=|\r?\n)").match
 _DIMENSIONS = re.compile(rb"(?<!token)\[[^\[\]]*+\]")
+_PTX = "the PTX of XLA's kernels, which is read when it is named alone"
 _SHAPES_MAY_CHANGE = ("num_partitions=", "devices=", "{manual}", "sdy.", "[<=", ",<=", "[?", ",?")
 
 
@@ -39,7 +40,8 @@ def _claim(folder: str, file_name: str, head: bytes) -> Claim | None:
     if name is None:
         return None
     if name.stage is Stage.SIDE:
-        return Claim(side="a side file of XLA, not IR", side_kind=name.label or None, detail=(name, None))
+        reason = _PTX if file_name.endswith(".ptx") else "a side file of XLA, not IR"
+        return Claim(side=reason, side_kind=name.label or None, detail=(name, None))
     if name.stage is Stage.KERNEL and head.startswith(b"; ModuleID = "):
         return Claim("llvm", detail=(name, None))
     signature = _SIGNATURE(head)

@@ -9,7 +9,8 @@ from irparse.compilers.mlir.text.aliases import Aliases
 from irparse.compilers.mlir.text.lines import OPENER_OF, VALUE, Fragment, Kind, Line, classify, classify_masked, mask
 from irparse.compilers.mlir.text.operations import CONTINUING_WORDS, is_function
 from irparse.compilers.mlir.text.statements import REGION, Statement, TooManyResults, parse_statement
-from irparse.compilers.mlir.text.types import mlir_type
+from irparse.compilers.mlir.text.syntax import syntax_of
+from irparse.compilers.mlir.text.types import ANGLES, mlir_type
 from irparse.errors import LimitError
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import OPAQUE, Argument, Effect, Form, Node, Ref
@@ -18,6 +19,7 @@ from irparse.limits import MAX_NESTING
 from irparse.reading.syntax import explain
 
 _ARGUMENT_TYPE = re.compile(r" *+: *+([\w.!]++(?:<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>)?)").match
+_DEEP_TYPE = re.compile(rf" *+: *+([\w.!]++(?:{ANGLES})?)").match
 _FIRST_WORD = re.compile(r"\w*+").match
 _CONTINUING_MARKS = (":", "->", "{", "(", ",", "=", "<")
 
@@ -186,7 +188,9 @@ class Scanner:
             return deeper or fragment.kind is Kind.OTHER or (names_it and not fragment.results)
         if fragment.kind is not Kind.OTHER or current.first.kind is Kind.LABEL:
             return False
-        word = _FIRST_WORD(fragment.text)
+        word, own_rule = _FIRST_WORD(fragment.text), syntax_of(current.first.name).continues
+        if own_rule and own_rule(fragment.text):
+            return True
         return deeper or fragment.text.startswith(_CONTINUING_MARKS) or bool(word and word[0] in CONTINUING_WORDS)
 
     def _start(self, fragment: Fragment, line: int, values: list[str], loc: str) -> None:
@@ -247,7 +251,7 @@ class Scanner:
             if name in builder.scope:
                 continue
             type = UNKNOWN
-            if printed := _ARGUMENT_TYPE(after):
+            if printed := _DEEP_TYPE(after):
                 type = mlir_type(self._aliases.expand(printed[1]))
             elif after.strip() == "=" and at + 1 < len(values) and (start := builder.scope.get(values[at + 1])):
                 type = builder.type_of(start)
@@ -305,10 +309,7 @@ class Scanner:
         elif current.first.kind is Kind.DEFINITION:
             self._aliases.define(f"{text} loc({current.loc})" if current.loc else text)
         else:
-            types = (_ARGUMENT_TYPE(after) for after in self._aliases.expand(text).split("%")[1:])
-            arguments = (
-                Argument(n, mlir_type(t[1]) if t else UNKNOWN) for n, t in zip(current.values, types, strict=False)
-            )
+            arguments = map(_block_argument, current.values, self._aliases.expand(text).split("%")[1:])
             self._builder.start_block(current.first.name, current.line - self._base, arguments)
         return None
 
@@ -357,6 +358,14 @@ class Scanner:
         if not cut_off:
             self._builder.problem(node.line, message, _column_with_names(current, text, column))
         return None
+
+
+def _block_argument(name: str, after: str) -> Argument:
+    """Stored fingerprints hold a type that nests deeply by its first word."""
+    compared, printed = _ARGUMENT_TYPE(after), _DEEP_TYPE(after)
+    if not compared or not printed:
+        return Argument(name)
+    return Argument(name, mlir_type(printed[1]), None if compared[1] == printed[1] else compared[1])
 
 
 def _result_groups(text: str) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from lark import Transformer
 
 from irparse.compilers.mlir.text import operations
 from irparse.compilers.mlir.text.syntax import Printed, syntax_of
-from irparse.compilers.mlir.text.types import looks_like_type, mlir_type
+from irparse.compilers.mlir.text.types import looks_like_type, mlir_type, with_whole_types
 from irparse.grammar import build_parser
 from irparse.graph.piece import Form
 from irparse.graph.types import UNKNOWN, Type
@@ -123,19 +123,29 @@ def _statement(name: str, groups: tuple[int, ...], items: list[str], generic: bo
     results = sum(groups)
     on_buffers = "memref<" in text
     types = _result_types(name, items, results) if results else ()
-    access = type_key = None
-    syntax = syntax_of(name)
+    access, syntax = None, syntax_of(name)
+    whole = with_whole_types(items) if " <" in text else items
+    exact = _with_encoding(types if whole == items or not results else _result_types(name, whole, results), whole)
     if syntax.access or syntax.results:
-        printed = Printed(name, attrs, items, text.count("%"), types, generic)
+        printed = Printed(name, attrs, whole, text.count("%"), exact, generic)
         access = syntax.access(printed) if syntax.access else None
         if results and syntax.results and (better := syntax.results(printed)) and len(better) == results:
-            # The text holds all that the types follow from, so stored fingerprints outlast a better rule.
-            type_key, types = "\1".join(type.text for type in types), tuple(better)
+            exact = tuple(better)
+    # The text holds all that the types follow from, so stored fingerprints outlast a better rule.
+    type_key, types = None if exact == types else "\1".join(type.text for type in types), exact
     if access is None and (on_buffers or name.startswith("llvm.")):
         access = operations.access_of(name, _outs(items), _operand_types(items))
     effect = operations.effect_of(name, attrs, access, results, on_buffers)
     form = Form(name, attrs, types, text, effect, access, function=operations.is_function(name), type_key=type_key)
     return Statement(form, groups, tuple(references.symbols), symbol, tuple(references.labels), loc)
+
+
+def _with_encoding(types: tuple[Type, ...], items: list[str]) -> tuple[Type, ...]:
+    """A comparison's result has the encoding of its operands."""
+    if len(types) == 1 and types[0].dtype == "bool" and types[0].kind == "tensor" and items[-2:-1] == [":"]:
+        layout = None if types[0].layout else mlir_type(items[-1]).layout
+        return (mlir_type(f"{types[0].text[:-1]}, {layout}>"),) if layout else types
+    return types
 
 
 class _References:

@@ -34,6 +34,8 @@ class Syntax:
     """The type of each result. Fingerprints do not depend on it."""
     access: Callable[[Printed], Access | None] | None = None
     """What an operation does to buffers."""
+    continues: Callable[[str], object] | None = None
+    """Whether a line that starts no operation goes on with the one above it, though it is not indented further."""
     pure: Callable[[str], bool] | None = None
     """Whether an operation of this name that has results may be reordered. Fingerprints depend on it."""
 

@@ -1,6 +1,8 @@
 """MLIR types."""
 
 import re
+from dataclasses import replace
+from functools import reduce
 
 from irparse.compilers.mlir.text.syntax import syntax_of
 from irparse.graph.types import Kind, Type, dimension, normal_dtype
@@ -12,6 +14,35 @@ _SHAPED = re.compile(r"(tensor|memref|vector)< *+((?:(?:\d++|\?|\*|\[\d++\]) *+x
 _LEAF = re.compile(r"tensor<(?:[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
 _KINDS: dict[str, Kind] = {"tensor": "tensor", "memref": "buffer", "vector": "vector"}
 _TYPED_POINTER = re.compile(r"!llvm\.ptr<(\D.*)>")
+_BRACE = re.compile(r"[ <]?\{|\}")
+_SPACED_TYPE = re.compile(r"(?<![\w.])(tensor|![\w.]++) <")
+ANGLES = reduce(str.format, [r"<(?:[^<>\-]++|->?|{})*+>"] * 12).format("(?!)")
+"""A pattern for angle brackets with their content, nested as deep as layouts are."""
+
+
+def with_whole_types(items: list[str]) -> list[str]:
+    """The grammar takes apart a type that nests deeply, or is printed without its name. This puts each together."""
+    whole: list[str] = []
+    for item in items:
+        if item.startswith("<") and whole and (whole[-1] == "tensor" or whole[-1].startswith("!")):
+            item = f"{whole.pop()} {item}"
+        if item.startswith("<") or (" <" in item and _SPACED_TYPE.search(item)):
+            item = _with_angles(_SPACED_TYPE.sub(r"\1<", item))
+        whole.append(item)
+    return whole
+
+
+def _with_angles(text: str) -> str:
+    """`#layout {...}` was `#layout<{...}>`."""
+    closers: list[str] = []
+
+    def restored(brace: re.Match[str]) -> str:
+        if brace[0] == "}":
+            return closers.pop() if closers else "}"
+        closers.append("}>" if brace[0] == " {" else "}")
+        return "<{" if brace[0] == " {" else brace[0]
+
+    return _BRACE.sub(restored, text)
 
 
 def looks_like_type(text: str) -> bool:
@@ -27,7 +58,10 @@ def mlir_type(text: str) -> Type:
         element, *layout = split_commas(shaped[3]) or [""]
         dtype = normal_dtype(element) if _SCALAR.fullmatch(element) else None
         shape = None if "*" in sizes else tuple(map(dimension, sizes))
-        return Type(text, dtype, shape, ", ".join(layout) or None, _KINDS[shaped[1]])
+        type = Type(text, dtype, shape, ", ".join(layout) or None, _KINDS[shaped[1]])
+        # An element of a dialect's own type, such as a pointer, may have a size. Deeper nests are not followed.
+        each = mlir_type(element).stored_bytes if element.startswith("!") and element.count("!") == 1 else None
+        return replace(type, stored_bytes=each * type.size) if each and type.size is not None else type
     if text.startswith("tuple<"):
         return Type(text, kind="tuple", elements=tuple(map(mlir_type, _LEAF.findall(text))))
     if text.startswith("!") and (rule := syntax_of(text[1:]).type) and (own := rule(text)):
