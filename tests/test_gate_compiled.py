@@ -111,3 +111,4 @@ def test_what_device_kernels_hold_is_read_before_they_are_split_off(tmp_path):
         tvm.compile(schedule.mod, target)
     result = irparse.check(tmp_path / "dump", [{"metric": "transposes", "module": "main", "max": 0}])
     assert [failure.found for failure in result.failures] == [1]
+    assert not irparse.check(tmp_path / "dump", [{"metric": "fusions", "max": 0}]).failures

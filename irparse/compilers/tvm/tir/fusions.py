@@ -16,17 +16,17 @@ _PLAIN_VALUES = ("tir.load", "tir.cast", "tir.broadcast", "")
 def is_fused(function: Site) -> bool | None:
     """None where neither it nor the functions beside it show that."""
     attrs, program = function.attrs, function.program
+    if is_device_function(attrs):
+        return False  # a fusion may be several launches, so its host function counts
     if "hash" in attrs or program.format == "relay":
         return True  # lowered from a primitive function of Relay
-    if "op_pattern" in attrs or not (_is_generated(attrs) or is_device_function(attrs)):
+    if "op_pattern" in attrs or not _is_generated(attrs):
         return False
     if "from_legacy_te_schedule" in attrs or program.format != "tvmscript":
         return bool(once(function.piece, _shows_fusion))
     if "tvm.fusion" not in program.memo:
         program.memo["tvm.fusion"] = _evidence(program)
     evidence: set[bool | None] = program.memo["tvm.fusion"]
-    if is_device_function(attrs):
-        return False if evidence else None  # its host function counts
     if evidence >= {True, False}:
         return bool(once(function.piece, _shows_fusion))
     return True if True in evidence else False if False in evidence else None
@@ -41,8 +41,6 @@ def _evidence(program: Program) -> set[bool | None]:
     """Before fusing, Relax gives every function an `op_pattern`. Those that it makes by fusing have none."""
     functions = [piece for piece in program.pieces[1:] if piece.nodes[0].form.attrs.get("kind") == "tir"]
     attributes = [piece.nodes[0].form.attrs for piece in functions]
-    if all(map(is_device_function, attributes)):
-        return set()
     if any("op_pattern" in attrs for attrs in attributes):
         return {True}
     return {once(piece, _shows_fusion) for piece in functions if _is_generated(piece.nodes[0].form.attrs)}
@@ -63,4 +61,5 @@ def _shows_fusion(piece: Piece) -> bool | None:
     if not _is_generated(attrs):
         return False
     is_scheduled = any(key.endswith("is_scheduled") for key in attrs) or is_device_function(attrs)
-    return False if len({body.accessed(store) for store in body.stores}) == 1 and not is_scheduled else None
+    stages = {storage for storage in map(body.accessed, body.stores) if body.scope(storage) == "global"}
+    return False if len(stages) < 2 and not is_scheduled else None
