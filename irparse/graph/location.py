@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from irparse.text import printable, with_caret
@@ -61,6 +62,9 @@ class LineSource(NamedTuple):
     line: int
 
 
+_START = attrgetter("start")
+
+
 class Origin(NamedTuple):
     """Where a module's text came from. A module pieced together from several dumps has several stretches."""
 
@@ -71,5 +75,5 @@ class Origin(NamedTuple):
         return Origin((LineSource(1, file, line),))
 
     def locate(self, line: int) -> tuple[str | None, int]:
-        stretch = self.stretches[max(bisect_right(self.stretches, line, key=lambda s: s.start) - 1, 0)]
-        return stretch.file, stretch.line + line - stretch.start
+        start, file, first = self.stretches[bisect_right(self.stretches, line, 1, key=_START) - 1]
+        return file, first + line - start

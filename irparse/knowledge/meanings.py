@@ -76,15 +76,27 @@ class Launch(NamedTuple):
     shared_bytes: int | None = None
 
 
+FROM_TYPES: set[Count] = set()
+"""The rules that are marked with `from_types`."""
+
+
+def from_types(rule: Callable[[Site], int | None]) -> Callable[[Site], int | None]:
+    """Mark a rule that reads only an operation's form and its operands' types. Equal ones share its answer."""
+    FROM_TYPES.add(rule)
+    return rule
+
+
 def result_bytes(site: Site) -> int | None:
     return total_bytes(site.form.types)
 
 
+@from_types
 def result_size(site: Site) -> int | None:
     """The elements of its first result."""
     return site.type.size
 
 
+@from_types
 def operand_and_result_bytes(site: Site) -> int | None:
     """Each array operand is read once and each result written once. Scalars that are no arrays travel in registers."""
     arrays = [type for type in (*site.operand_types, *site.form.types) if type.kind != "scalar"]

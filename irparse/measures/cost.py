@@ -13,10 +13,12 @@ from irparse.measures.facts import Facts
 from irparse.measures.metrics import WORK_METRICS, unknown_at_level
 from irparse.measures.profile import Profile, Timings, join
 from irparse.measures.sources import NOWHERE, Attribution, Sources
-from irparse.measures.work import NO_WORK, Figure, Work, add
+from irparse.measures.work import ARITHMETIC, BYTES, NO_WORK, Figure, Work, add, work_of
 
 GROUPINGS = ("kernel", "line", "scope", "category", "collective")
 
+_FLOPS = int(Figure.FLOPS)
+_NO_LAUNCH = Launch()
 _SENT: dict[Pattern, Callable[[int, int], int]] = {
     Pattern.ALL_REDUCE: lambda result, devices: 2 * result * (devices - 1) // devices,
     Pattern.ALL_GATHER: lambda result, devices: result * (devices - 1) // devices,
@@ -92,20 +94,20 @@ class Cost:
         meaning = self.facts.meaning(site)
         if meaning.category not in ("fusion", "structure", "call"):
             return meaning.category
-        inner = (
-            self.facts.meaning(inner).category
-            for inner, work in arithmetic_inside(self.facts, site)
-            if work.matmul_flops
-        )
-        held = {*meaning.holds, *inner}
+        held = set(meaning.holds)
+        if work_of(self.facts, site.part).totals.get(site.index, NO_WORK).matmul_flops:
+            inside = arithmetic_inside(self.facts, site)
+            held.update(self.facts.meaning(inner).category for inner, work in inside if work.matmul_flops)
         known = next(
             (kind for kind in ("convolution", "matmul", "collective", "fusion", "transpose") if kind in held), None
         )
         return known or ("other" if meaning.category == "structure" else meaning.category)
 
     def launch(self, site: Site) -> Launch:
-        sites = (site, *self.facts.calls(site.part).get(site.index, ()))
-        return next((rule(own) for own in sites if (rule := self.facts.meaning(own).launch)), Launch())
+        for own in (site, *self.facts.calls(site.part).get(site.index, ())):
+            if rule := self.facts.meaning(own).launch:
+                return rule(own)
+        return _NO_LAUNCH
 
     def exchange(self, site: Site) -> Exchange:
         rule = self.facts.meaning(site).exchange
@@ -145,20 +147,14 @@ class Cost:
         for whole in self._wholes():
             kernel = whole.kernel
             opens = kernel.index in kernel.piece.owned_blocks or kernel.index in self.facts.calls(kernel.part)
-            parts = (
-                [(s, w) for s, w in arithmetic_inside(self.facts, kernel) if w != NO_WORK]
-                if opens and whole.work.kernels
-                else []
-            )
-            parts = [
-                (site, work) for site, work in parts if work.flops or work.matmul_flops or work.unknown & Figure.FLOPS
-            ]
+            inside = arithmetic_inside(self.facts, kernel) if opens and whole.work.kernels else ()
+            parts = [(site, work) for site, work in inside if work.flops or work.matmul_flops or work.unknown & _FLOPS]
             if not parts:
                 yield whole
                 continue
             weights = [work.flops for _, work in parts]
             traffic, collective = (_apportion(figure, weights) for figure in whole.work[4:6])
-            moved = whole.work.unknown & (Figure.TRAFFIC | Figure.COLLECTIVE_BYTES) | self._hidden
+            moved = whole.work.unknown & BYTES | self._hidden
             inner = self._sources.context_of_callees(kernel, whole.context)
             for at, ((site, work), fraction) in enumerate(zip(parts, _fractions(weights), strict=True)):
                 _, _, flops, matmul, _, _, unknown = whole.runs.of(work)
@@ -166,7 +162,7 @@ class Cost:
                 borrowed = attribution.inferred and self._sources.any_printed
                 if whole.attribution.frame and (attribution.frame is None or borrowed):
                     attribution = whole.attribution
-                unknown = unknown & (Figure.FLOPS | Figure.MATMUL_FLOPS) | moved
+                unknown = unknown & ARITHMETIC | moved
                 timing = whole.timing and Timing(whole.timing.seconds * fraction, whole.timing.calls)
                 work = Work(0, 0, flops, matmul, traffic[at], collective[at], unknown)
                 yield Share(kernel, site, attribution, whole.runs, work, timing, whole.context)

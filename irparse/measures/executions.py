@@ -9,7 +9,17 @@ from irparse.knowledge.meanings import Role
 from irparse.measures.facts import Facts
 from irparse.measures.roots import roots
 from irparse.measures.sources import NOWHERE, Attribution, Sources
-from irparse.measures.work import NO_WORK, Figure, PieceWork, Work, kernel_holders, region_count, settled, work_of
+from irparse.measures.work import (
+    ARITHMETIC,
+    NO_WORK,
+    Figure,
+    PieceWork,
+    Work,
+    kernel_holders,
+    region_count,
+    settled,
+    work_of,
+)
 
 _MOST_CONTEXTS = 512
 """Calls of calls can multiply. Past this many callers of a function, the rest go under its first."""
@@ -121,7 +131,9 @@ def executions(sources: Sources) -> list[Execution]:
             span = (function, piece.ends[function]) if function >= 0 else (0, len(piece.nodes))
             workers, calls = _contents(facts, part, *span)
             for context, outer in contexts.items():
-                found += (Execution(site, context, runs.by(outer), *rest) for site, runs, *rest in workers)  # type: ignore[arg-type]
+                found += [
+                    Execution(site, context, runs.by(outer), work, is_kernel) for site, runs, work, is_kernel in workers
+                ]
                 for call, callee, runs in calls:
                     if callee.address not in done:
                         callers = reached.setdefault(callee.part, {}).setdefault(callee.index, {})
@@ -139,7 +151,7 @@ def arithmetic_inside(facts: Facts, kernel: Site) -> Iterator[tuple[Site, Work]]
         site, runs, in_kernel, depth = waiting.pop()
         work = work_of(facts, site.part, in_kernel)
         total = work.totals.get(site.index, NO_WORK)
-        if not (total.flops or total.matmul_flops or total.unknown & (Figure.FLOPS | Figure.MATMUL_FLOPS)):
+        if not (total.flops or total.matmul_flops or total.unknown & ARITHMETIC):
             continue
         meaning = facts.meaning(site)
         opens = meaning.category in _GROUPS or (meaning.role is Role.KERNEL and site.form.function)

@@ -39,6 +39,8 @@ class Facts:
         self.memo: dict[Hashable, Any] = {}
         self._overrides = overrides or {}
         self._variants: dict[int, Variant] = {}
+        self._meanings_of: dict[int, list[Meaning]] = {}
+        self._calls_of: dict[int, dict[int, list[Site]]] = {}
 
     @cached_property
     def level(self) -> Level:
@@ -94,7 +96,9 @@ class Facts:
         return result
 
     def meanings(self, part: int) -> list[Meaning]:
-        return self.once(part, Facts._meanings)
+        if part not in self._meanings_of:
+            self._meanings_of[part] = self.once(part, Facts._meanings)
+        return self._meanings_of[part]
 
     def _meanings(self, part: int) -> list[Meaning]:
         program = self.program
@@ -113,8 +117,7 @@ class Facts:
 
     def calls(self, part: int) -> dict[int, list[Site]]:
         """For each node that runs functions, those functions."""
-        key = ("calls", part)
-        if key not in self.memo:
+        if part not in self._calls_of:
             meanings, found = self.meanings(part), {}
             for index in self.once(part, _callers):
                 # Outside functions, a symbol is mostly an export or an attribute rather than a call.
@@ -123,9 +126,8 @@ class Facts:
                 site, rule = Site(self.program, part, index), meanings[index].callees
                 if callees := list(rule(site)) if rule else site.callees:
                     found[index] = callees
-            self.memo[key] = found
-        calls: dict[int, list[Site]] = self.memo[key]
-        return calls
+            self._calls_of[part] = found
+        return self._calls_of[part]
 
 
 def _callers(facts: Facts, part: int) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
+from irparse.cache import collector_paused
 from irparse.graph.program import Address
 from irparse.graph.site import Site
 from irparse.knowledge.buffers import AssignedBuffer, Assignment
@@ -64,9 +65,10 @@ def footprint(facts: Facts, side_files: SideFiles | None = None, parts: Sequence
     """Of the program, or of some functions. Of several entries, the one with the highest peak counts."""
     if parts is not None:
         return _estimate(facts, parts)
-    estimate: Footprint = facts.memo.get("footprint") or facts.memo.setdefault(
-        "footprint", _estimate(facts, roots(facts))
-    )
+    if "footprint" not in facts.memo:
+        with collector_paused():
+            facts.memo["footprint"] = _estimate(facts, roots(facts))
+    estimate: Footprint = facts.memo["footprint"]
     read = rules_for(facts.program.format).assignment
     assignment = read(side_files) if read and side_files else None
     return _assigned(facts, assignment, estimate) if assignment else estimate

@@ -58,10 +58,12 @@ def read_profile(given: str | os.PathLike[str]) -> Profile:
 def kernel_name(site: Site) -> str:
     """Of the instruction, or of the kernel function that it is or launches."""
     node = site.node
-    own = next((name for name in node.names if not name.isdecimal()), None)
-    return (
-        node.symbol or own or next(reversed(node.symbols), None) or (f"%{node.names[0]}" if node.names else site.name)
-    )
+    if node.symbol:
+        return node.symbol
+    for name in node.names:
+        if name and not name.isdecimal():
+            return name
+    return node.symbols[-1] if node.symbols else f"%{node.names[0]}" if node.names else site.name
 
 
 def _spellings(name: str) -> Iterator[str]:

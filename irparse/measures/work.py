@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from irparse.graph.types import total_bytes
 from irparse.knowledge.meanings import (
     BY_CATEGORY,
     CONTRACTIONS,
+    FROM_TYPES,
     HIDES_CONTRACTIONS,
     Count,
     Meaning,
@@ -35,6 +36,8 @@ class Figure(IntFlag):
 
 # Plain numbers, since operators on enums are slow.
 _KERNELS, _STATIC, _FLOPS, _MATMUL, _TRAFFIC, _COLLECTIVE = map(int, Figure)
+ARITHMETIC = _FLOPS | _MATMUL
+BYTES = _TRAFFIC | _COLLECTIVE
 _EVERYTHING = 63
 _HIDDEN_BY = {
     "kernels": _KERNELS | _TRAFFIC,
@@ -148,6 +151,8 @@ def callee_settings(facts: Facts, part: int, in_kernel: bool) -> list[Setting]:
 
 def work_of(facts: Facts, part: int, in_kernel: bool = False) -> PieceWork:
     done = settled(facts)
+    if (part, in_kernel) in done:
+        return done[part, in_kernel]
     stack: list[Setting] = [(part, in_kernel)]
     below: dict[Setting, list[Setting]] = {}
     while stack:
@@ -188,7 +193,11 @@ def region_count(piece: Piece, index: int) -> int:
 
 
 def _bodies_first(piece: Piece) -> Iterator[int]:
-    owners, ends = piece.owned_blocks, piece.ends
+    owners = piece.owned_blocks
+    if len(piece.blocks) == 2 and 0 in owners and piece.nodes[-1].block == 1:
+        yield from (*range(1, len(piece.nodes)), 0)
+        return
+    ends = piece.ends
     around: list[int] = []
     for index in range(len(ends)):
         while around and ends[around[-1]] <= index:
@@ -209,6 +218,7 @@ class _Sum:
         self._holders = [len(piece.nodes)] * len(piece.nodes) if in_kernel else facts.once(part, kernel_holders)
         self._by_block: list[list[Work]] = [[] for _ in piece.blocks]
         self._result = PieceWork()
+        self._alike: dict[tuple[object, ...], Work] = facts.memo.setdefault("work by types", {})
 
     def run(self) -> PieceWork:
         program, part, piece, result = self._facts.program, self._part, self._piece, self._result
@@ -225,19 +235,30 @@ class _Sum:
             has_bodies = index in owners or index in calls
             if meaning.flops == 0 and holder != index and not has_bodies and _is_idle(meaning, piece, index, holder):
                 continue
-            site = Site(program, part, index)
-            total = own = _own_work(meaning, site, holder)
+            total = own = self._own(meaning, index, holder)
             if own != NO_WORK:
                 result.own[index] = own
                 if own.unknown:
                     result.causes[index] = own.unknown
             if has_bodies:
-                total = self._with_bodies(own, meaning, site)
+                total = self._with_bodies(own, meaning, Site(program, part, index))
             result.totals[index] = total
             if total != NO_WORK and index not in result.called:
                 self._by_block[nodes[index].block].append(total)
         result.whole = add(self._by_block[0])
         return result
+
+    def _own(self, meaning: Meaning, index: int, holder: int) -> Work:
+        piece = self._piece
+        node = piece.nodes[index]
+        if holder < 0 or not _follows_from_types(meaning):
+            return _own_work(meaning, Site(self._facts.program, self._part, index), holder)
+        # The program keeps the types alive, and so their ids in use.
+        key = (meaning, node.form, holder == index, *[id(piece.type_of(ref)) for ref in node.operands])
+        work = self._alike.get(key)
+        if work is None:
+            work = self._alike[key] = _own_work(meaning, Site(self._facts.program, self._part, index), holder)
+        return work
 
     def _with_bodies(self, own: Work, meaning: Meaning, site: Site) -> Work:
         index = site.index
@@ -294,6 +315,14 @@ class _Sum:
         if unknown:
             unknown |= _STATIC if unknown & _MATMUL and self._holders[index] >= 0 else 0
             self._result.causes[index] = self._result.causes.get(index, 0) | unknown
+
+
+@lru_cache(maxsize=1024)
+def _follows_from_types(meaning: Meaning) -> bool:
+    counts = (meaning.flops, meaning.matmul_flops, meaning.traffic)
+    return meaning.category != "collective" and all(
+        not callable(each) or each in FROM_TYPES or each is BY_CATEGORY for each in counts
+    )
 
 
 def _is_idle(meaning: Meaning, piece: Piece, index: int, holder: int) -> bool:

@@ -127,5 +127,7 @@ def cost_table(module: "Module", cost: Cost, by: str) -> Table:
         groups = cost.groups(by)
         if by == "collective" and not cost.timings:
             groups.sort(key=lambda group: -group.work.collective_bytes)
-        rows = [sum([cells(module, cost, group) for _, cells in parts], ()) for group in groups]
+        rows: list[Cells] = [()] * len(groups)
+        for _, cells in parts:
+            rows = [row + cells(module, cost, group) for row, group in zip(rows, groups, strict=True)]
     return Table(tuple(column for columns, _ in parts for column in columns), rows)

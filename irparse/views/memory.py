@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from irparse.cache import collector_paused
 from irparse.graph.location import Location
 from irparse.measures.liveness import Buffer
 from irparse.measures.memory import Footprint
@@ -77,7 +78,8 @@ class Memory:
 
     def table_of(self, buffers: Sequence[Buffer]) -> Table:
         unsized = set(self.footprint.causes)
-        return Table(COLUMNS, [self._row(buffer, unsized) for buffer in buffers])
+        with collector_paused():
+            return Table(COLUMNS, [self._row(buffer, unsized) for buffer in buffers])
 
     def _row(self, buffer: Buffer, unsized: set[tuple[int, int]]) -> tuple[Any, ...]:
         site, module = buffer.site, self.module

@@ -74,7 +74,8 @@ class Module:
     @property
     def fingerprint(self) -> str:
         """A hash of the structure. It ignores what the diff ignores, and is the same on every machine."""
-        return fingerprint(self.program).hex()
+        with collector_paused():
+            return fingerprint(self.program).hex()
 
     @property
     def functions(self) -> Mapping[str, Op]:
@@ -119,7 +120,8 @@ class Module:
 
         `profile` is a profiler's trace or a CSV of kernel times, and adds `seconds` and `calls`.
         """
-        return self.cost_table(by, profile).to_frame()
+        with collector_paused():
+            return self.cost_table(by, profile).to_frame()
 
     def memory(self) -> Memory:
         """Its peak of memory and what is live then, from the text alone."""
@@ -135,7 +137,8 @@ class Module:
 
     def measures(self, functions: Sequence[Op] | None = None) -> metrics.Measures:
         """The metrics of the module or of some of its functions, with what is known of the unknown ones."""
-        return metrics.measure(self.facts, _parts(functions))
+        with collector_paused():
+            return metrics.measure(self.facts, _parts(functions))
 
     def unknown_because(self, metric: str, functions: Sequence[Op] | None = None) -> list[Op]:
         """The operations that make a metric unknown. There may be none where the level of the IR is the cause."""

@@ -9,6 +9,7 @@ from irparse.reading.syntax import STRING
 _PART = re.compile(
     rf"(#[\w$]++)|({STRING}?)(?: ?: ?(\d{{1,18}})|(\())?|([^\s\"\[\](),:]++)(?: ?: ?(\d{{1,18}}) ?: ?\d)?|(,)"
 )
+_NAMED_STACK = re.compile(r'loc\("([^"\\\n]++)(?<!:)"\((#[\w$]++)\)\)').fullmatch
 _MOST_PARTS = 2048
 """Aliases of aliases can expand without bound."""
 
@@ -16,6 +17,7 @@ _MOST_PARTS = 2048
 class Locations:
     def __init__(self) -> None:
         self.aliases: dict[str, str] = {}
+        self._stacks: dict[str, tuple[Location, ...]] = {}
 
     def _parts(self, loc: str) -> Iterator[re.Match[str]]:
         stack = [_PART.finditer(loc)]
@@ -31,6 +33,15 @@ class Locations:
                 yield part
 
     def read(self, loc: str) -> Provenance | None:
+        """Most locations are a name around a stack, which is read once for all the names that share it."""
+        named = _NAMED_STACK(self.aliases.get(loc, ""))
+        if named is None:
+            return self._read(loc)
+        if named[2] not in self._stacks:
+            self._stacks[named[2]] = (self._read(loc) or Provenance()).frames
+        return Provenance(self._stacks[named[2]], named[1])
+
+    def _read(self, loc: str) -> Provenance | None:
         """A call site prints its callee first, so frames come innermost first. Of fused locations the first counts.
 
         The first name is the operation's. A later one that wraps a file and line is that frame's function.

@@ -3,9 +3,10 @@
 from irparse.compilers.xla.rules.spellings import inputs, number, numbers, operand, output, outputs, said, total
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
-from irparse.knowledge.meanings import product
+from irparse.knowledge.meanings import from_types, product
 
 
+@from_types
 def elements(site: Site) -> int | None:
     """Of its first output."""
     return output(site).size
@@ -22,6 +23,7 @@ def reduce_steps(site: Site) -> int | None:
     return None if before is None or after is None else max(before - after, 0)
 
 
+@from_types
 def short_reduce_flops(site: Site) -> int | None:
     """MLIR prints a reducer of one operation as `applies stablehlo.add`, and then there is no body to count."""
     return reduce_steps(site) if " applies " in site.form.text else 0

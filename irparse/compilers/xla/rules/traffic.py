@@ -16,7 +16,7 @@ from irparse.compilers.xla.rules.spellings import (
 from irparse.graph.piece import Node, Piece, Ref
 from irparse.graph.site import Site
 from irparse.graph.types import Type
-from irparse.knowledge.meanings import product
+from irparse.knowledge.meanings import from_types, product
 
 _LARGEST_IMMEDIATE = 1
 """A constant of more elements is read from memory."""
@@ -26,11 +26,13 @@ def _bytes(types: Iterable[Type]) -> int | None:
     return total([type.bytes for type in types])
 
 
+@from_types
 def whole(site: Site) -> int | None:
     """Each input is read once, and each output written once."""
     return _bytes((*inputs(site), *outputs(site)))
 
 
+@from_types
 def written(site: Site) -> int | None:
     """Only its outputs."""
     return _bytes(outputs(site))
@@ -41,11 +43,13 @@ def without_scratch(site: Site) -> int | None:
     return _bytes((*inputs(site), output(site)))
 
 
+@from_types
 def sliced(site: Site) -> int | None:
     """A slice or a gather reads no more than it writes, and its indices."""
     return _bytes((output(site), output(site), *inputs(site)[1:2]))
 
 
+@from_types
 def updated(site: Site) -> int | None:
     """An update in place touches only the part that it replaces."""
     return _bytes((operand(site, 1), operand(site, 1), *inputs(site)[2:3]))
@@ -69,6 +73,7 @@ def factored(site: Site) -> int | None:
     return operand(site, 0).bytes
 
 
+@from_types
 def transposed(site: Site) -> int | None:
     """Nothing moves where the layouts undo the permutation. Tensors have none yet, and XLA starts from such ones."""
     source, result = operand(site, 0), output(site)
@@ -86,6 +91,7 @@ def _minor_to_major(type: Type) -> list[int]:
     return integers(type.layout.partition(":")[0]) if type.layout else [*reversed(range(len(type.shape or ())))]
 
 
+@from_types
 def broadcast_in_dim(site: Site) -> int | None:
     """Where it stretches an axis of size 1, HLO first adds the new axes and then reshapes that one away."""
     source, result = operand(site, 0), output(site)
@@ -97,6 +103,7 @@ def broadcast_in_dim(site: Site) -> int | None:
     return total((whole(site), 4 * result.bytes // stretch if stretch > 1 else 0))
 
 
+@from_types
 def splat(site: Site) -> int | None:
     """An MLIR constant of one repeated value is a broadcast in HLO."""
     value = site.attrs.get("value", "").partition("dense<")[2]
