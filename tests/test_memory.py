@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from compilers import need
-from support import SAMPLES, cli, hlo, mlir
+from support import EVERY_MODULE, SAMPLES, cli, hlo, mlir, short_id
 
 import irparse
 
@@ -174,3 +174,9 @@ def test_against_xlas_memory_analysis(options, donated, tmp_path):
     assert irparse.parse(compiled).memory().peak_bytes == pytest.approx(ours.peak_bytes, rel=0.07)
     assert ours.peak_bytes > 0.8 * xla.temp_size_in_bytes
     assert ours.donatable.empty == bool(donated)
+
+
+@pytest.mark.parametrize(("format", "path"), EVERY_MODULE, ids=short_id)
+def test_a_known_peak_holds_the_arguments(format, path):
+    memory = irparse.parse(path.read_text()).memory()
+    assert memory.peak_bytes is None or 0 < memory.argument_bytes <= memory.peak_bytes

@@ -43,10 +43,13 @@ _FIGURES: dict[str, tuple[str, Spelling]] = {
     "shared_bytes": ("shared", size),
 }
 _TEXTS: dict[str, Callable[[Row], str | None]] = {
-    "kernel": lambda row: row.get("kernel") or row.get("kind"),
+    # A value's number says less than what its operation is.
+    "kernel": lambda row: (
+        row["name"] if row.get("kernel", "").startswith("%") else row.get("kernel") or row.get("kind")
+    ),
     "category": lambda row: row.get("category"),
     "axes": lambda row: row.get("axes"),
-    "source": place,
+    "source": lambda row: place(row) or (f"IR line {row['line']}" if "line" in row else ""),
     "layer": lambda row: row.get("scope"),
 }
 # What each grouping shows, with the figure that it is ranked by first among the figures.

@@ -6,7 +6,7 @@ from typing import Any
 
 from irparse.cache import collector_paused
 from irparse.cli import terminal
-from irparse.cli.amounts import percent, place, show_rows, shown, signed, size
+from irparse.cli.amounts import percent, place, show_rows, shown, signed, size, total
 from irparse.cli.inputs import warn_of_damage
 from irparse.cli.subjects import Subjects, emit, list_unknown, say_which, top
 from irparse.cli.terminal import say, styled
@@ -85,8 +85,9 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         ("alike", "bytes", "%"),
     )
     if rest := rows[len(first) :]:
-        buffers, left = sum(row["count"] for row in rest), sum(row["bytes"] or 0 for row in rest)
-        say(styled(f"… {plural(buffers, 'more buffer')} with {size(left)} (--top N)", "dim"))
+        buffers = sum(row["count"] for row in rest)
+        left = shown(total([bounded(row["bytes"] or 0, row["bytes"] is None) for row in rest]), size)
+        say(styled(f"… {plural(buffers, 'more buffer')} with {left} (--top N)", "dim"))
     if any(row["inferred"] for row in first):
         say(styled("~ has no source of its own; this is that of what it serves", "dim"))
     if spare := memory.table_of(footprint.donatable).records():
@@ -128,7 +129,8 @@ def _compare(old: Memory, new: Memory, options: Namespace, title: str) -> None:
     show_rows(titles, [row for row in totals if row[1:3] != ["0 B", "0 B"]], titles[1:])
     differing = [row for row in table.records(exact=False) if row["bytes_old"] != row["bytes_new"]]
     cells = [
-        [row["kind"], row["scope"] or "", place(row), shown(row["bytes_old"], size), shown(row["bytes_new"], size),
+        [" ".join(filter(None, (row["kind"], row["type"] and row["type"].partition("{")[0]))),
+         row["scope"] or "", place(row), shown(row["bytes_old"], size), shown(row["bytes_new"], size),
          signed(row["bytes_change"], size)]
         for row in differing[: options.top or 12]
     ]  # fmt: skip

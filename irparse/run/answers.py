@@ -10,13 +10,19 @@ from irparse.views.module import Module
 def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) -> Snapshot:
     """Each level is judged by its last snapshot, and of equal grades the later wins. 0 is the best grade."""
     judged: dict[str, tuple[int, Snapshot]] = {}
+    # The IR that the compiler's own reports describe is better than a later translation of it.
+    described = any(snapshot.entry.side_files for snapshot in timeline)
     for snapshot in reversed(timeline.snapshots):
         module = snapshot.whole_module
         level = module.facts.level
         if level.name not in judged and module.program.size > 1:
             # Kernels without the graph that calls them do not show how often each runs.
             hopeless = level.generated or metric in unknown_at_level(module.facts)
-            mark = 100 if hopeless else grade(module) + 3 * level.kernels_only
+            mark = (
+                100
+                if hopeless
+                else grade(module) + 3 * level.kernels_only + (described and not snapshot.entry.side_files)
+            )
             judged[level.name] = mark, snapshot
             if not mark:
                 break

@@ -118,14 +118,15 @@ def _cost_figures(cost: Cost, by: str, timed: bool) -> Figures:
 
 
 def memory_changes(old: Table, new: Table) -> Table:
-    """Of the buffers that are live at two peaks."""
+    """Of the buffers that are live at two peaks. Those without a source pair by their type."""
     before, after = (_live_figures(table) for table in (old, new))
-    return changes(PLACE, ("bytes",), before, after, rank_by=("bytes",))
+    return changes((*PLACE, "type"), ("bytes",), before, after, rank_by=("bytes",))
 
 
 def _live_figures(table: Table) -> Figures:
     sizes: dict[tuple[Any, ...], list[int | None]] = {}
     for row in table.records():
-        key = row["scope"], file_name(row["source_file"]), row["source_line"], row["kind"]
+        key: tuple[Any, ...] = row["scope"], file_name(row["source_file"]), row["source_line"], row["kind"]
+        key += (None if any(key[:3]) else row["type"],)
         sizes.setdefault(key, []).append(row["bytes"])
     return {key: (bounded(sum(filter(None, own)), None in own),) for key, own in sizes.items()}

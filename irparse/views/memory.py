@@ -87,7 +87,7 @@ class Memory:
         line = module.line_in_file(site) if site else None
         frame = attribution.frame or Location()
         # An argument's name in the model says more than the compiler's spelling of it.
-        name = (buffer.kind == "argument" and attribution.name) or buffer.name
+        name = (buffer.kind == "argument" and attribution.name) or "%" * buffer.name.isdecimal() + buffer.name
         size = None if not buffer.bytes and site and site.address in unsized else buffer.bytes
         return (
             name,

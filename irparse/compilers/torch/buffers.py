@@ -51,4 +51,7 @@ BUFFERS = (
             "prim.GetAttr": lambda _: Fresh(held=True),
         },
     ),
+    BufferRules(
+        ("lazy",), dict.fromkeys(("xla.device_data", "lazy_tensors.device_data"), lambda _: Fresh(imported=True))
+    ),
 )

@@ -16,4 +16,5 @@ BUFFERS = (
         ("tvmscript", "relay"),
         dict.fromkeys(("relax.memory.alloc_storage", "relax.vm.alloc_storage", "relay.memory.alloc_storage"), _planned),
     ),
+    BufferRules(("graph-json",), {"graph.input": lambda _: Fresh(imported=True)}),
 )
