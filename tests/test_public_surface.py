@@ -44,7 +44,8 @@ def test_the_functions_and_their_arguments():
 @pytest.mark.parametrize("row", [row for row in table("Classes") if row[0] in irparse.__all__], ids=lambda row: row[0])
 def test_the_members_of_the_classes(row, tvm_run):
     cls = getattr(irparse, row[0])
-    names = {*dir(tvm_run if cls is irparse.Run else cls), *getattr(cls, "__dataclass_fields__", ())}
+    example = {irparse.Run: tvm_run, irparse.Timeline: tvm_run.timelines[0]}.get(cls, cls)
+    names = {*dir(example), *getattr(cls, "__dataclass_fields__", ())}
     members = {name: getattr(cls, name, None) for name in names if not name.startswith("_")}
     assert {signature(name, member) if inspect.isfunction(member) else name for name, member in members.items()} >= set(
         row[1:]
@@ -67,6 +68,8 @@ def test_the_columns_of_the_frames(tvm_run):
     assert list(tvm_run.blame("*")) == documented["blame()"]
     assert list(snapshot.history(snapshot.module.find("relax.*")[0])) == documented["history()"]
     assert list(snapshot.diff().to_frame()) == documented["Diff.to_frame()"]
+    assert list(tvm_run.follow("relax.matmul")) == documented["follow()"]
+    assert list(tvm_run.recompiles()) == documented["recompiles()"]
     assert list(snapshot.cost()) == documented["cost()"]
     for by in ("line", "scope", "category", "collective"):
         assert list(snapshot.cost(by)) == documented[f"cost({by!r})"]
@@ -80,8 +83,8 @@ def test_the_columns_of_the_frames(tvm_run):
         ("passes xla_mlp", "timeline snapshot pass_name when depth scope level ops added removed changed moved summary credit undoes seconds complete path line"),
         ("find xla_mlp hlo.dot", "timeline pass_name name function type path line source text scope inferred"),
         ("unlowered logs/tvm_failure.log", "name function lowered_by path line text"),
-        ("diff xla_mlp --pass fusion", "complete summary counts changes"),
-        ("compare xla_mlp xla_mlp", "first_divergence modules only_in_a only_in_b"),
+        ("diff xla_mlp --pass fusion", "complete summary counts changes caveats"),
+        ("compare xla_mlp xla_mlp", "first_divergence modules only_in_a only_in_b figures complete caveats"),
         ("check xla_mlp --rules ../pyproject.toml", "ok exit_status results"),
     ],
 )  # fmt: skip
