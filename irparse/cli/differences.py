@@ -8,6 +8,7 @@ from argparse import Namespace
 from typing import Any
 
 from irparse.analysis.diff import Diff, diff_modules
+from irparse.analysis.diff.messages import is_reworded
 from irparse.analysis.diff.result import COLUMNS
 from irparse.analysis.omitted import omitted_values
 from irparse.cli import terminal
@@ -92,11 +93,12 @@ def _show_summary(title: str, result: Diff) -> None:
 
 
 def _show_details(result: Diff, everything: bool) -> None:
-    """By function, with both line numbers. A function that came or went as a whole takes one line."""
+    """By function, with both line numbers. A function that came or went takes one line, and a new message none."""
     whole = result.whole_functions
     replacements = dict(result.replaced)
     by_function: dict[str, list[tuple[str, Op | None, Op | None, str]]] = {}
-    listed = set()
+    reworded = set() if everything else {change.new for change in result.changed if is_reworded(change)}
+    listed = set(reworded)
     for kind, old, new, detail in result.entries():
         op = new or old
         assert op is not None
@@ -123,6 +125,8 @@ def _show_details(result: Diff, everything: bool) -> None:
         room -= len(entries)
     if room < 0:
         say(styled(f"… and {-room:,} more (--all)", "dim"))
+    if reworded:
+        say(styled(f"… and {plural(len(reworded), 'assertion')} with another message (--all)", "dim"))
 
 
 def _show_entry(kind: str, old: Op | None, new: Op | None, detail: str) -> None:

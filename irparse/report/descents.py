@@ -77,7 +77,7 @@ class Descents:
                     yield _by_diff(diff, part, index, changed=twin is None)
                 else:
                     step = next(tracer.steps(snapshot, Op(module, part, index)))
-                    yield _Stretch(1, step.earlier, step.event, getattr(step, "inferred", False))
+                    yield _Stretch(1, step.earlier, step.event, step.inferred)
 
 
 def _by_diff(diff: Diff | None, part: int, index: int, *, changed: bool) -> _Stretch:

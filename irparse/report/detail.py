@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from irparse.analysis.diff import Diff
+from irparse.analysis.diff.messages import is_reworded
 from irparse.analysis.diff.neighbourhood import Neighbourhood
 from irparse.analysis.diff.verdicts import longest_rising
 from irparse.report.documents import Documents
@@ -25,7 +26,10 @@ def detail_of(diff: Diff, documents: Documents, store: Store) -> Detail | None:
         return None
     marks: tuple[dict[int, str], dict[int, str]] = ({}, {})
     notes: dict[int, str] = {}
+    reworded = {change.new for change in diff.changed if is_reworded(change)}
     for kind, before, after, detail in diff.entries():
+        if after in reworded:
+            continue
         for side, op in zip(marks, (before, after), strict=True):
             if op:
                 # One line can hold several operations: it is added or removed only if its statement is.
@@ -40,9 +44,10 @@ def detail_of(diff: Diff, documents: Documents, store: Store) -> Detail | None:
     return Detail(
         documents=[old, new],
         marks=[_runs_of_marks(side) for side in marks],
+        reworded=sorted(op.line for op in reworded),
         notes=list(notes.items()),
         moreNotes=max(len(diff.changed) + len(diff.moved) - _NOTES, 0) if len(notes) >= _NOTES else 0,
-        sections=list(_sections(diff)),
+        sections=sorted(_sections(diff, reworded), key=lambda section: section["minor"]),
         vertices=[
             Vertex(
                 change=vertex.change,
@@ -106,13 +111,15 @@ def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:
     return [(line, "".join(chars)) for line, chars in runs]
 
 
-def _sections(diff: Diff) -> Iterator[Section]:
+def _sections(diff: Diff, reworded: set[Op]) -> Iterator[Section]:
     """One for each function with a change, then one for what lies outside functions."""
     touched: tuple[set[int], set[int]] = (set(), set())
-    for _, *ops, _ in diff.entries():
-        for parts, op in zip(touched, ops, strict=True):
-            if isinstance(op, Op):
-                parts.add(op.part)
+    edited: tuple[set[int], set[int]] = (set(), set())
+    for _, before, after, _ in diff.entries():
+        for side, op in enumerate((before, after)):
+            if op:
+                touched[side].add(op.part)
+                edited[side].update(() if after in reworded else (op.part,))
     matches = [*diff.origins.items(), *(((b.part, b.index), (a.part, a.index)) for a, b in diff.replaced)]
     twins = {new[0]: old[0] for new, old in matches if new[1] == old[1] == 0 and new[0] and old[0]} | {0: 0}
     anchors: dict[int, list[tuple[int, int]]] = {}
@@ -127,13 +134,13 @@ def _sections(diff: Diff) -> Iterator[Section]:
     pairs += ((None, part) for part in sorted(touched[1] - twins.keys()))
     pairs += ((part, None) for part in sorted(touched[0] - set(twins.values())))
     for old_part, new_part in pairs:
-        function = Op(diff.new, new_part, 0) if new_part else Op(diff.old, old_part, 0) if old_part else None
+        functions = (Op(module, part, 0) for module, part in ((diff.old, old_part), (diff.new, new_part)) if part)
         yield Section(
-            title=function.symbol or function.name if function else "outside functions",
+            title=" → ".join({f.symbol or f.name: None for f in functions}) or "outside functions",
             old=_span(diff.old, old_part),
             new=_span(diff.new, new_part),
             anchors=_in_step(anchors.get(new_part, [])) if new_part is not None else [],
-            minor=False,
+            minor=old_part not in edited[0] and new_part not in edited[1],
         )
 
 

@@ -6,7 +6,7 @@ from irparse.graph.location import Location
 from irparse.graph.piece import Node, digest_of
 from irparse.graph.site import Site
 from irparse.graph.types import Type, normal_dtype
-from irparse.measures.sources import NOWHERE, Attribution, sources_of
+from irparse.measures.sources import NOWHERE, Attribution, InheritedSources
 from irparse.report.schema import BlockRow, Document, Frame, Kind, OpRow, PieceData, Ref, Segment, Source
 from irparse.report.store import Store
 from irparse.text import shorten
@@ -34,7 +34,7 @@ class Documents:
     def __init__(self, store: Store) -> None:
         self.lines_were_cut = False
         self._store = store
-        self._modules: dict[bytes, tuple[Ref, Ref]] = {}
+        self._modules: dict[Hashable, tuple[Ref, Ref]] = {}
         self._texts: dict[bytes, Ref] = {}
         self._pieces: dict[Hashable, Ref] = {}
         self._kinds: dict[Hashable, Ref] = {}
@@ -42,13 +42,15 @@ class Documents:
 
     def add(self, module: Module) -> Document | None:
         """None if there is no room."""
-        key = digest_of(module.text)
+        text = digest_of(module.text)
+        # Sources that are inherited from earlier snapshots are not told by the text.
+        key = text, module.origin if isinstance(module.sources, InheritedSources) else None
         if key not in self._modules:
             if not self._store.has_room_for(min(len(module.text), LONGEST_LINE * len(module.program.lines)) // 2):
                 return None
             origins = _ModuleSources(module)
             segments = self._store.add_list("segments", list(self._segments(module, origins)))
-            self._modules[key] = segments, self._piece(module, 0, key, origins)
+            self._modules[key] = segments, self._piece(module, 0, text, origins)
         origin = [(start, self._store.file(file), line) for start, file, line in module.origin.stretches]
         return Document(segments=self._modules[key][0], outer=self._modules[key][1], origin=origin)
 
@@ -131,7 +133,7 @@ class _ModuleSources:
 
     def __init__(self, module: Module) -> None:
         self._program = module.program
-        self._sources = sources_of(module.facts)
+        self._sources = module.sources
         self._hashes: dict[str, int] = {}
 
     def of(self, part: int, index: int) -> Attribution:
@@ -140,6 +142,8 @@ class _ModuleSources:
     def key(self, part: int) -> int:
         """It differs if what the part's own locations mean does, or the call that reaches it."""
         nodes, hashes = self._program.pieces[part].nodes, self._hashes
+        if isinstance(self._sources, InheritedSources):
+            return hash(tuple(self.of(part, index) for index in range(len(nodes))))
         for index, node in enumerate(nodes):
             if node.loc not in hashes:
                 hashes[node.loc] = hash(self._sources.printed(Site(self._program, part, index)))

@@ -152,7 +152,7 @@ class Section(TypedDict):
     anchors: list[list[int]]
     """Stretches that line up: an old line, a new line and a length."""
     minor: bool
-    """Nothing but wording changed in it."""
+    """Nothing but the messages of assertions changed in it."""
 
 
 class Vertex(TypedDict):
@@ -174,6 +174,8 @@ class Detail(TypedDict):
     documents: list[Document]
     marks: list[list[tuple[int, str]]]
     """For each side, a first line and a sign for each line from there."""
+    reworded: list[int]
+    """The new lines of assertions that changed only their message. They have no mark."""
     notes: list[tuple[int, str]]
     moreNotes: int
     sections: list[Section]

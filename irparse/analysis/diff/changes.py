@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from irparse.graph.program import Address
 from irparse.text import printable
 from irparse.views.module import Module
 from irparse.views.op import Op
@@ -37,6 +38,8 @@ class Changes:
     moved: list[Change] = field(default_factory=list)
     replaced: list[tuple[Op, Op]] = field(default_factory=list)
     """An operation that is gone or moved, and the one that has its place."""
+    origins: dict[Address, Address] = field(default_factory=dict)
+    """For each new operation that was matched, the old one. Equal functions are not matched until `origin` asks."""
 
     @property
     def whole_functions(self) -> set[Op]:

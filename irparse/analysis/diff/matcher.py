@@ -6,12 +6,15 @@ from collections.abc import Callable, Hashable, Iterable
 
 from irparse.analysis.diff.exchanges import refine
 from irparse.analysis.diff.items import Item, Scope, Side
+from irparse.analysis.diff.messages import split_message
 from irparse.graph.piece import ENTRY, ROOT
 
 Key = Callable[[Item], Hashable]
 """Operations with equal keys may be paired. One whose key is None may not."""
 
 _NUMBERING = re.compile(r"[._]?\d++|\.clone")
+_LEAST_SHARED = 0.6
+"""Of the forms of two functions, for them to be one that was renamed."""
 _WIDE = 16
 """Bounds the work on operations with many operands, and on forms that many functions share."""
 
@@ -53,6 +56,16 @@ def _stem(item: Item) -> Hashable:
 
 def _location(item: Item) -> Hashable:
     return (item.key, item.node.loc) if item.node.loc else None
+
+
+def _unworded(item: Item) -> bytes:
+    """Its key, but for an assertion one that leaves out the message."""
+    parts = split_message(item.node.form)
+    return parts[0].encode("utf-8", "replace") if parts else item.key
+
+
+def _assertion(item: Item) -> Hashable:
+    return (_unworded(item), _operand_marks(item)) if split_message(item.node.form) else None
 
 
 def _loose(item: Item) -> Hashable:
@@ -163,7 +176,7 @@ class Matcher:
 
     def _align(self, olds: list[Item], news: list[Item]) -> None:
         """Pair the leftovers of two corresponding bodies, the most alike first."""
-        for key in (lambda i: i.whole, _signature, _named, lambda i: i.key, _loose, _owner_or_lone):
+        for key in (lambda i: i.whole, _signature, _named, lambda i: i.key, _assertion, _loose, _owner_or_lone):
             olds, news = _free(olds), _free(news)
             if not olds or not news:
                 return
@@ -253,22 +266,23 @@ class Matcher:
         """Pair renamed functions that share most of their operations, through an index of the rarer ones."""
         if len(olds) == len(news) == 1 and _name(olds[0]) == _name(news[0]) and len(self._old.program.placements) == 1:
             self._pair(olds[0], news[0])
-        forms = {f: {i.key for i in _body(side, f)} for side, fs in ((self._old, olds), (self._new, news)) for f in fs}
+        forms = {f: set(map(_unworded, _body(s, f))) for s, fs in ((self._old, olds), (self._new, news)) for f in fs}
         index: dict[bytes, list[Item]] = {}
         for new in news:
             for key in forms[new]:
                 index.setdefault(key, []).append(new)
+        likely = []
         for old in _free(olds):
             shared: dict[Item, int] = {}
             for key in sorted(forms[old]):
                 for new in index.get(key, ())[:_WIDE]:
                     shared[new] = shared.get(new, 0) + 1
-            scores = {
-                n: c / len(forms[old] | forms[n]) for n, c in shared.items() if not n.partner and _name(n) == _name(old)
-            }
-            best = max(scores, key=scores.__getitem__, default=None)
-            if best and scores[best] >= 0.6:
-                self._pair(old, best)
+            scores = ((c / len(forms[old] | forms[n]), n) for n, c in shared.items() if _name(n) == _name(old))
+            likely += ((score + _name_bonus(old, new), old, new) for score, new in scores if score >= _LEAST_SHARED)
+        # Lowered kernels share most of their checks with every other, so the best pairs must choose first.
+        for _, old, new in sorted(likely, key=lambda pair: -pair[0]):
+            if old.partner is None and new.partner is None:
+                self._pair(old, new)
                 self._finish()
         self._finish()
 
@@ -289,6 +303,12 @@ class Matcher:
 
 def _body(side: Side, function: Item) -> list[Item]:
     return [item for item in side.at[function.address[0]] if item.function is function and item is not function]
+
+
+def _name_bonus(old: Item, new: Item) -> float:
+    """Up to a quarter for the words that two functions' names share. A kernel is named for what it computes."""
+    a, b = (set(item.node.symbol.split("_")) for item in (old, new))
+    return len(a & b) / len(a | b) / 4
 
 
 def _entry(item: Item) -> Hashable:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from irparse.analysis.diff.messages import REWORDED
 from irparse.analysis.diff.result import Diff
 from irparse.graph.memory_edges import memory_edges
 from irparse.views.op import Op
@@ -58,12 +59,12 @@ class Neighbourhood:
         """Changes to functions that stay say more than the bodies of new ones; keep those that lie together."""
         whole = self._diff.whole_functions
 
-        def rank(vertex: Vertex) -> tuple[bool, int, float]:
+        def rank(vertex: Vertex) -> tuple[bool, bool, int, float]:
             op = vertex.old or vertex.op
             function = op.function
             inside = op.name.endswith(".module") or op.is_function or (function in whole and vertex.change != "moved")
             twin = self._diff.origins.get((op.part, 0), (op.part,))[0] if vertex.old is None else op.part
-            return inside, twin, op.index / len(op.piece.nodes)
+            return vertex.detail.startswith(REWORDED), inside, twin, op.index / len(op.piece.nodes)
 
         return sorted(touched, key=rank)[:room]
 

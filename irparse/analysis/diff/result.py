@@ -28,8 +28,6 @@ COLUMNS = ("change", "name", "function", "old_line", "new_line", "detail", "old_
 class Diff(Changes):
     """What differs between two modules. An operation is in at most one of the four lists."""
 
-    origins: dict[Address, Address] = field(default_factory=dict)
-    """For each new operation that was matched, the old one. Equal functions are not matched until `origin` asks."""
     equal_parts: dict[int, int] | None = None
     _origins_in_equal: dict[int, dict[Address, Address]] = field(default_factory=dict)
 

@@ -1,18 +1,24 @@
 """Puts a diff into a few sentences."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from irparse.analysis.diff.changes import Change, Changes
+from irparse.analysis.diff.messages import is_reworded
 from irparse.text import plural
 from irparse.views.op import Op
 
 _LISTED = 4
 _SENTENCES_PER_KIND = 8
+_WEIGHTY = ("matmul", "convolution", "collective", "fusion", "copy", "transpose", "convert", "reduction", "loop")
+"""Categories that are named first where not all can be."""
+_ASPECT = re.compile(r"[+-]?[\w.\-]++(?=: |=|$)|[a-z ]++$")
+_NUMBERING = re.compile(r"[._]?\d++|\.clone")
 
 
 def summarize(diff: Changes) -> list[str]:
-    """Moves first, then replacements, what came and went, and changes."""
+    """Renamed functions first, then moves, replacements, what came and went, changes, and last messages."""
     whole = diff.whole_functions
     new_functions, gone_functions = whole.intersection(diff.added), whole.intersection(diff.removed)
     moves, destinations, sources = _moves(diff, new_functions, gone_functions)
@@ -24,14 +30,35 @@ def summarize(diff: Changes) -> list[str]:
     told |= {op for op in diff.removed if not sources.isdisjoint(op.callees)}
     became = Counter((old.name, new.name) for old, new in replaced)
     return [
+        *_limited(_renamed(diff), "renamed functions"),
         *_limited(moves, "moves"),
         *_limited((f"{count:,} {old} became {new}" for (old, new), count in became.most_common()), "replacements"),
         *_functions(new_functions - told, "added"),
         *_functions(gone_functions - told, "removed"),
         *_operations((op for op in diff.added if op not in told and op.function not in new_functions), "added"),
         *_operations((op for op in diff.removed if op not in told and op.function not in gone_functions), "removed"),
-        *_limited(_changes(diff.changed), "changes"),
+        *_limited(_changes([change for change in diff.changed if not is_reworded(change)]), "changes"),
+        *_reworded([change.new for change in diff.changed if is_reworded(change)]),
     ]
+
+
+def _renamed(diff: Changes) -> Iterator[str]:
+    """A name is no change, but the reader must be told where an edited function is. Renumbering needs no telling."""
+    edited = {op.part for op in diff.added} | {change.new.part for change in diff.changed if not is_reworded(change)}
+    shrunk = {op.part for op in diff.removed}
+    for part in range(1, len(diff.new.program.pieces)):
+        origin = diff.origins.get((part, 0))
+        if origin and (part in edited or origin[0] in shrunk):
+            old, new = Op(diff.old, *origin).node.symbol, Op(diff.new, part, 0).node.symbol
+            if old and new and _NUMBERING.sub("", old) != _NUMBERING.sub("", new):
+                yield f"{old} became {new}"
+
+
+def _reworded(assertions: list[Op]) -> Iterator[str]:
+    if assertions:
+        functions = {op.function for op in assertions}
+        where = f" in {plural(len(functions), 'function')}" if len(functions) > 1 else _where(assertions)
+        yield f"only the message differs in {len(assertions):,} {assertions[0].name}{where}"
 
 
 def headline(diff: Changes) -> str:
@@ -87,6 +114,14 @@ def _counted(ops: Iterable[Op]) -> str:
     return _listing([f"{count:,} {name}" for name, count in Counter(op.name for op in ops).most_common()])
 
 
+def _counted_by_weight(ops: list[Op]) -> str:
+    counts = Counter(op.name for op in ops)
+    weighty = (op for op in ops if len(counts) > _LISTED and op.category in _WEIGHTY)
+    ranks = {op.name: _WEIGHTY.index(op.category) for op in weighty}
+    ranked = sorted(counts.most_common(), key=lambda item: ranks.get(item[0], len(_WEIGHTY)))
+    return _listing([f"{count:,} {name}" for name, count in ranked])
+
+
 def _title(op: Op) -> str:
     return op.symbol or f"{op.name} at line {op.location.line}"
 
@@ -138,10 +173,10 @@ def _operations(ops: Iterable[Op], verb: str) -> Iterator[str]:
         alike[frozenset(Counter(op.name for op in found).items())].append(found)
     if len(alike) > _LISTED:
         everything = [op for found in by_function.values() for op in found]
-        yield f"{verb} {_counted(everything)}, in {plural(len(by_function), 'function')}"
+        yield f"{verb} {_counted_by_weight(everything)}, in {plural(len(by_function), 'function')}"
         return
     for groups in alike.values():
-        yield f"{verb} {_counted(groups[0])}{_where([group[0] for group in groups])}"
+        yield f"{verb} {_counted_by_weight(groups[0])}{_where([group[0] for group in groups])}"
 
 
 def _where(ops: list[Op]) -> str:
@@ -169,5 +204,5 @@ def _changes(changes: list[Change]) -> Iterator[str]:
 def _aspect(detail: str) -> str:
     if detail.startswith(("operand", "argument", "refers")):
         return {"o": "operands", "a": "arguments", "r": "callee"}[detail[0]]
-    head = detail.partition(": ")[0].partition("=")[0]
-    return "syntax" if "→" in head else head
+    named = _ASPECT.match(detail)
+    return named[0] if named else "syntax"

@@ -1,17 +1,20 @@
 """Decides exactly, for each matched pair, whether it is unchanged, changed or moved."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from irparse.analysis.diff.items import Item, Scope, Side, Source
+from irparse.analysis.diff.messages import REWORDED, split_message
 from irparse.graph.piece import Argument, Effect, Form
 from irparse.text import shorten
 
 _SHOWN = 60
 _LONGEST_COMPARED = 400
+_WORD = re.compile(r"\w++|\W")
 
 
 def pair_scopes(old: Side, new: Side) -> None:
@@ -210,7 +213,21 @@ def _form_differences(old: Form, new: Form) -> list[str]:
             found.append(f"-{key}" + (f"={shorten(before, _SHOWN)}" if before else ""))
         elif before != after:
             found.append(f"{key}: {_contrast(before, after)}")
-    return found or [_contrast(old.text, new.text) if old.text != new.text else "type differs"]
+    if found or old.text == new.text:
+        return found or ["type differs"]
+    before_message, after_message = split_message(old), split_message(new)
+    if before_message and after_message:
+        (condition, message), (new_condition, new_message) = before_message, after_message
+        if condition == new_condition:
+            return [REWORDED + _first_other_word(message, new_message)]
+        return [_contrast(condition.rstrip(", ("), new_condition.rstrip(", ("))]
+    return [_contrast(old.text, new.text)]
+
+
+def _first_other_word(before: str, after: str) -> str:
+    pairs = zip_longest(*((word[0] for word in _WORD.finditer(text)) for text in (before, after)), fillvalue="")
+    old, new = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
+    return _contrast(old, new) if old.strip("_")[:1].isalnum() and new.strip("_")[:1].isalnum() else "reworded"
 
 
 def _contrast(before: str, after: str) -> str:

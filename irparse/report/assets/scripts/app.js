@@ -71,6 +71,7 @@ const showLink = async () => {
   const link = currentLink();
   hideTip();
   document.body.classList.toggle("wide", WITHOUT_PASS_LIST.includes(link.view));
+  byId("fold").toggleAttribute("disabled", WITHOUT_PASS_LIST.includes(link.view));
   applyPreferences();
   drawHeader(link);
   drawPassList();

@@ -10,6 +10,14 @@ import { MARKS } from "./widgets.js";
 
 export const LINE_HEIGHT = 18;
 const USES_LISTED = 12;
+const DEEPEST_HANG = 20;
+
+/** Where it wraps, it goes on a little to the right of its indent.
+ * @type {(doc: Doc, line: number) => HTMLElement} */
+export const tokensOf = (doc, line) => {
+  const indent = Math.min(doc.text(line).search(/\S|$/), DEEPEST_HANG) + 2;
+  return html("span", { class: "tokens", style: `--hang:${indent}ch` }, highlighted(doc, line));
+};
 
 /** `side` is 0 for the old side of a diff, and else 1.
  * @type {(doc: Doc, line: number, side: number, mark?: string, note?: string) => HTMLElement} */
@@ -18,7 +26,7 @@ export const codeLine = (doc, line, side, mark, note) =>
     "div",
     { class: `line ${mark ? `marked ${MARKS[mark]}` : ""}`, "data-side": side, "data-line": line },
     html("span", { class: "gutter" }, `${doc.inFile(line)[1]} ${mark ?? " "}`),
-    html("span", { class: "text" }, highlighted(doc, line), note && html("span", { class: "note" }, note)),
+    html("span", { class: "text" }, tokensOf(doc, line), note && html("span", { class: "note" }, note)),
   );
 
 /** @type {(doc: Doc, value: import("./values.js").Value) => string} */

@@ -106,7 +106,7 @@ export const inspect = (ops, link) => {
       others && html("label", {}, `${label} `, others),
       html("button", { type: "button", id: "close", onclick: close, "aria-label": "Close" }, "✕"),
     ),
-    html("dl", {}, neighbourFacts(op, link), sourceFacts(op)),
+    html("dl", {}, sourceFacts(op), neighbourFacts(op, link)),
     html("div", {}, html("h3", {}, "History"), historyList(op, link.module)),
   );
 };

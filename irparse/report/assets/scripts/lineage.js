@@ -41,7 +41,7 @@ export const historyOf = (place, module) => {
     seen.add(at.join());
     const number = op.part.offset + op.at;
     const { start, earlier, event, inferred } = lastAtMost(descentsAt(ref), number, (descent) => descent.start);
-    if (event || inferred) events.unshift({ at, op, event: event || "kept", inferred });
+    if (event || inferred) events.unshift({ at, op, event: event || "is one of several alike", inferred });
     if (!earlier) return { events, whole: true };
     current = printedOp(earlier, number - start, ...at);
   }

@@ -8,7 +8,7 @@ import { lazyRows, whenNear } from "./lazy.js";
 import { hints } from "./widgets.js";
 
 /** @typedef {number[]} LinePair A line of each side, or 0. */
-/** @typedef {{marked: (pair: LinePair) => boolean, row: (pair: LinePair, both: boolean) => HTMLElement}} Rows */
+/** @typedef {{marked: (pair: LinePair) => boolean, reworded: Set<number>, row: (pair: LinePair, both: boolean) => HTMLElement}} Rows */
 
 const CONTEXT = 2;
 const LONGEST_OPEN = 60;
@@ -45,8 +45,8 @@ const stretchesOf = (pairs, rows) => {
   return stretches;
 };
 
-/** @type {(stretch: {pairs: LinePair[], folded: boolean}, row: (pair: LinePair) => HTMLElement) => {element: HTMLElement, build: (side: number, line: number) => void}} */
-const stretchBlock = ({ pairs, folded }, row) => {
+/** @type {(stretch: {pairs: LinePair[], folded: boolean}, row: (pair: LinePair) => HTMLElement, reworded: Set<number>) => {element: HTMLElement, build: (side: number, line: number) => void}} */
+const stretchBlock = ({ pairs, folded }, row, reworded) => {
   const element = html("div", { tabindex: -1 });
   /** @type {ReturnType<typeof lazyRows> | undefined} */
   let lines;
@@ -59,7 +59,9 @@ const stretchBlock = ({ pairs, folded }, row) => {
     }
     return lines;
   };
-  const label = `${plural(pairs.length, "line")} without structural change`;
+  const messages = pairs.filter((pair) => reworded.has(pair[1])).length;
+  const unchanged = messages ? `in which only ${plural(messages, "message")} changed` : "without structural change";
+  const label = `${plural(pairs.length, "line")} ${unchanged}`;
   const gap = html("button", { type: "button", class: "gap", onclick: open }, label);
   const now = folded ? open : whenNear(element, pairs.length * LINE_HEIGHT, () => open() && null);
   if (folded) element.append(gap);
@@ -75,7 +77,7 @@ const stretchBlock = ({ pairs, folded }, row) => {
 /** @type {(section: Data.Section, rows: Rows, names: string[], open: boolean) => {element: HTMLDetailsElement, build: (side: number, line: number) => void}} */
 const sectionBlock = (section, rows, names, open) => {
   const both = Boolean(section.old && section.new);
-  const fate = both ? section.minor && "only wording differs" : `only ${names[section.new ? 1 : 0]}`;
+  const fate = both ? section.minor && "only messages differ" : `only ${names[section.new ? 1 : 0]}`;
   const title = html("summary", {}, section.title, fate && html("span", { class: "soft" }, `  ${fate}`));
   const body = html("div");
   /** @type {ReturnType<typeof stretchBlock>[]} */
@@ -83,7 +85,7 @@ const sectionBlock = (section, rows, names, open) => {
   const [first, last] = section.new ?? section.old ?? [0, 0];
   const now = whenNear(body, Math.min(last - first + 1, LONGEST_OPEN) * LINE_HEIGHT, () => {
     const stretches = stretchesOf(alignedPairs(section), rows);
-    blocks = stretches.map((stretch) => stretchBlock(stretch, (pair) => rows.row(pair, both)));
+    blocks = stretches.map((stretch) => stretchBlock(stretch, (pair) => rows.row(pair, both), rows.reworded));
     return blocks.map(({ element }) => element);
   });
   const element = html("details", { class: "section", open }, title, body);
@@ -102,12 +104,17 @@ export const sideBySide = (detail, titles, names) => {
   const marks = detail.marks.map(
     (runs) => new Map(runs.flatMap(([first, signs]) => [...signs].map((sign, at) => [first + at, sign]))),
   );
-  const notes = new Map(detail.notes);
+  const reworded = new Set(detail.reworded);
+  const notes = new Map([
+    ...detail.notes,
+    ...detail.reworded.map((line) => /** @type {const} */ ([line, "another message"])),
+  ]);
   /** @type {(side: number, line: number) => HTMLElement} */
   const lineOf = (side, line) =>
     codeLine(docs[side], line, side, marks[side].get(line), side ? notes.get(line) : undefined);
   /** @type {Rows} */
   const rows = {
+    reworded,
     marked: (pair) => pair.some((line, side) => marks[side].has(line)),
     row: (pair, both) =>
       html(

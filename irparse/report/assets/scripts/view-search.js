@@ -1,7 +1,7 @@
 // The matches of a search in every module: their lines, and the passes that brought them in.
 
 import { PALETTE } from "./chart.js";
-import { LINE_HEIGHT } from "./code.js";
+import { LINE_HEIGHT, tokensOf } from "./code.js";
 import { figureIn, index, moduleName, stepsOf, stepTitle } from "./data.js";
 import { html } from "./dom.js";
 import { count, plural, sum } from "./format.js";
@@ -11,7 +11,6 @@ import { amend, href } from "./links.js";
 import { passChart } from "./pass-chart.js";
 import { queryOf } from "./query.js";
 import { BadSelector } from "./selector.js";
-import { highlighted } from "./syntax.js";
 import { table } from "./table.js";
 import { hints, notice, passLink, sizes } from "./widgets.js";
 
@@ -88,7 +87,7 @@ const matchingLines = (module, query, counts, wanted) => {
       "a",
       { class: "line", href: href({ view: "ir", module, pass, line }) },
       html("span", { class: "gutter" }, `${line} `),
-      html("span", { class: "text" }, highlighted(doc, lines[at])),
+      html("span", { class: "text" }, tokensOf(doc, lines[at])),
     );
   };
   const title = `${plural(lines.length, "line")} at ${stepTitle(steps[pass])}`;
