@@ -1,3 +1,4 @@
+import itertools
 import os
 
 import pytest
@@ -12,6 +13,23 @@ settings.load_profile("seeded")
 os.environ["IRPARSE_TRACEBACK"] = "1"
 for variable in ("COLUMNS", "FORCE_COLOR", "TTY_COMPATIBLE"):
     os.environ.pop(variable, None)
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_cache_folder(tmp_path_factory):
+    """For the fixtures that outlive a test. No test may touch the user's own cache."""
+    os.environ["IRPARSE_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("IRPARSE_CACHE_MIB", None)
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(_shared_cache_folder, tmp_path_factory):
+    """Each test starts with no cache, so that none is answered from another's."""
+    shared, folder = os.environ["IRPARSE_CACHE_DIR"], tmp_path_factory.getbasetemp() / "caches" / str(next(_numbers))
+    os.environ["IRPARSE_CACHE_DIR"] = str(folder)
+    yield folder
+    os.environ["IRPARSE_CACHE_DIR"] = shared
 
 
 @pytest.fixture(scope="session")

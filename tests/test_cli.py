@@ -66,7 +66,7 @@ def test_show():
 
 def test_the_format_can_be_forced(tmp_path):
     (tmp_path / "snippet").write_text("x = f32[] parameter(0)\nROOT y = f32[] abs(x)\n")
-    assert cli("find", tmp_path / "snippet", "*").status == 2
+    assert "hlo.abs" not in cli("find", tmp_path / "snippet", "*", "--ir", "mlir").out
     assert "hlo.abs" in cli("find", tmp_path / "snippet", "*", "--ir", "hlo").out
 
 

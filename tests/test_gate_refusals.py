@@ -164,7 +164,7 @@ def test_an_interrupted_check_leaves_no_green_file(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     assert cli("check", XLA, "--junit", "j.xml").status == 0
-    monkeypatch.setattr("irparse.cli.gate.load", interrupt)
+    monkeypatch.setattr("irparse.cli.gate.load_run", interrupt)
     assert cli("check", XLA, "--junit", "j.xml").status == 130 and "<error" in (tmp_path / "j.xml").read_text()
 
 

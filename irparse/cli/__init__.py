@@ -57,13 +57,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _descriptions_in_force(options: Namespace) -> AbstractContextManager[None]:
-    """The gate's own commands read the rules file themselves, and report its faults in their own way."""
-    if "rules" not in options or options.handler.startswith("gate:"):
+    """The gate reports the faults of the rules file in its own way, and an answer from the cache needs no rules."""
+    if "rules" not in options or options.handler.startswith(("gate:", "passes:", "stats:", "blame:")):
         return nullcontext()
-    from irparse.gate.rules import find_descriptions
-    from irparse.views.descriptions import describing
+    from irparse.cli.answers import descriptions_in_force
 
-    return describing(find_descriptions(options.rules))
+    return descriptions_in_force(options)
 
 
 def _discard_output() -> None:

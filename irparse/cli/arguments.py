@@ -2,18 +2,29 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from irparse import __version__
-from irparse.text import printable
+from irparse.cli.parser import Parser
 
 TABLE_FORMATS = ("table", "json", "csv", "markdown")
 _PATH_HELP = "a dump directory, a log, an archive, one file, or - for standard input"
+_QUESTIONS = {
+    "What did each pass change?": ("passes", "diff", "show", "find", "stats"),
+    "What does it cost?": ("cost", "memory", "recompiles"),
+    "Which pass did it, and where did it come from?": ("blame", "follow", "unlowered"),
+    "Is it worse than last time?": ("compare", "check", "init"),
+    "How do I show it to others?": ("report", "export"),
+    "Would the compiler take it, or an edit of it?": ("verify", "rewrite"),
+    "How do I get a dump, and set up my shell?": ("capture", "completion"),
+}
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+class _OneOrSeveral(argparse.Action):
+    """Stores what `load` takes: a path, or a tuple of files."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, tuple(values) if values[1:] else values[0])
 
 
 def _positive(text: str) -> int:
@@ -27,7 +38,8 @@ class _Command:
         self.parser = commands.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
-        self.parser.set_defaults(handler=handler)
+        self.parser.summary = summary
+        self.parser.set_defaults(handler=handler, command_name=name)
 
     def add(self, *names: str, **options: Any) -> "_Command":
         self.parser.add_argument(*names, **options)
@@ -36,13 +48,26 @@ class _Command:
     def flag(self, name: str, help: str) -> "_Command":
         return self.add(name, action="store_true", help=help)
 
-    def reads(self, *, many: bool = False, by_module: bool = True) -> "_Command":
-        self.add("paths" if many else "path", nargs="+" if many else None, metavar="PATH", help=_PATH_HELP)
-        return self.forces_format().by_module() if by_module else self.forces_format()
+    def reads(
+        self, *, many: bool = False, several: bool = True, by_module: bool = True, cached: bool = True
+    ) -> "_Command":
+        """With `many`, each path is a dump. Otherwise `several` files may be given as the snapshots of one."""
+        if many:
+            self.add("paths", nargs="+", metavar="PATH", help=f"{_PATH_HELP}; each is a run of its own")
+        elif several:
+            help = f"{_PATH_HELP}; several files are one timeline, in this order"
+            self.add("path", nargs="+", action=_OneOrSeveral, metavar="PATH", help=help)
+        else:
+            self.add("path", metavar="PATH", help=_PATH_HELP)
+        self.forces_format(cached=cached)
+        return self.by_module() if by_module else self
 
-    def forces_format(self) -> "_Command":
+    def forces_format(self, *, cached: bool = True) -> "_Command":
         self.add("--ir", metavar="FORMAT", help="the input's format, if it is not to be detected")
-        return self.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
+        self.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
+        if not cached:
+            self.flag("--cache", "use the cache on disk, as other commands do")
+        return self.add("--no-cache", dest="cache", action="store_false", default=cached, help="do not use the cache")
 
     def by_module(self) -> "_Command":
         return self.add("--module", metavar="NAME", help="only this module; * matches anything")
@@ -58,7 +83,7 @@ class _Command:
         return self.add("--format", choices=formats, default=formats[0])
 
     def weighs(self) -> "_Command":
-        self.reads().picks_snapshot().prints()
+        self.reads(several=False).picks_snapshot().prints()
         self.add("new", nargs="?", metavar="NEW", help="show the difference from PATH to this dump")
         self.add("--pass", dest="pass_name", metavar="NAME", help="show the difference that this pass made")
         self.add("--since", metavar="NAME", help="show the difference from the IR after this earlier pass")
@@ -66,17 +91,19 @@ class _Command:
         return self.flag("--unknown", "list the operations that make a figure unknown instead")
 
     def in_parallel(self, *, fleet: bool = False) -> "_Command":
-        self.add("-j", "--jobs", type=_positive, default=1, metavar="N", help="use up to N processes")
+        self.add("-j", "--jobs", type=_positive, metavar="N", help="use up to N processes; default: as many as pay")
         return (
             self.add("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler, or `local`") if fleet else self
         )
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+def build_parser() -> Parser:
+    """Of all the commands."""
+    parser = Parser(
         prog="irparse",
         description="Read ML compiler IR dumps: what each pass changed, what it cost, and whether it got worse.",
-        epilog="Exit status: 0 fine, 1 differences found or a rule broken, 2 could not do the job.",
+        epilog="`irparse COMMAND --help` explains a command, and `irparse --version` prints the version.\n"
+        "Exit status: 0 fine, 1 differences found or a rule broken, 2 could not do the job.",
     )
     parser.add_argument("--version", action="version", version=f"irparse {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -93,10 +120,13 @@ def build_parser() -> argparse.ArgumentParser:
     stats = command("stats", "stats:stats", "metrics and operation counts per pass").reads(many=True).prints()
     stats.in_parallel(fleet=True).flag("--all", "show unchanged passes, nested compilations and all metrics too")
     stats.flag("--ops", "count each operation name instead").flag("--per-function", "a row for each function")
+    stats.flag("--unknown", "list the operations that make a metric unknown instead")
     stats.add("--metric", action="append", metavar="NAME", help="only this metric; may be repeated")
     stats.add("-o", "--output", metavar="FILE.parquet", help="write the rows as Parquet")
 
-    diff = command("diff", "differences:diff", "what one pass did, or how two dumps differ").reads().prints()
+    diff = (
+        command("diff", "differences:diff", "what one pass did, or how two dumps differ").reads(several=False).prints()
+    )
     diff.add("new", nargs="?", metavar="NEW", help="compare the end of PATH with the end of this dump")
     diff.add("--pass", dest="pass_name", metavar="NAME", help="the pass; NAME#2 or NAME#last among repeats")
     diff.add("--snapshot", metavar="N", type=int, help="the pass with this number in `passes`")
@@ -123,7 +153,7 @@ def build_parser() -> argparse.ArgumentParser:
     find.add("selector", metavar="SELECTOR")
 
     blame = command("blame", "blame:blame", "which passes brought in or removed what a selector matches")
-    blame.reads().picks_snapshot().prints().add("selector", metavar="SELECTOR")
+    blame.reads().picks_snapshot().prints().in_parallel().add("selector", metavar="SELECTOR")
     blame.flag("--history", "follow each match in one snapshot back to the model instead")
     blame.flag("--all", "include nested compilations")
 
@@ -158,7 +188,9 @@ def build_parser() -> argparse.ArgumentParser:
     verify.flag("--execute-tvmscript", "allow TVM's parser, which runs the Python in the dump")
 
     check = command("check", "gate:check", "fail if the IR breaks a rule or is worse than its baseline")
-    check.reads(many=True, by_module=False).prints((*TABLE_FORMATS, "junit", "github")).in_parallel(fleet=True)
+    check.reads(many=True, by_module=False, cached=False).prints((*TABLE_FORMATS, "junit", "github")).in_parallel(
+        fleet=True
+    )
     check.add("--baseline", metavar="FILE").flag("--update-baseline", "record this run as the baseline")
     check.add("--junit", metavar="FILE", help="write JUnit XML too")
     check.add(
@@ -169,7 +201,7 @@ def build_parser() -> argparse.ArgumentParser:
     check.add("--report", metavar="FILE.html", help="write the HTML report too")
 
     init = command("init", "gate:init", "write starting rules and their baseline from a good run").reads(
-        by_module=False
+        several=False, by_module=False, cached=False
     )
     init.parser.set_defaults(rules="irparse.toml")
     init.add("--baseline", metavar="FILE", help="default: irparse-baseline.json beside the rules")
@@ -193,4 +225,10 @@ def build_parser() -> argparse.ArgumentParser:
             help=f"dump only {when} these passes, with commas between",
         )
     capture.add("command", nargs=argparse.REMAINDER, metavar="-- COMMAND...")
+
+    completion = command("completion", "completion:completion", "print a script that completes commands and flags")
+    completion.add(
+        "shell", choices=("bash", "zsh", "fish", "tcsh"), help='in .bashrc: eval "$(irparse completion bash)"'
+    )
+    parser.questions = {ask: {name: commands.choices[name] for name in names} for ask, names in _QUESTIONS.items()}
     return parser

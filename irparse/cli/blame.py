@@ -1,35 +1,53 @@
 """`irparse blame`."""
 
 from argparse import Namespace
+from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
-from irparse.cli import queries, terminal
-from irparse.cli.inputs import chosen_timelines, open_run, spelling_hint, warn_of_snapshots
+from irparse.cli import terminal
+from irparse.cli.answers import answer, descriptions_in_force
 from irparse.cli.passes import change_counts
 from irparse.cli.terminal import say, styled
-from irparse.run import blame as blaming
-from irparse.views.selector import parse_selector
+from irparse.run.pass_rows import Blame, short_pass_name
+
+if TYPE_CHECKING:
+    from irparse.run.run import Run
 
 
 def blame(options: Namespace) -> int:
     """A row for each pass that changed what matches. Questions about one snapshot go to `queries.histories`."""
     if options.history or options.after or options.before is not None or options.snapshot is not None:
-        return queries.histories(options)
-    parse_selector(options.selector)
-    run = open_run(options.path, options)
-    timelines = chosen_timelines(run, options, nested=options.all)
-    rows = blaming.blame(terminal.progress(timelines, len(timelines), "Reading passes"), options.selector)
+        from irparse.cli import queries
+
+        with descriptions_in_force(options):
+            return queries.histories(options)
+    question = ("blame", options.selector, options.module, options.all)
+    found = answer(options.path, options, question, partial(_work_out, options))
+    rows = [Blame(*row) for row in found["rows"]]
     if options.format != "table":
-        terminal.emit(options.format, blaming.COLUMNS, rows)
+        terminal.emit(options.format, Blame._fields, rows)
     for name, own in groupby(rows if options.format == "table" else (), lambda row: row.timeline):
         say(styled(name, "bold"))
         table = [
-            (str(r.snapshot), r.pass_name, change_counts((r.added, r.removed, 0, 0)), r.total,
-             "INCOMPLETE " * (not r.complete) + (f"undoes {r.undoes}" if r.undoes else ""))
+            (str(r.snapshot), short_pass_name(r.pass_name), change_counts((r.added, r.removed, 0, 0)), r.total,
+             "INCOMPLETE " * (not r.complete) + (f"undoes {short_pass_name(r.undoes)}" if r.undoes else ""))
             for r in own
         ]  # fmt: skip
         terminal.show_table(("#", "pass", "matches", "total", ""), table, right=("#",))
-    if not rows:
-        terminal.warn(f"no match in any pass.{spelling_hint(options.selector, [s for t in timelines for s in t])}")
-    warn_of_snapshots(run, [s.index for timeline in timelines for s in timeline if not s.module.complete])
+    terminal.warn_all(found["warnings"])
     return 0
+
+
+def _work_out(options: Namespace, run: "Run") -> dict[str, Any]:
+    from irparse.cli.inputs import chosen_timelines, damaged_snapshots, nearest_names
+    from irparse.run.blame import blame as blame_timelines
+
+    timelines = chosen_timelines(run, options, nested=options.all)
+    rows = blame_timelines(timelines, options.selector)
+    snapshots = [snapshot for timeline in timelines for snapshot in timeline]
+    counts = run.records.counts(snapshots)
+    names = {name for each in counts for name in each.ops}
+    warnings = [] if rows else [f"no match in any pass.{nearest_names(options.selector, names)}"]
+    damaged = [snapshot.index for snapshot, each in zip(snapshots, counts, strict=True) if not each.complete]
+    return {"rows": rows, "warnings": warnings + damaged_snapshots(run, damaged)}

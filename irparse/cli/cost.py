@@ -83,7 +83,7 @@ def cost(options: Namespace) -> int:
             snapshots, costs, table = [snapshot], [found], cost_table(snapshot.whole_module, found, options.by)
     subjects.note_the_choice(*snapshots)
     if options.unknown:
-        return list_unknown(subjects.runs[0], snapshots, _METRICS, options)
+        return list_unknown(subjects.runs[0], dict.fromkeys(snapshots, _METRICS), options)
     if options.format != "table":
         emit(table, options)
     elif pair:

@@ -146,7 +146,9 @@ def compare(options: Namespace) -> int:
     if options.profile and not options.report:
         raise Error("--profile is for --report; `irparse cost A B --profile` compares times in the terminal")
     try:
-        comparison = comparing.compare(open_run(options.run_a, options), open_run(options.run_b, options))
+        runs = open_run(options.run_a, options), open_run(options.run_b, options)
+        with terminal.showing_progress("Reading passes", "snapshots"):
+            comparison = comparing.compare(*runs)
         outer = [module for module in comparison.modules if not module.a.nested]
         modules = [(module, module.final_diff()) for module in terminal.progress(outer, len(outer), "Comparing")]
         first = comparison.first_divergence

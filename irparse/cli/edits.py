@@ -20,9 +20,7 @@ def rewrite(options: Namespace) -> int:
         raise Error("name an edit: --unwrap, --remove or --remove-attr")
     run = open_run(options.path, options)
     if len(run.snapshots) > 1 and not options.module and not named_snapshot(run, options):
-        raise Error(
-            f"{options.path} holds {len(run.snapshots)} snapshots: pick one with --after, --before or --snapshot"
-        )
+        raise Error(f"{run.path} holds {len(run.snapshots)} snapshots: pick one with --after, --before or --snapshot")
     snapshot = one_snapshot(run, options)
     module = snapshot.module
     for flag, argument in options.edits:

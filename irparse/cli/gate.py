@@ -8,17 +8,19 @@ from contextlib import suppress
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.inputs import open_run
+from irparse.cli.answers import cached_results
+from irparse.cli.inputs import load_run, open_run
 from irparse.cli.terminal import say, styled
-from irparse.cli.workers import executor_for
+from irparse.cli.workers import executor_for, workers_for
 from irparse.errors import Error
 from irparse.gate import starter
 from irparse.gate.check import check_runs
 from irparse.gate.results import CheckResult, RuleResult
-from irparse.gate.rules import default_rules_file, load_rules
+from irparse.gate.rules import load_rules
+from irparse.gate.rules_file import default_rules_file
 from irparse.gate.writers import WRITERS, to_page
 from irparse.output.files import is_stream, write_atomically
-from irparse.run.run import Run, load
+from irparse.run.run import Run
 from irparse.text import plural
 
 _STYLES = {
@@ -65,12 +67,16 @@ def _check(options: Namespace) -> tuple[CheckResult, Run | None, str | None]:
     if rules_file is None:
         raise Error("there is no irparse.toml or pyproject.toml here: give --rules, or start with `irparse init DUMP`")
     rules = load_rules(rules_file)
-    run = None if options.paths[1:] else load(options.paths[0], format=options.ir)
+    run = None if options.paths[1:] else load_run(options.paths[0], options, cached_results(options.paths[0], options))
     runs: list[Run | str] = [run] if run else options.paths
-    with executor_for(min(options.jobs, len(runs)), None if run else options.scheduler) as executor:
+    with (
+        executor_for(workers_for(options.paths, options.jobs), None if run else options.scheduler) as executor,
+        terminal.showing_progress("Checking", "snapshots" if run else "dumps", None if run else len(runs)),
+    ):
         result = check_runs(
-            runs, rules, options.baseline, update=options.update_baseline, executor=executor, format=options.ir
-        )
+            runs, rules, options.baseline, update=options.update_baseline, executor=executor, format=options.ir,
+            cache=options.cache,
+        )  # fmt: skip
     return result, run, options.baseline or rules.baseline
 
 

@@ -3,15 +3,19 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 
-from irparse.cli.terminal import warn
+from irparse.cli.answers import cached_results
+from irparse.cli.terminal import showing_progress, warn, warn_all
 from irparse.dumps.entry import When
 from irparse.errors import Error, did_you_mean
 from irparse.graph.location import Location
 from irparse.run import selection
-from irparse.run.run import Run, load
+from irparse.run.run import Run, load_with
 from irparse.run.snapshot import Snapshot, Timeline
+from irparse.store.contents import is_compressed
+from irparse.store.results import Results
 from irparse.text import plural
 from irparse.views.module import Module
 from irparse.views.selector import compounds, parse_selector
@@ -19,40 +23,68 @@ from irparse.views.selector import compounds, parse_selector
 _WARNINGS = 5
 
 
-def open_run(path: str, options: Namespace) -> Run:
-    run = load(path, format=options.ir)
-    failed = [skipped for skipped in run.skipped if skipped.failed]
-    for skipped in failed[:_WARNINGS]:
-        warn(f"warning: {skipped.path}: {skipped.reason}")
-    if len(failed) > _WARNINGS:
-        warn(f"warning: {plural(len(failed) - _WARNINGS, 'more file')} could not be read; see `passes --skipped`")
+def open_run(path: str | tuple[str, ...], options: Namespace) -> Run:
+    """Load a dump, and warn of the files in it that could not be read."""
+    run = load_run(path, options, cached_results(path, options))
+    warn_all(unread_files(run))
     return run
 
 
-def warn_of_damage(modules: Iterable[Module], total: int | None = None) -> None:
-    """`total` is how many snapshots are damaged, if only some are given."""
+def load_run(path: str | tuple[str, ...], options: Namespace, results: Results | None) -> Run:
+    """With progress, and with the workers that `--jobs` allows."""
+    one_log = isinstance(path, str) and os.path.isfile(path) and not is_compressed(path)
+    with showing_progress("Finding passes", "bytes", os.path.getsize(str(path)) if one_log else None):
+        run = load_with(path, options.ir, results)
+    if "jobs" in options:
+        from irparse.cli.split import in_processes
+
+        run.records.mapper = partial(in_processes, options.jobs)
+    return run
+
+
+def unread_files(run: Run) -> list[str]:
+    """Warnings."""
+    failed = [skipped for skipped in run.skipped if skipped.failed]
+    warnings = [f"warning: {skipped.path}: {skipped.reason}" for skipped in failed[:_WARNINGS]]
+    if (more := len(failed) - _WARNINGS) > 0:
+        warnings.append(f"warning: {plural(more, 'more file')} could not be read; see `passes --skipped`")
+    return warnings
+
+
+def _damage(modules: Iterable[Module], total: int | None) -> list[str]:
     damaged = [module for module in modules if not module.complete]
     shown = [
         diagnostic for module in damaged for diagnostic in module.diagnostics[: _WARNINGS if len(damaged) == 1 else 1]
     ]
-    for diagnostic in shown[:_WARNINGS]:
-        warn(f"warning: {diagnostic}")
-    if damaged:
-        warn(f"warning: {plural(total or len(damaged), 'snapshot')} not read completely: counts may be too low")
+    count = f"warning: {plural(total or len(damaged), 'snapshot')} not read completely: counts may be too low"
+    return [*(f"warning: {diagnostic}" for diagnostic in shown[:_WARNINGS]), count] if damaged else []
+
+
+def damaged_snapshots(run: Run, indices: list[int]) -> list[str]:
+    """Warnings. Only the first few of the snapshots are read for them."""
+    damaged = (run.snapshots[index].module for index in indices)
+    some = list(islice((module for module in damaged if not module.complete), _WARNINGS))
+    return _damage(some, len(indices) if len(some) == _WARNINGS else None)
+
+
+def warn_of_damage(modules: Iterable[Module], total: int | None = None) -> None:
+    """`total` is how many snapshots are damaged, if only some are given."""
+    warn_all(_damage(modules, total))
 
 
 def warn_of_snapshots(run: Run, indices: list[int]) -> None:
-    damaged = (run.snapshots[index].module for index in indices)
-    some = list(islice((module for module in damaged if not module.complete), _WARNINGS))
-    warn_of_damage(some, len(indices) if len(some) == _WARNINGS else None)
+    """Print `damaged_snapshots`."""
+    warn_all(damaged_snapshots(run, indices))
 
 
 def chosen_timelines(run: Run, options: Namespace, *, nested: bool = False) -> list[Timeline]:
+    """Those that `--module` names, or else all but the nested ones."""
     timelines = list(run.timelines_named(options.module))
     return timelines if nested or options.module else [t for t in timelines if not t.nested] or timelines
 
 
 def by_name(run: Run, name: str, when: When, module: str | None) -> Snapshot:
+    """The IR before or after a pass, with a note if the pass ran more than once."""
     plain, occurrence = selection.split_occurrence(name)
     found = run.candidates(plain, when, module)
     chosen = selection.pick(found, plain, occurrence)
@@ -87,7 +119,11 @@ def one_snapshot(run: Run, options: Namespace) -> Snapshot:
 
 def spelling_hint(selector: str, snapshots: list[Snapshot]) -> str:
     """Offers the nearest names, if the selector names an operation that none of the snapshots has."""
-    known = {name for snapshot in snapshots for name in snapshot.module.op_counts()}
+    return nearest_names(selector, {name for snapshot in snapshots for name in snapshot.module.op_counts()})
+
+
+def nearest_names(selector: str, known: set[str]) -> str:
+    """As `spelling_hint`, given the names of the operations."""
     absent = (c.name for c in compounds(parse_selector(selector)) if "*" not in c.name and c.name not in known)
     return next((did_you_mean(name, sorted(known), cutoff=0.85) for name in absent), "")
 

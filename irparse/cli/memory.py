@@ -30,7 +30,7 @@ def memory(options: Namespace) -> int:
     snapshots = list(pair or subjects.candidates(subjects.runs[0])[:1])
     subjects.note_the_choice(*snapshots)
     if options.unknown:
-        return list_unknown(subjects.runs[0], snapshots, ("peak_bytes",), options)
+        return list_unknown(subjects.runs[0], dict.fromkeys(snapshots, ("peak_bytes",)), options)
     with collector_paused():
         found = [snapshot.memory() for snapshot in snapshots]
     for snapshot, own in zip(snapshots, found, strict=True):

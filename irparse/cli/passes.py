@@ -2,19 +2,20 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.inputs import chosen_timelines, open_run, warn_of_snapshots
+from irparse.cli.answers import answer
 from irparse.cli.terminal import say, styled
-from irparse.cli.workers import for_each
-from irparse.knowledge.levels import LEVELS
-from irparse.run.endings import why_unfinished
-from irparse.run.passes import PassRow, diffed_row, short_pass_name, with_undoing
-from irparse.run.run import Run
+from irparse.run.pass_rows import PassRow, short_pass_name
 from irparse.text import plural, shorten
+
+if TYPE_CHECKING:
+    from irparse.run.run import Run
 
 MARKS = (("+", "green"), ("-", "red"), ("~", "yellow"), (">", "cyan"))
 _COLUMNS = ("#", "pass", "ops", "changes", "what happened")
@@ -25,38 +26,56 @@ _Cells = tuple[str, Text, str, Text, Text]
 
 def passes(options: Namespace) -> int:
     """A row for each pass that changed something."""
-    run = open_run(options.path, options)
     if options.skipped:
-        terminal.emit(options.format, ("path", "reason"), [skipped[:2] for skipped in run.skipped])
+        skipped = answer(options.path, options, ("skipped",), lambda run: [each[:2] for each in run.skipped])
+        terminal.emit(options.format, ("path", "reason"), skipped)
         return 0
-    timelines = chosen_timelines(run, options, nested=options.all or options.format in ("json", "csv"))
-    snapshots = sorted((snapshot for timeline in timelines for snapshot in timeline), key=lambda s: s.index)
-    rows = list(with_undoing(for_each(diffed_row, run, snapshots, options.jobs, options.ir)))
-    unfinished = dict.fromkeys(filter(None, map(why_unfinished, timelines)))
+    nested = options.all or options.format in ("json", "csv")
+    found = answer(options.path, options, ("passes", options.module, nested), partial(_work_out, options, nested))
+    rows = [PassRow(*row) for row in found["rows"]]
     if options.format == "table":
-        by_timeline: dict[str, list[PassRow]] = {timeline.name: [] for timeline in timelines}
+        by_timeline: dict[str, list[PassRow]] = {name: [] for name in found["later_levels"]}
         for row in rows:
             by_timeline[row.timeline].append(row)
         for name, own in by_timeline.items():
-            _show_timeline(name, own, [] if options.all else _kernel_levels(run, name, own[-1].snapshot), options.all)
-        for reason in unfinished:
+            _show_timeline(name, own, found["later_levels"][name], options.all)
+        for reason in found["unfinished"]:
             say(styled("did not finish: ", "bold red"), reason)
-        hidden = len(run.timelines_named(options.module)) - len(timelines)
         notes = ["+ added  - removed  ~ changed  > moved"]
-        notes += [f"{plural(hidden, 'nested compilation')} (--all)"] * bool(hidden)
-        notes += [f"{plural(len(run.skipped), 'file')} skipped (--skipped)"] * bool(run.skipped)
+        notes += [f"{plural(found['hidden'], 'nested compilation')} (--all)"] * bool(found["hidden"])
+        notes += [f"{plural(found['skipped'], 'file')} skipped (--skipped)"] * bool(found["skipped"])
         say(styled(" · ".join(notes), "dim"), wrap=True)
     else:
         shown = [row for row in rows if options.all or options.format != "markdown" or _is_notable(row)]
         terminal.emit(options.format, PassRow._fields, shown)
-        for reason in unfinished:
-            terminal.warn(f"warning: did not finish: {reason}")
-    warn_of_snapshots(run, [row.snapshot for row in rows if not row.complete])
+        terminal.warn_all(f"warning: did not finish: {reason}" for reason in found["unfinished"])
+    terminal.warn_all(found["warnings"])
     return 0
 
 
-def _kernel_levels(run: Run, name: str, last: int) -> list[str]:
+def _work_out(options: Namespace, nested: bool, run: "Run") -> dict[str, Any]:
+    from irparse.cli.inputs import chosen_timelines, damaged_snapshots
+    from irparse.run.endings import why_unfinished
+    from irparse.run.passes import pass_rows
+
+    timelines = chosen_timelines(run, options, nested=nested)
+    rows = pass_rows(sorted((snapshot for timeline in timelines for snapshot in timeline), key=lambda s: s.index))
+    return {
+        "rows": rows,
+        "later_levels": {
+            t.name: [] if nested else _kernel_levels(run, t.name, t.snapshots[-1].index) for t in timelines
+        },
+        "unfinished": list(dict.fromkeys(filter(None, map(why_unfinished, timelines)))),
+        "hidden": len(run.timelines_named(options.module)) - len(timelines),
+        "skipped": len(run.skipped),
+        "warnings": damaged_snapshots(run, [row.snapshot for row in rows if not row.complete]),
+    }
+
+
+def _kernel_levels(run: "Run", name: str, last: int) -> list[str]:
     """The level of the code that was generated for a module's kernels, in nested compilations after its end."""
+    from irparse.knowledge.levels import LEVELS
+
     later = (t.snapshots[0] for t in run.timelines if t.nested and t.name.startswith(f"{name.partition('#')[0]}/"))
     formats = dict.fromkeys(first.format for first in later if first.index > last)
     return [level.name for format in formats for level in LEVELS if level.generated and format in level.formats]
@@ -88,7 +107,7 @@ def _show_timeline(name: str, rows: list[PassRow], later_levels: list[str], ever
         quiet = 0
         what = styled(row.summary, "" if row.size else "dim")
         if row.undoes:
-            what = Text.assemble(styled(f"undoes {row.undoes}: ", "magenta"), what)
+            what = Text.assemble(styled(f"undoes {short_pass_name(row.undoes)}: ", "magenta"), what)
         if previous and new_level:
             what = Text.assemble(
                 styled(f"{previous.level} → {row.level}", "bold blue"), ": " * bool(row.size), what if row.size else ""

@@ -176,10 +176,11 @@ def _show_story(run: Run, op: Op, steps: list[history.HistoryEvent]) -> bool:
 def unlowered(options: Namespace) -> int:
     """List the operators that code generation will reject."""
     levels = lowering.checked_levels()
-    searched = _searched(open_run(options.path, options), options, lowering.checked_dialects())
+    run = open_run(options.path, options)
+    searched = _searched(run, options, lowering.checked_dialects())
     snapshots = [snapshot for snapshot in searched if snapshot.level in levels]
     if not snapshots:
-        raise Error(f"{options.path}: there is no {' or '.join(levels)} to look at")
+        raise Error(f"{run.path}: there is no {' or '.join(levels)} to look at")
     found = [entry for snapshot in snapshots for entry in lowering.unlowered(snapshot.module)]
     if options.format != "table":
         rows = [(op.name, op.function_name, by, op.location.file, op.location.line, op.statement) for op, by in found]

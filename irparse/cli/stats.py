@@ -2,75 +2,139 @@
 
 import io
 from argparse import Namespace
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
-from operator import itemgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.inputs import open_run, warn_of_snapshots
+from irparse.cli.answers import answer, descriptions_in_force
 from irparse.cli.terminal import number, say, styled
-from irparse.cli.workers import executor_for, for_each
 from irparse.errors import Error
-from irparse.gate.rules import checked_metric
-from irparse.output.files import write_atomically
-from irparse.run import fleet, frames
-from irparse.text import plural, shorten
-from irparse.views.descriptions import carrying_descriptions
+from irparse.run.pass_rows import short_pass_name
+from irparse.text import plural
+
+if TYPE_CHECKING:
+    from irparse.run.run import Run
+    from irparse.run.snapshot import Snapshot
 
 Row = dict[str, Any]
-_KEYS = ("run", *frames.KEYS, "function", "nested", "complete", "error")
-_PASS_WIDTH = 30
 
 
 def stats(options: Namespace) -> int:
-    wanted = [
-        name if options.ops else checked_metric(name) for names in options.metric or () for name in names.split(",")
-    ]
-    rows = _one_run(options) if len(options.paths) == 1 and not options.scheduler else _many_runs(options)
-    rows = frames.filled(rows, counts_only=options.ops)
-    keys = [key for key in _KEYS if key in rows[0]] if rows else list(frames.KEYS)
-    metrics = wanted or [name for name in (rows[0] if rows else ()) if name not in keys]
-    rows = [{**{key: row[key] for key in keys}, **{name: row.get(name, 0) for name in metrics}} for row in rows]
-    if options.output:
-        _write_parquet(rows, keys, options.output)
-    elif options.format == "table":
-        _show(rows, metrics, options, chosen=bool(wanted))
+    """A row for each snapshot, of one dump or of many."""
+    if options.unknown:
+        with descriptions_in_force(options):
+            return _list_unknown(options)
+    for_people = options.format == "table" and not options.output
+    if options.paths[1:] or options.scheduler:
+        with descriptions_in_force(options):
+            found = _many_runs(options)
     else:
-        terminal.emit(options.format, [*keys, *metrics], [list(row.values()) for row in rows])
-    errors = dict.fromkeys(row["error"] for row in rows if row.get("error"))
-    for error in errors:
-        terminal.warn(error)
+        steps_only = for_people and not (options.all or options.module)
+        question = ("stats", options.metric, options.module, options.ops, options.per_function, steps_only)
+        found = answer(options.paths[0], options, question, partial(_one_run, options, steps_only))
+    terminal.warn_all(found["warnings"])
+    keys, metrics, rows = found["keys"], found["metrics"], found["rows"]
+    columns = [*keys, *metrics]
+    if for_people:
+        _show(rows, metrics, options)
+    elif options.output:
+        _write_parquet([{name: row[name] for name in columns} for row in rows], keys, options.output)
+    else:
+        terminal.emit(options.format, columns, [[row[name] for name in columns] for row in rows])
+    terminal.warn_all(dict.fromkeys(row["error"] for row in rows if row.get("error")))
     return 2 if any(row.get("snapshot") is None for row in rows) else 0
 
 
-def _one_run(options: Namespace) -> list[Row]:
+def _wanted(options: Namespace) -> list[str]:
+    from irparse.gate.rules import checked_metric
+
+    names = [name for names in options.metric or () for name in names.split(",")]
+    return list(dict.fromkeys(names if options.ops else map(checked_metric, names)))
+
+
+def _table(rows: list[Row], wanted: list[str], options: Namespace, warnings: list[str]) -> dict[str, Any]:
+    from irparse.run import frames
+
+    rows = frames.filled(rows, counts_only=options.ops)
+    known = ("run", *frames.KEYS, "function", "nested", "complete", "error")
+    keys = [key for key in known if key in rows[0]] if rows else list(frames.KEYS)
+    metrics = wanted or [name for name in (rows[0] if rows else ()) if name not in (*keys, *frames.NOTES)]
+    rows = [
+        {**{key: row.get(key) for key in (*keys, *frames.NOTES)}, **{name: row.get(name, 0) for name in metrics}}
+        for row in rows
+    ]
+    return {"keys": keys, "metrics": metrics, "rows": rows, "warnings": warnings}
+
+
+def _steps(snapshots: Sequence["Snapshot"]) -> list["Snapshot"]:
+    """A dump from inside a pass, such as Relay's InferType, would show that pass's figures under its own name."""
+    outer = (snapshot for snapshot in snapshots if not snapshot.timeline.nested)
+    return [s for s in outer if s.links.since or s is s.timeline.snapshots[0] or s.links.whole]
+
+
+def _one_run(options: Namespace, steps_only: bool, run: "Run") -> dict[str, Any]:
+    from irparse.cli.inputs import damaged_snapshots
+    from irparse.run import frames
+
+    wanted = _wanted(options)
+    snapshots = run.named_snapshots(options.module)
+    snapshots = _steps(snapshots) if steps_only else snapshots
+    rows = frames.stat_rows(snapshots, per_function=options.per_function, ops=options.ops, notes=True)
+    damaged = list(dict.fromkeys(row["snapshot"] for row in rows if not row["complete"]))
+    return _table(rows, wanted, options, damaged_snapshots(run, damaged))
+
+
+def _many_runs(options: Namespace) -> dict[str, Any]:
+    from irparse.cli.workers import executor_for, workers_for
+    from irparse.run import fleet
+    from irparse.views.descriptions import carrying_descriptions
+
+    wanted = _wanted(options)
+    task = partial(
+        fleet.stat_rows, format=options.ir, module=options.module, cache=options.cache,
+        per_function=options.per_function, ops=options.ops, notes=True,
+    )  # fmt: skip
+    with executor_for(workers_for(options.paths, options.jobs), options.scheduler) as executor:
+        found = fleet.fleet_rows(carrying_descriptions(task), options.paths, executor)
+        rows = [row for own in terminal.progress(found, len(options.paths), "Reading dumps") for row in own]
+    return _table(rows, wanted, options, [])
+
+
+def _list_unknown(options: Namespace) -> int:
+    """For each module and metric, at the last snapshot in which some operations make that metric unknown."""
+    from irparse.cli.inputs import damaged_snapshots, open_run
+    from irparse.cli.subjects import list_unknown
+    from irparse.run import frames
+
+    if options.paths[1:] or options.ops or options.per_function or options.output:
+        raise Error("--unknown is about the metrics of one dump, without --ops, --per-function or --output")
+    wanted = _wanted(options)
     run = open_run(options.paths[0], options)
     snapshots = run.named_snapshots(options.module)
-    if options.format == "table" and not (options.all or options.module or options.output):
-        # A dump from inside a pass, such as Relay's InferType, would show that pass's figures under its own name.
-        outer = (snapshot for snapshot in snapshots if not snapshot.timeline.nested)
-        snapshots = [s for s in outer if s.links.since or s is s.timeline.snapshots[0] or s.links.whole]
-    task = partial(frames.stat_rows, per_function=options.per_function, ops=options.ops)
-    rows = [row for found in for_each(task, run, snapshots, options.jobs, options.ir) for row in found]
-    warn_of_snapshots(run, list(dict.fromkeys(row["snapshot"] for row in rows if not row["complete"])))
-    return rows
-
-
-def _many_runs(options: Namespace) -> list[Row]:
-    task = partial(
-        fleet.stat_rows, format=options.ir, module=options.module, per_function=options.per_function, ops=options.ops
-    )
-    with executor_for(min(options.jobs, len(options.paths)), options.scheduler) as executor:
-        found = terminal.progress(
-            fleet.fleet_rows(carrying_descriptions(task), options.paths, executor), len(options.paths), "Reading dumps"
-        )
-        return [row for rows in found for row in rows]
+    snapshots = snapshots if options.all or options.module else _steps(snapshots)
+    rows = frames.stat_rows(snapshots, per_function=False, notes=True)
+    last = {
+        (row["timeline"], name): row["snapshot"]
+        for row in rows
+        for name in row["at_least"]
+        if row[name] is None and (name in wanted or not wanted)
+    }
+    asked: dict[Snapshot, list[str]] = {}
+    for (_, name), index in last.items():
+        asked.setdefault(run.snapshots[index], []).append(name)
+    status = list_unknown(run, asked, options)
+    terminal.warn_all(damaged_snapshots(run, [row["snapshot"] for row in rows if not row["complete"]]))
+    return status
 
 
 def _write_parquet(rows: list[Row], keys: list[str], path: str) -> None:
+    from irparse.output.files import write_atomically
+    from irparse.run import frames
+
     if not path.endswith((".parquet", ".pq")):
         raise Error(f"{path}: -o writes Parquet; for another format use --format and redirect the output")
     buffer = io.BytesIO()
@@ -81,35 +145,52 @@ def _write_parquet(rows: list[Row], keys: list[str], path: str) -> None:
     write_atomically(path, buffer.getvalue())
 
 
-def _show(rows: list[Row], metrics: list[str], options: Namespace, *, chosen: bool) -> None:
+def _show(rows: list[Row], metrics: list[str], options: Namespace) -> None:
     groups: dict[tuple[str, ...], list[Row]] = {}
     for row in rows:
         if row.get("snapshot") is not None and (options.all or options.module or not row["nested"]):
             groups.setdefault(tuple(row[key] for key in ("run", "timeline", "function") if key in row), []).append(row)
     for title, own in groups.items():
-        shown = [name for name in metrics if options.all or chosen or any(row[name] for row in own)]
+        shown = [name for name in metrics if options.all or options.metric or any(_known(row, name) for row in own)]
         # Times differ on every row, and are no reason to show one.
         steady = [name for name in shown if name != "seconds"] or shown
-        changing = own if options.all else [next(same) for _, same in groupby(own, itemgetter(*steady, "complete"))]
+        changing = own if options.all else [next(same) for _, same in groupby(own, partial(_state, steady))]
         folded = f", {len(own) - len(changing):,} with the same figures as the row above (--all)" * (
             len(changing) < len(own)
         )
         say(styled(" · ".join(title), "bold"), f": {plural(len(own), 'snapshot')}{folded}", wrap=True)
         _show_panels(changing, shown)
+    if any(row[name] is None and _known(row, name) for own in groups.values() for row in own for name in metrics):
+        say(styled("≥ leaves out operations whose share is not known (--unknown)", "dim"))
+
+
+def _known(row: Row, name: str) -> float | None:
+    """The figure, or what is known of it."""
+    known: float | None = row["at_least"].get(name) if row[name] is None else row[name]
+    return known
+
+
+def _spelt(row: Row, name: str) -> str:
+    if row[name] is not None:
+        return number(row[name])
+    return f"≥ {number(bound)}" if (bound := _known(row, name)) else "?"
+
+
+def _state(metrics: list[str], row: Row) -> tuple[object, ...]:
+    return row["complete"], *(_known(row, name) or None if row[name] is None else (row[name],) for name in metrics)
 
 
 def _show_panels(rows: list[Row], metrics: list[str]) -> None:
     """As many metrics side by side as fit, and the rest in further tables below."""
-    names = [shorten(row["pass_name"].rpartition("::")[2], _PASS_WIDTH) for row in rows]
     titles = [
-        Text.assemble(styled(n), styled("" if row["complete"] else " INCOMPLETE", "bold red"))
-        for n, row in zip(names, rows, strict=True)
+        Text.assemble(styled(short_pass_name(row["title"])), styled(" INCOMPLETE" * (not row["complete"]), "bold red"))
+        for row in rows
     ]
     room = terminal.width() - max(title.cell_len for title in titles) - len(str(rows[-1]["snapshot"])) - 2
     panels: list[list[str]] = [[]]
     used = 0
     for name in metrics:
-        needed = max(len(name), *(len(number(row[name])) for row in rows)) + 2
+        needed = max(len(name), *(len(_spelt(row, name)) for row in rows)) + 2
         if panels[-1] and used + needed > room:
             panels.append([])
             used = 0
@@ -117,17 +198,18 @@ def _show_panels(rows: list[Row], metrics: list[str]) -> None:
         used += needed
     for panel in panels:
         table = [
-            (str(row["snapshot"]), title, *(_figure(row[name], previous[name] if previous else None) for name in panel))
+            (str(row["snapshot"]), title, *(_figure(row, name, previous and previous[name]) for name in panel))
             for title, previous, row in zip(titles, [None, *rows], rows, strict=False)
-            if previous is None or len(panels) == 1 or not row["complete"] or any(row[n] != previous[n] for n in panel)
+            if not (previous and panels[1:] and row["complete"]) or _state(panel, row) != _state(panel, previous)
         ]
         terminal.show_table(("#", "pass", *panel), table, right=("#", *panel))
         say()
 
 
-def _figure(value: float | None, previous: float | None) -> Text:
+def _figure(row: Row, name: str, previous: Any) -> Text:
+    value = row[name]
     if value is None:
-        return styled("?", "dim")
+        return styled(_spelt(row, name), "" if _known(row, name) else "dim")
     return styled(
         number(value),
         "" if previous is None else "dim" if value == previous else "red" if value > previous else "green",

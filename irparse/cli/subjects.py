@@ -1,7 +1,7 @@
 """The one or two snapshots that `cost` and `memory` are asked about."""
 
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from irparse.cli import terminal
@@ -81,9 +81,9 @@ def top(rows: Sequence[dict[str, Any]], options: Namespace) -> Sequence[dict[str
     return rows[: options.top or ROWS]
 
 
-def list_unknown(run: Run, snapshots: Sequence[Snapshot], metrics: Sequence[str], options: Namespace) -> int:
+def list_unknown(run: Run, asked: Mapping[Snapshot, Sequence[str]], options: Namespace) -> int:
     causes: dict[Op, list[str]] = {}
-    for module in [snapshot.whole_module for snapshot in snapshots]:
+    for module, metrics in [(snapshot.whole_module, metrics) for snapshot, metrics in asked.items()]:
         for metric in (metric for metric in metrics if module.stats().get(metric, 0) is None):
             ops = module.unknown_because(metric)
             if not ops:

@@ -4,8 +4,8 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from rich.cells import cell_len
@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from irparse.output import tables
+from irparse.progress import Unit, listening
 from irparse.text import inert, notice, printable
 
 T = TypeVar("T")
@@ -21,9 +22,11 @@ _WIDTH = 100
 _GAP = 2
 _PATIENCE = 0.5
 """Seconds of work before a progress bar appears."""
+_REDRAW_SECONDS = 0.1
 
 
 def width() -> int:
+    """Columns of the terminal, or a fixed number for a file or a pipe."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() or "COLUMNS" in os.environ else _WIDTH
 
 
@@ -32,6 +35,7 @@ def _console(least_width: int) -> Console:
 
 
 def styled(text: object, style: str = "") -> Text:
+    """In one of rich's styles, with control characters spelt out."""
     return Text(printable(str(text)), style)
 
 
@@ -43,14 +47,23 @@ def _write(renderable: Any, least_width: int = 0, **options: Any) -> None:
 
 
 def say(*parts: str | Text, wrap: bool = False) -> None:
+    """Print a line on standard output."""
     _write(Text.assemble(*(styled(part) if isinstance(part, str) else part for part in parts)), soft_wrap=not wrap)
 
 
 def warn(message: str) -> None:
+    """Print on standard error."""
     print(notice(message), file=sys.stderr)
 
 
+def warn_all(messages: Iterable[str]) -> None:
+    """Each on a line of its own."""
+    for message in messages:
+        warn(message)
+
+
 def number(value: float | None) -> str:
+    """With commas between thousands."""
     return "" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
 
 
@@ -89,6 +102,7 @@ def show_table(
 
 
 def emit(format: str, columns: Sequence[str], rows: tables.Rows) -> None:
+    """Print a table as `--format` asks."""
     if format == "table":
         show_table(columns, rows)
     elif format == "json":
@@ -97,22 +111,50 @@ def emit(format: str, columns: Sequence[str], rows: tables.Rows) -> None:
         sys.stdout.write((tables.to_csv if format == "csv" else tables.to_markdown)(columns, rows))
 
 
-@cache
-def _error_console() -> Console:
-    return Console(stderr=True)
+@contextmanager
+def progress_bar(description: str, total: int | None, *, of_bytes: bool = False) -> Iterator[Callable[[int], None]]:
+    """Gives the function that advances a bar on standard error. It appears on a terminal, once the work takes long.
+
+    It is drawn when it advances and has no thread, so the process can still fork.
+    """
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    due, done = time.monotonic() + _PATIENCE, 0
+    bar = None
+
+    def advance(amount: int) -> None:
+        nonlocal due, done, bar
+        done += amount
+        if time.monotonic() < due:
+            return
+        if bar is None:
+            from rich import progress as bars
+
+            bar = bars.Progress(
+                description, bars.BarColumn(), bars.DownloadColumn() if of_bytes else bars.MofNCompleteColumn(),
+                *([bars.TimeRemainingColumn()] if total else []),
+                console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False,
+            )  # fmt: skip
+            bar.add_task(description, total=total, completed=done)
+            stack.enter_context(bar)
+        bar.update(bar.task_ids[0], completed=done, refresh=True)
+        due = time.monotonic() + _REDRAW_SECONDS
+
+    with ExitStack() as stack:
+        yield advance
+
+
+@contextmanager
+def showing_progress(description: str, unit: Unit, total: int | None = None) -> Iterator[None]:
+    """A bar for work that tells of its own progress. Nothing may be printed on standard output meanwhile."""
+    with progress_bar(description, total, of_bytes=unit == "bytes") as advance, listening(unit, advance):
+        yield
 
 
 def progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
-    """Yield the items, with a bar on standard error if that is a terminal and the work takes long."""
-    started = time.monotonic()
-    remaining = iter(items)
-    for done, item in enumerate(remaining, 1):
-        yield item
-        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
-            from rich.progress import Progress
-
-            with Progress(console=_error_console(), transient=True, redirect_stdout=False) as bar:
-                task = bar.add_task(description, total=total, completed=done)
-                for later in remaining:
-                    yield later
-                    bar.advance(task)
+    """Yield the items, with a bar."""
+    with progress_bar(description, total) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -1,28 +1,56 @@
-"""Processes and Dask clusters for `--jobs` and `--scheduler`."""
+"""How many processes to use, and the pools and Dask clusters that read one dump in each."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
-from typing import TypeVar
 
-from irparse.cli.terminal import progress
+from irparse.cache import LEASED_BUDGET
 from irparse.errors import Error
+from irparse.limits import MIB
+from irparse.machine import free_memory, usable_cpus
 from irparse.run.fleet import WORKER_DIED
-from irparse.run.run import Run, load
-from irparse.run.snapshot import Snapshot
-from irparse.views.descriptions import carrying_descriptions
+from irparse.store.contents import Contents, text_size
 
-T = TypeVar("T")
-_LEAST_PER_WORKER = 16
-"""With fewer snapshots than this, starting a process and reading what they share again costs more than it saves."""
+_MOST_WORKERS = 8
+_MOST_MEMORY = 1800 * MIB
+"""For all workers together, unless `--jobs` asks for more of them."""
+_LEAST_FLEET = 8 * MIB
+"""Fewer bytes are read sooner than new interpreters start."""
 
 
-def _serve_parent() -> None:
+def affordable_workers(memory_of_each: int) -> int:
+    """As many as there are CPUs and memory for."""
+    free = free_memory()
+    memory = _MOST_MEMORY if free is None else min(_MOST_MEMORY, free * 3 // 4)
+    return max(min(usable_cpus(), _MOST_WORKERS, memory // memory_of_each), 1)
+
+
+def workers_for(paths: Sequence[str], jobs: int | None) -> int:
+    """For dumps that are read one to a process. Without `jobs`, more than one only where that pays."""
+    if jobs is not None or len(paths) == 1:
+        return min(jobs or 1, len(paths))
+    if not all(os.path.isfile(path) or os.path.isdir(path) for path in paths):
+        # A new process has not got this one's pipes.
+        return 1
+    dumps = [[text_size(*file) for file in Contents([path]).sizes.items()] for path in paths]
+    totals = list(map(sum, dumps))
+    if sum(totals) - max(totals) < _LEAST_FLEET:
+        return 1
+    # A file may be one module or a long log.
+    largest = min(max(size for sizes in dumps for size in sizes), 16 * MIB)
+    return min(len(paths), affordable_workers(memory_to_read(max(totals), largest)))
+
+
+def memory_to_read(total: int, largest: int) -> int:
+    """About how much a process needs for snapshots of so many bytes in all, and at most."""
+    return 60 * MIB + min(total // 3, LEASED_BUDGET) + 30 * largest
+
+
+def serve_parent() -> None:
     """The parent handles Ctrl-C, and a worker ends with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -41,8 +69,8 @@ def executor_for(jobs: int, scheduler: str | None = None) -> Iterator[Executor |
         with _dask(scheduler, jobs) as executor:
             yield executor
     elif jobs > 1:
-        # Not forked: a progress bar's thread may hold a lock.
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
+        # Not forked: the pool has threads of its own, which may hold a lock.
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), serve_parent)
         try:
             yield pool
         except BaseException as error:
@@ -71,43 +99,3 @@ def _dask(scheduler: str, jobs: int) -> Iterator[Executor]:
     with client:
         # A dump can change between two calls with the same arguments.
         yield client.get_executor(pure=False)
-
-
-def _work_on(
-    task: Callable[[Snapshot], T], path: str | Sequence[str], format: str | None, total: int, indices: list[int]
-) -> list[T]:
-    run = load(path, format=format)
-    if len(run.snapshots) != total:
-        raise Error(f"{path} changed while it was being read")
-    snapshots = run.named_snapshots(None)
-    return [task(snapshots[index]) for index in indices]
-
-
-def for_each(
-    task: Callable[[Snapshot], T], run: Run, snapshots: Sequence[Snapshot], jobs: int, format: str | None
-) -> list[T]:
-    """The task's results in order. Each process takes one stretch, since neighbours share most of their text."""
-    jobs = min(jobs, len(snapshots) // _LEAST_PER_WORKER) if os.path.isdir(run.path) or os.path.isfile(run.path) else 1
-    if jobs < 2:
-        return list(progress(map(task, snapshots), len(snapshots), "Reading passes"))
-    stretches = _stretches(snapshots, jobs)
-    with executor_for(jobs) as executor:
-        assert executor is not None
-        work = partial(_work_on, carrying_descriptions(task), run.source, format, len(run.snapshots))
-        futures = [executor.submit(work, [s.index for s in stretch]) for stretch in stretches[1:]]
-        results = list(progress(map(task, stretches[0]), len(stretches[0]), "Reading passes"))
-        return [*results, *(result for future in futures for result in future.result())]
-
-
-def _stretches(snapshots: Sequence[Snapshot], count: int) -> list[list[Snapshot]]:
-    """Stretches with about as many bytes each."""
-    sharing: dict[str, int] = {}
-    for snapshot in snapshots:
-        sharing[snapshot.path] = sharing.get(snapshot.path, 0) + 1
-    sizes = {path: (os.path.getsize(path) if os.path.isfile(path) else 0) / n + 1 for path, n in sharing.items()}
-    total, done = sum(sizes[snapshot.path] for snapshot in snapshots), 0.0
-    stretches: list[list[Snapshot]] = [[] for _ in range(count)]
-    for snapshot in snapshots:
-        stretches[min(int(done / total * count), count - 1)].append(snapshot)
-        done += sizes[snapshot.path]
-    return [stretch for stretch in stretches if stretch]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NamedTuple
 
+from irparse import progress
 from irparse.dumps.crashes import find_crash, unended_pass
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
@@ -142,11 +143,12 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
 def _held(storage: Storage, excerpt: Excerpt, line: int) -> "partial[Excerpt]":
     """One of several texts in a segment, kept by itself so that reading it does not read the others."""
     return partial(
-        _held_excerpt, storage.hold(excerpt.text.encode()), excerpt._replace(text="", line=line + excerpt.line)
+        held_excerpt, storage.hold(excerpt.text.encode()), excerpt._replace(text="", line=line + excerpt.line)
     )
 
 
-def _held_excerpt(stored: Stored, excerpt: Excerpt) -> Excerpt:
+def held_excerpt(stored: Stored, excerpt: Excerpt) -> Excerpt:
+    """The excerpt, with its text put back."""
     return excerpt._replace(text=stored().decode())
 
 
@@ -238,6 +240,7 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
     rest = b""
     try:
         while data := read(_BLOCK):
+            progress.advance("bytes", len(data))
             block = rest + data
             cut = block.rfind(b"\n", max(len(block) - LONGEST_MARKER, 0)) + 1
             cut = cut if cut or len(block) < LONGEST_MARKER else len(block)

@@ -21,7 +21,7 @@ class Storage:
     def keep(self, file: File, offset: int, data: bytes) -> Stored:
         """Some bytes of a file. A log may go on growing behind them."""
         if file.on_disk:
-            return partial(_read_again, os.path.abspath(file.path), offset, len(data), len(data), zlib.crc32(data))
+            return partial(read_part, os.path.abspath(file.path), offset, len(data), zlib.crc32(data))
         return self.hold(data)
 
     def hold(self, data: bytes) -> Stored:
@@ -39,6 +39,11 @@ class Storage:
         check_size(status.st_size)
         head, stamp = file.head[: status.st_size], (status.st_size, status.st_mtime_ns)
         return partial(_read_again, os.path.abspath(file.path), 0, status.st_size, len(head), zlib.crc32(head), stamp)
+
+
+def read_part(path: str, offset: int, size: int, checksum: int) -> bytes:
+    """Raises `Error` if the file no longer has these bytes."""
+    return _read_again(path, offset, size, size, checksum)
 
 
 def _read_again(

@@ -1,11 +1,12 @@
 """Checks one run or a fleet of them, and reads and writes their baseline."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from pathlib import PurePath
 
+from irparse import progress
 from irparse.errors import Error, WrongType
 from irparse.gate.baseline import Baseline, read_baseline, write_baseline
 from irparse.gate.evaluator import DUMP_RULE, Evaluation, evaluate
@@ -61,6 +62,7 @@ def check_runs(
     update: bool,
     executor: Executor | None = None,
     format: str | None = None,
+    cache: bool = False,
 ) -> CheckResult:
     """Raises `Error` only where no rule can be checked on any run."""
     if not runs:
@@ -78,8 +80,13 @@ def check_runs(
     result = CheckResult([RuleResult(DUMPS_RULE, name, "error", message) for name in lacking])
     recorded = Baseline(dumps=sorted(filter(None, names)), descriptions=rules.descriptions_digest)
     jobs = [(run, name and f"{name}:") for run, name in zip(runs, names, strict=True)]
-    outcomes = map_safely(partial(_evaluate, rules, baseline, update, format), jobs, executor if runs[1:] else None)
+    outcomes = map_safely(
+        partial(_evaluate, rules, baseline, update, partial(load, format=format, cache=cache)),
+        jobs,
+        executor if runs[1:] else None,
+    )
     for path, name, outcome in zip(paths, names, outcomes, strict=True):
+        progress.advance("dumps")
         if isinstance(outcome, Error):
             result.results.append(RuleResult(DUMP_RULE, name or None, "error", str(outcome), run=path))
         else:
@@ -116,7 +123,7 @@ def _dump_names(paths: list[str], known: list[str]) -> list[str]:
 
 
 def _evaluate(
-    rules: RuleSet, baseline: Baseline, update: bool, format: str | None, job: tuple[Run | str, str]
+    rules: RuleSet, baseline: Baseline, update: bool, loader: Callable[[str], Run], job: tuple[Run | str, str]
 ) -> Evaluation:
     run, prefix = job
-    return evaluate(run if isinstance(run, Run) else load(run, format=format), rules, baseline, prefix, update=update)
+    return evaluate(run if isinstance(run, Run) else loader(run), rules, baseline, prefix, update=update)

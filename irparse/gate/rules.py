@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from irparse.errors import Error, WrongType, did_you_mean
+from irparse.gate.rules_file import default_rules_file
 from irparse.graph.piece import digest_of
 from irparse.graph.types import Type, normal_dtype
 from irparse.knowledge.meanings import CATEGORIES
@@ -23,7 +24,6 @@ RulesLike = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, A
 
 T = TypeVar("T")
 
-_DEFAULT_FILES = ("irparse.toml", "pyproject.toml")
 _KINDS = {
     "select": str,
     "metric": str,
@@ -97,11 +97,6 @@ class RuleSet:
     def descriptions_digest(self) -> str:
         """A hash by which a baseline knows the descriptions again; empty if there are none."""
         return digest_of(repr([tuple(each) for each in self.descriptions])).hex()[:12] if self.descriptions else ""
-
-
-def default_rules_file() -> str | None:
-    """The file in this directory that holds the rules, if no other is named."""
-    return next((name for name in _DEFAULT_FILES if os.path.exists(name)), None)
 
 
 def load_rules(source: RulesLike) -> RuleSet:

@@ -17,7 +17,8 @@ from irparse.report.store import Store
 from irparse.run import frames
 from irparse.run.answers import last_with_cost, last_with_memory
 from irparse.run.endings import why_unfinished
-from irparse.run.passes import PassRow, pass_row, with_undoing
+from irparse.run.pass_rows import PassRow
+from irparse.run.passes import pass_row, with_undoing
 from irparse.run.running_measures import whole_category_counts
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import plural

@@ -1,11 +1,13 @@
 """Which passes brought in or removed what a selector matches."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.graph.program import Address
+from irparse.run.pass_rows import Blame
+from irparse.run.records import Counts, Needs, Reading, compares_printed_texts
 from irparse.run.snapshot import INPUT, Snapshot, Timeline
 from irparse.run.splices import Splices
 from irparse.run.units import Extent
@@ -16,21 +18,6 @@ from irparse.views.selector import Compound, Selector, parse_selector
 
 _NEED_THE_MODULE = ("target", "host_target", "source", "stack", "scope", "inferred")
 """Conditions that an operation can take from what lies around its function."""
-
-
-class Blame(NamedTuple):
-    """A pass that changed what matches."""
-
-    timeline: str
-    snapshot: int
-    pass_name: str
-    added: int
-    removed: int
-    total: int
-    undoes: str | None
-    """An earlier pass whose effect on the matches this one took back."""
-    complete: bool
-    path: str
 
 
 COLUMNS = Blame._fields
@@ -46,49 +33,104 @@ class _Matches(NamedTuple):
         return _Matches(self.number - old.number + new.number, self.digest - old.digest + new.digest)
 
 
+class _Change(NamedTuple):
+    """What one step did to the matches."""
+
+    earlier: _Matches = _Matches()
+    now: _Matches = _Matches()
+    added: int = 0
+    removed: int = 0
+    may_undo: bool = False
+    complete: bool = True
+
+
+_NO_STEP, _SAME_TEXT, _NEEDS_ORDER = "no step", "same text", "needs order"
+"""In place of a `_Change`. The last is for a function of a large module, whose totals follow from those before."""
+
+
 def blame(timelines: Iterable[Timeline], selector: str) -> list[Blame]:
-    """In the order of the timelines, and of the passes in each."""
-    parse_selector(selector)
-    return [row for timeline in timelines for row in _blame_timeline(timeline, selector)]
+    """In the order of the timelines, which are of one run, and of the passes in each."""
+    names = [chain[-1].name for chain in parse_selector(selector)]
+    timelines = list(timelines)
+    snapshots = [snapshot for timeline in timelines for snapshot in timeline]
+    if not snapshots:
+        return []
+    records = snapshots[0].shared.records
+    counts = records.known_counts(snapshots)
+    known = {name for each in counts.values() for name in each.ops}
+    matching = {name for name in known if any(name_matches(name, pattern) for pattern in names)}
+    # Where functions are printed alone, their totals start from those of the whole modules.
+    spliced = {snapshot.timeline for snapshot in snapshots if snapshot.links.splice}
+    suspects = [s for s in snapshots if s.timeline in spliced or not _is_ruled_out(s, counts, matching)]
+    read = records.read(Reading(_change_alone, Needs.STEP, (selector,)), suspects, count=True)
+    changes = dict(zip(suspects, map(_from_record, read), strict=True))
+    return [row for timeline in timelines for row in _blame_timeline(timeline, selector, changes)]
 
 
-def _blame_timeline(timeline: Timeline, selector: str) -> Iterator[Blame]:
+def _is_ruled_out(snapshot: Snapshot, counts: Mapping[int, Counts], matching: set[str]) -> bool:
+    """Neither side of its step has an operation of a name that matches."""
+    sides = (counts.get(side.index) for side in (snapshot, snapshot.links.since) if side)
+    return compares_printed_texts(snapshot) and all(side and matching.isdisjoint(side.ops) for side in sides)
+
+
+def _from_record(record: Any) -> _Change | str:
+    return record if isinstance(record, str) else _Change(_Matches(*record[0]), _Matches(*record[1]), *record[2:])
+
+
+def _change_alone(snapshot: Snapshot, selector: str) -> _Change | str:
+    if snapshot.links.splice and snapshot.links.splice.locate()[0].is_large:
+        return _NEEDS_ORDER
+    return _change(snapshot, snapshot.step_modules(), selector, may_skip=True)
+
+
+def _change(snapshot: Snapshot, modules: tuple[Module, Module] | None, selector: str, may_skip: bool) -> _Change | str:
+    if modules is None and snapshot is not snapshot.timeline.snapshots[0]:
+        return _NO_STEP
+    old, new = modules or (None, snapshot.whole_module)
+    if may_skip and old and old.program is new.program:
+        return _SAME_TEXT
+    before, after = addresses(old, selector) if old else set(), addresses(new, selector)
+    diff = diff_modules(old, new) if old and before and old.format == new.format else None
+    # No diff crosses formats, so there only the net change is known.
+    kept = _survivors(diff, before, after) if diff is not None else min(len(before), len(after))
+    changed = not kept == len(before) == len(after)
+    return _Change(
+        _summed(old, before) if old else _Matches(), _summed(new, after), len(after) - kept, len(before) - kept,
+        changed and old is not None and _may_undo(diff, before, after, kept),
+        new.complete and (old is None or old.complete),
+    )  # fmt: skip
+
+
+def _blame_timeline(timeline: Timeline, selector: str, changes: Mapping[Snapshot, _Change | str]) -> Iterator[Blame]:
     # For each set of matches that has been seen, the pass that moved on from it.
     left_by: dict[_Matches, str] = {}
     parts = _Parts(parse_selector(selector))
     known: _Matches | None = None
     for snapshot in timeline:
-        part = parts.change_at(snapshot) if known else None
-        modules = part or snapshot.step_modules()
-        if modules is None and snapshot is not timeline.snapshots[0]:
-            known = known if snapshot.links.splice and snapshot.links.splice.is_idle() else None
+        change, part = changes.get(snapshot, _NO_STEP), None
+        if change == _NEEDS_ORDER:
+            part = parts.change_at(snapshot) if known else None
+            change = _change(snapshot, part or snapshot.step_modules(), selector, may_skip=known is not None)
+        if isinstance(change, str):
+            splice = snapshot.links.splice
+            known = known if change == _SAME_TEXT or (splice and splice.is_idle()) else None
             continue
-        old, new = modules or (None, snapshot.whole_module)
-        if old and old.program is new.program and (known or not snapshot.links.splice):
-            continue
-        before, after = addresses(old, selector) if old else set(), addresses(new, selector)
-        earlier, now = _summed(old, before) if old else _Matches(), _summed(new, after)
-        if part and known:
-            earlier, now = known, known.replacing(earlier, now)
+        earlier, now = (known, known.replacing(change.earlier, change.now)) if part and known else change[:2]
         known = now
-        diff = diff_modules(old, new) if old and before and old.format == new.format else None
-        # No diff crosses formats, so there only the net change is known.
-        kept = _survivors(diff, before, after) if diff is not None else min(len(before), len(after))
-        if kept == len(before) == len(after):
+        if not (change.added or change.removed):
             continue
-        undoes = left_by.get(now) if old and _may_undo(snapshot, diff, before, after, kept) else None
+        # What goes on in another timeline was not taken back.
+        undoes = left_by.get(now) if change.may_undo and not snapshot.links.splits else None
         credit = snapshot.credited_pass_or_input
-        if old and credit != INPUT:
+        if snapshot.links.since and credit != INPUT:
             left_by[earlier] = credit
-        complete = new.complete and (old is None or old.complete) and (not part or snapshot.whole_is_complete)
-        counts = len(after) - kept, len(before) - kept, now.number
+        complete = change.complete and (not part or snapshot.whole_is_complete)
+        counts = change.added, change.removed, now.number
         yield Blame(timeline.name, snapshot.index, credit, *counts, undoes, complete, snapshot.path)
 
 
-def _may_undo(snapshot: Snapshot, diff: Diff | None, before: set[Address], after: set[Address], kept: int) -> bool:
-    """Operations that were lowered to others, or that go on in another timeline, were not taken back."""
-    if snapshot.links.splits:
-        return False
+def _may_undo(diff: Diff | None, before: set[Address], after: set[Address], kept: int) -> bool:
+    """Operations that were lowered to others were not taken back."""
     if diff is None:
         return not before
     lowered = sum((gone.part, gone.index) in before for gone, _ in diff.replaced)

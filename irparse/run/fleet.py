@@ -47,11 +47,11 @@ def run_names(paths: Sequence[str]) -> list[str]:
 
 
 def stat_rows(
-    path: str, *, format: str | None, module: str | None, per_function: bool, ops: bool = False
+    path: str, *, format: str | None = None, module: str | None = None, cache: bool = False, **kinds: bool
 ) -> list[dict[str, Any]]:
-    """The rows of `stats` for one dump."""
-    run = load(path, format=format)
-    rows = [row for s in run.named_snapshots(module) for row in frames.stat_rows(s, per_function=per_function, ops=ops)]
+    """The rows of `stats` for one dump. `kinds` are the options of `frames.stat_rows`."""
+    run = load(path, format=format, cache=cache)
+    rows = frames.stat_rows(run.named_snapshots(module), **kinds)
     unread = [f"{skipped.path}: {skipped.reason}" for skipped in run.skipped if skipped.failed]
     return [{"run": path, **row, "error": unread[0] if unread else None} for row in rows]
 
@@ -72,6 +72,6 @@ def stats(
     for wrong in (path for path in given if not isinstance(path, str | os.PathLike)):
         raise WrongType(f"paths are needed, not {type(wrong).__name__}; a Run and a Module have their own stats()")
     names = [os.fspath(path) for path in given if isinstance(path, str | os.PathLike)]
-    task = partial(stat_rows, format=None, module=None, per_function=per_function)
+    task = partial(stat_rows, per_function=per_function)
     rows = [row for found in fleet_rows(task, names, executor) for row in found]
     return frames.stats_frame(rows, ("run", *frames.KEYS, *("function",) * per_function))

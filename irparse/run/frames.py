@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import starmap
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irparse.cache import collector_paused
-from irparse.measures.metrics import MEMORY_METRICS
+from irparse.measures.metrics import MEMORY_METRICS, Measures, unknown_at_level
 from irparse.measures.tally import DTYPE_PREFIX
+from irparse.run.records import Needs, Reading
 from irparse.run.running_measures import whole_measures
 from irparse.run.snapshot import Snapshot
+from irparse.views.module import Module
 
 if TYPE_CHECKING:
     import pandas
@@ -18,41 +21,97 @@ RUN_METRICS = {
     "buffer_bytes": "the total of the compiler's buffer assignment",
     "seconds": "how long the pass took",
 }
+NOTES = ("title", "at_least")
+"""What a row holds only for tables for people: its pass as `passes` names it, and what is known of unknown sums."""
+
+
+class _Figures(NamedTuple):
+    values: dict[str, Any]
+    at_least: dict[str, int]
+    """For the metrics that some operations make unknown, and not the level of the IR."""
+    complete: bool
+    function: str | None = None
 
 
 def keys_of(snapshot: Snapshot) -> tuple[Any, ...]:
+    """The values for `KEYS`."""
     named = snapshot.as_result
     return snapshot.timeline.name, snapshot.index, named.label, named.when or ""
 
 
-def measure(snapshot: Snapshot) -> dict[str, float | None]:
-    """The metrics of the whole module at this snapshot, even if it prints only one function."""
+def _lower_bounds(measures: Measures, module: Module) -> dict[str, int]:
+    """A peak is no sum, so what is known of it is no bound."""
+    blamable = sorted(measures.unknown - unknown_at_level(module.facts))
+    return {name: 0 if name in MEMORY_METRICS else measures.at_least.get(name, 0) for name in blamable}
+
+
+def _module_figures(snapshot: Snapshot) -> list[_Figures]:
     buffers = snapshot.entry.buffer_bytes
     memory = snapshot.memory() if snapshot.entry.side_files else None
-    return {
-        **whole_measures(snapshot).exact,
+    measures = whole_measures(snapshot)
+    values = {
+        **measures.exact,
         **({name: getattr(memory, name) for name in MEMORY_METRICS} if memory else {}),
         "buffer_bytes": buffers() if buffers else None,
-        "seconds": snapshot.seconds,
     }
+    return [_Figures(values, _lower_bounds(measures, snapshot.module), snapshot.whole_is_complete)]
 
 
-def stat_rows(snapshot: Snapshot, *, per_function: bool, ops: bool = False) -> list[dict[str, Any]]:
-    """With `ops`, the count of each operation name that the snapshot prints, in place of the metrics."""
-    keys = dict(zip(KEYS, keys_of(snapshot), strict=True))
-    module = snapshot.whole_module if per_function and not ops else snapshot.module
-    marks = {"nested": snapshot.timeline.nested, "complete": module.complete if ops else snapshot.whole_is_complete}
-    if not per_function:
-        return [{**keys, **(module.op_counts() if ops else measure(snapshot)), **marks}]
+def _function_figures(snapshot: Snapshot) -> list[_Figures]:
+    module, complete = snapshot.whole_module, snapshot.whole_is_complete
+    measured = ((name, module.measures([function])) for name, function in module.functions.items())
+    return [_Figures(own.exact, _lower_bounds(own, module), complete, name) for name, own in measured]
+
+
+def _function_counts(snapshot: Snapshot) -> list[_Figures]:
+    module = snapshot.module
+    functions = module.functions.items()
+    return [_Figures(dict(Counter(op.name for op in f.walk())), {}, module.complete, name) for name, f in functions]
+
+
+_MODULE_FIGURES = Reading(_module_figures, Needs.MODULE)
+
+
+def measure(snapshot: Snapshot) -> dict[str, float | None]:
+    """The metrics of the whole module at this snapshot, even if it prints only one function."""
+    ((figures,),) = snapshot.shared.records.read(_MODULE_FIGURES, [snapshot])
+    return {**_Figures(*figures).values, "seconds": snapshot.seconds}
+
+
+def stat_rows(
+    snapshots: Sequence[Snapshot], *, per_function: bool, ops: bool = False, notes: bool = False
+) -> list[dict[str, Any]]:
+    """For snapshots of one run. With `ops`, the count of each operation name that they print, in place of metrics."""
+    if not snapshots:
+        return []
+    records = snapshots[0].shared.records
+    if per_function:
+        reading = Reading(_function_counts, Needs.TEXT) if ops else Reading(_function_figures, Needs.MODULE)
+        found = records.read(reading, snapshots)
+    elif ops:
+        found = [[_Figures(counts.ops, {}, counts.complete)] for counts in records.counts(snapshots)]
+    else:
+        found = records.read(_MODULE_FIGURES, snapshots)
     return [
         {
-            **keys,
-            "function": name,
-            **(Counter(op.name for op in f.walk()) if ops else module.measures([f]).exact),
-            **marks,
+            **dict(zip(KEYS, keys_of(snapshot), strict=True)),
+            **({"function": figures.function} if per_function else {}),
+            **figures.values,
+            **({} if per_function or ops else {"seconds": snapshot.seconds}),
+            "nested": snapshot.timeline.nested,
+            "complete": figures.complete,
+            **({"title": _title(snapshot), "at_least": figures.at_least} if notes else {}),
         }
-        for name, f in module.functions.items()
+        for snapshot, own in zip(snapshots, found, strict=True)
+        for figures in starmap(_Figures, own)
     ]
+
+
+def _title(snapshot: Snapshot) -> str:
+    named = snapshot.as_result
+    if snapshot.entry.pipeline:
+        return snapshot.credited_pass
+    return f"before {named.label}" if named.when == "before" and named.pass_name else named.label
 
 
 def filled(rows: list[dict[str, Any]], *, counts_only: bool = False) -> list[dict[str, Any]]:
@@ -71,6 +130,7 @@ def filled(rows: list[dict[str, Any]], *, counts_only: bool = False) -> list[dic
 
 
 def stats_frame(rows: list[dict[str, Any]], keys: Sequence[str]) -> "pandas.DataFrame":
+    """The rows, indexed by `keys`. Whole numbers stay whole beside missing ones."""
     import pandas
 
     rows = filled(rows)
@@ -85,21 +145,20 @@ def stats_frame(rows: list[dict[str, Any]], keys: Sequence[str]) -> "pandas.Data
 
 
 def stats(snapshots: Sequence[Snapshot], *, per_function: bool) -> "pandas.DataFrame":
-    rows = [row for snapshot in snapshots for row in stat_rows(snapshot, per_function=per_function)]
+    """The frame of `Run.stats`."""
+    rows = stat_rows(snapshots, per_function=per_function)
     return stats_frame(rows, (*KEYS, "function") if per_function else KEYS)
 
 
 def op_counts(snapshots: Sequence[Snapshot], name_timelines: Callable[[], object]) -> "pandas.DataFrame":
+    """The frame of `Run.op_counts`."""
     import numpy
     import pandas
 
-    counts, incomplete = [], []
     with collector_paused():
-        for snapshot in snapshots:
-            module = snapshot.module
-            counts.append(module.op_counts())
-            if not module.complete:
-                incomplete.append(snapshot.index)
+        found = snapshots[0].shared.records.counts(snapshots) if snapshots else []
+    counts = [each.ops for each in found]
+    incomplete = [snapshot.index for snapshot, each in zip(snapshots, found, strict=True) if not each.complete]
     name_timelines()
     names = sorted(set[str]().union(*counts))
     table = numpy.zeros((len(counts), len(names)), dtype="int64")
@@ -113,6 +172,7 @@ def op_counts(snapshots: Sequence[Snapshot], name_timelines: Callable[[], object
 
 
 def frame(columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> "pandas.DataFrame":
+    """A frame of the rows' first cells."""
     import pandas
 
     return pandas.DataFrame([row[: len(columns)] for row in rows], columns=list(columns))

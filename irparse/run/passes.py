@@ -1,50 +1,13 @@
 """What each pass of a run changed, as rows."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.diff.summary import headline
+from irparse.run.pass_rows import PassRow
+from irparse.run.records import Needs, Reading
 from irparse.run.snapshot import Snapshot
-
-_NAMESPACE = re.compile(r"(?:\(anonymous namespace\)|\b\w++)::")
-
-
-def short_pass_name(name: str) -> str:
-    """As tables for people show it: without C++ namespaces. `--after` and `--pass` take this too."""
-    return _NAMESPACE.sub("", name)
-
-
-class PassRow(NamedTuple):
-    """A row of `irparse passes`."""
-
-    timeline: str
-    snapshot: int
-    pass_name: str
-    when: str | None
-    depth: int
-    scope: str | None
-    level: str
-    ops: int
-    added: int | None
-    removed: int | None
-    changed: int | None
-    moved: int | None
-    """None where there is nothing to compare with."""
-    summary: str
-    credit: str
-    """Who made the changes, if the pass's own name does not say."""
-    undoes: str | None
-    seconds: float | None
-    complete: bool
-    path: str
-    line: int
-
-    @property
-    def size(self) -> int:
-        """How many operations differ."""
-        return sum(count or 0 for count in (self.added, self.removed, self.changed, self.moved))
 
 
 class States(NamedTuple):
@@ -55,32 +18,58 @@ class States(NamedTuple):
     """Given only where both are of the printed function, since hashing a large module each time costs too much."""
 
 
-def diffed_row(snapshot: Snapshot) -> tuple[PassRow, States]:
-    """As `pass_row`, with the diff worked out here."""
-    return pass_row(snapshot, snapshot.step_diff())
+class _Step(NamedTuple):
+    """The part of a row that takes reading the IR."""
+
+    level: str
+    ops: int
+    sizes: Sequence[int] | None
+    summary: str
+    complete: bool
+    line: int
+    after: str
+    before: str | None = None
+
+
+def pass_rows(snapshots: Sequence[Snapshot]) -> list[PassRow]:
+    """For snapshots of one run, in order."""
+    steps = snapshots[0].shared.records.read(Reading(_diffed_step, Needs.STEP), snapshots) if snapshots else []
+    return list(with_undoing(_row(snapshot, _Step(*step)) for snapshot, step in zip(snapshots, steps, strict=True)))
 
 
 def pass_row(snapshot: Snapshot, diff: Diff | None) -> tuple[PassRow, States]:
     """The row for the snapshot's step. Along a timeline each change is in one row."""
-    module = snapshot.module
-    if diff is not None:
-        counts: tuple[int | None, ...] = tuple(diff.sizes.values())
-    else:
-        counts = (None,) * 4
-    named = snapshot.as_result
-    summary = headline(diff) if diff else ""
-    if diff is None and (snapshot.links.since or snapshot is snapshot.timeline.snapshots[0]):
-        summary = "nothing to compare with" if snapshot.links.since else "the first snapshot"
-    added, removed, changed, moved = counts
-    row = PassRow(
-        snapshot.timeline.name, snapshot.index, named.label, named.when, snapshot.links.depth,
-        named.printed_scope, snapshot.level, snapshot.whole_op_counts.total(), added, removed, changed, moved,
-        summary, snapshot.credited_pass, None, snapshot.seconds,
-        module.complete and (diff is None or diff.complete), snapshot.path, snapshot.line,
-    )  # fmt: skip
+    return _row(snapshot, _step(snapshot, diff))
+
+
+def _diffed_step(snapshot: Snapshot) -> _Step:
+    return _step(snapshot, snapshot.step_diff())
+
+
+def _step(snapshot: Snapshot, diff: Diff | None) -> _Step:
     if snapshot.links.splice and snapshot.links.splice.locate()[0].is_large:
-        return row, States(diff.new.fingerprint, diff.old.fingerprint) if diff else States("", "")
-    return row, States(snapshot.whole_module.fingerprint)
+        states = States(diff.new.fingerprint, diff.old.fingerprint) if diff else States("", "")
+    else:
+        states = States(snapshot.whole_module.fingerprint)
+    return _Step(
+        snapshot.level, snapshot.whole_op_counts.total(), None if diff is None else tuple(diff.sizes.values()),
+        headline(diff) if diff else "", snapshot.module.complete and (diff is None or diff.complete), snapshot.line,
+        *states,
+    )  # fmt: skip
+
+
+def _row(snapshot: Snapshot, step: _Step) -> tuple[PassRow, States]:
+    named = snapshot.as_result
+    summary = step.summary
+    if step.sizes is None and (snapshot.links.since or snapshot is snapshot.timeline.snapshots[0]):
+        summary = "nothing to compare with" if snapshot.links.since else "the first snapshot"
+    added, removed, changed, moved = step.sizes or (None,) * 4
+    row = PassRow(
+        snapshot.timeline.name, snapshot.index, named.label, named.when, snapshot.links.depth, named.printed_scope,
+        step.level, step.ops, added, removed, changed, moved, summary, snapshot.credited_pass, None, snapshot.seconds,
+        step.complete, snapshot.path, step.line,
+    )  # fmt: skip
+    return row, States(step.after, step.before)
 
 
 def with_undoing(rows: Iterable[tuple[PassRow, States]]) -> Iterator[PassRow]:

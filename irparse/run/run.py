@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from irparse.cache import Lease
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
+from irparse.dumps.index import dump_from, index_of
 from irparse.dumps.loader import load_dump, load_files
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
@@ -20,6 +21,10 @@ from irparse.views.module import Module
 if TYPE_CHECKING:
     import pandas
 
+    from irparse.store.results import Results
+
+_MOST_LOGS = 16
+"""An index is kept for a dump of up to this many files. A folder of more is listed faster than it is hashed."""
 _Path = str | os.PathLike[str]
 
 
@@ -34,6 +39,8 @@ class Run:
         self._shared = RunSnapshots(dump.entries)
         self.snapshots = self._shared.snapshots
         """In pipeline order."""
+        self.records = self._shared.records
+        """What was read from its snapshots."""
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
         """The files that gave no snapshot, each with its `path` and `reason`."""
         self.silent_passes = dump.silent_passes
@@ -133,26 +140,45 @@ def run_of(module: Module) -> Run:
     return run
 
 
-def load(path: _Path | Sequence[_Path], *, format: str | None = None) -> Run:
+def load(path: _Path | Sequence[_Path], *, format: str | None = None, cache: bool = False) -> Run:
     """Find the snapshots in a directory, a log, an archive or one file; `-` is standard input.
 
-    A list of files is one timeline, in the order given.
+    A list of files is one timeline, in the order given. With `cache`, the index of a large log and what `stats`,
+    `op_counts` and `blame` work out are kept on disk, as the commands keep them.
     """
+    source = tuple(map(os.fspath, path)) if isinstance(path, list | tuple) else os.fspath(cast(_Path, path))
+    if source == ():
+        raise Error("the list of files is empty")
+    if not cache:
+        return load_with(source, format, None)
+    from irparse.store.results import results_for
+
+    return load_with(source, format, results_for(source, format))
+
+
+def load_with(source: str | tuple[str, ...], format: str | None, results: "Results | None") -> Run:
+    """As `load`, given the dump's part of the cache."""
+    name = source if isinstance(source, str) else source[0] if len(source) == 1 else f"{source[0]} … {source[-1]}"
+    dump = _find_snapshots(source, format, results)
+    if not (dump.entries or dump.is_log):
+        raise _no_ir(name, dump.skipped)
+    run = Run(name, dump, source)
+    run.records.results = results
+    return run
+
+
+def _find_snapshots(source: str | tuple[str, ...], format: str | None, results: "Results | None") -> Dump:
     forced = format_named(format) if format else None
-    if isinstance(path, list | tuple):
-        paths = tuple(map(os.fspath, path))
-        if not paths:
-            raise Error("the list of files is empty")
-        name = paths[0] if len(paths) == 1 else f"{paths[0]} … {paths[-1]}"
-        return _run_from(name, load_files(paths, forced), paths)
-    path = os.fspath(cast(_Path, path))
-    return _run_from(path, load_dump(path, forced), path)
-
-
-def _run_from(path: str, dump: Dump, source: str | tuple[str, ...]) -> Run:
-    if dump.entries or dump.is_log:
-        return Run(path, dump, source)
-    raise _no_ir(path, dump.skipped)
+    indexed = results and len(results.contents.sizes) <= _MOST_LOGS
+    key = results.key("index", results.dump_digest) if results and indexed else None
+    if results and key and (index := results.find([key]).get(key)):
+        return dump_from(index)
+    dump = load_dump(source, forced) if isinstance(source, str) else load_files(source, forced)
+    if results:
+        results.confirm()
+        if key and not any(skipped.failed for skipped in dump.skipped) and (index := index_of(dump)):
+            results.keep({key: index})
+    return dump
 
 
 def _no_ir(path: str, skipped: Sequence[Skipped]) -> Error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+from irparse import progress
 from irparse.analysis.diff import Diff, diff_modules
 from irparse.dumps.entry import Entry, Excerpt, When
 from irparse.dumps.logs import fallback_format
@@ -30,6 +31,7 @@ from irparse.views.table import Table
 if TYPE_CHECKING:
     import pandas
 
+    from irparse.run.records import Records
     from irparse.run.scoped import Splice
 
 INPUT = "(input)"
@@ -113,6 +115,9 @@ class Shared(Protocol):
     recent_modules: deque[Module]
     """Kept alive, since the next question is likely to be about a neighbour."""
     last_read: tuple[Entry, Excerpt] | None
+    a_read_failed: bool
+    """The cause may pass, as when a file was being written, so what follows from it is not put in the cache."""
+    records: "Records"
 
     def link(self, snapshot: "Snapshot") -> None:
         """Set `linked` on the snapshot and on the others of its chain."""
@@ -255,6 +260,7 @@ class Snapshot:
         try:
             excerpt = self.entry.read()
         except Error as error:
+            self.shared.a_read_failed = True
             if self._is_alone:
                 raise Error(f"{self.path}: {error}") from None
             excerpt = Excerpt("", 1, self.entry.format or fallback_format(), str(error))
@@ -270,6 +276,7 @@ class Snapshot:
             module = Module(self._parse(excerpt), Origin.at(self.path, excerpt.line))
             module.origins = self.inheritance
             self.hold(module)
+            progress.advance("snapshots")
         return module
 
     def hold(self, module: Module) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from irparse.dumps.entry import Entry, Excerpt
 from irparse.run.linkers import link
+from irparse.run.records import Records
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.module import Module
 
@@ -18,6 +19,8 @@ class RunSnapshots:
         self.snapshots = tuple(Snapshot(entry, index, self) for index, entry in enumerate(entries))
         self.recent_modules: deque[Module] = deque(maxlen=4)
         self.last_read: tuple[Entry, Excerpt] | None = None
+        self.a_read_failed = False
+        self.records = Records(self.snapshots)
         self._lock = threading.RLock()
         self._timelines: tuple[Timeline, ...] | None = None
         self._unlinked: dict[object, list[Snapshot]] = {}

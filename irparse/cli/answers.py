@@ -1,0 +1,66 @@
+"""A command's whole answer, from the cache if the same was asked of the same files before.
+
+Importing the readers takes longer than the rest of such a command, so they are imported only where work is done.
+"""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from irparse.cli import terminal
+from irparse.gate.rules_file import default_rules_file
+from irparse.store.results import Results, results_for
+
+if TYPE_CHECKING:
+    from irparse.run.run import Run
+
+
+@contextmanager
+def descriptions_in_force(options: Namespace) -> Iterator[None]:
+    """Those of `--rules`, or else of the rules file in this directory."""
+    from irparse.gate.rules import find_descriptions
+    from irparse.views.descriptions import describing
+
+    with describing(find_descriptions(options.rules)):
+        yield
+
+
+def cached_results(path: str | tuple[str, ...], options: Namespace) -> Results | None:
+    """The dump's part of the cache, if it has one and the options allow that."""
+    return results_for(path, options.ir) if options.cache else None
+
+
+def answer(
+    path: str | tuple[str, ...], options: Namespace, question: tuple[object, ...], work: Callable[["Run"], Any]
+) -> Any:
+    """What `work` returns for the dump, or what JSON makes of that. `question` holds all else that it depends on."""
+    results = cached_results(path, options)
+    rules = _rules_content(options)
+    key = results.key("answer", question, rules, results.dump_digest) if results and rules is not None else None
+    if results and key and (stored := results.find([key]).get(key)):
+        terminal.warn_all(stored["warnings"])
+        return stored["answer"]
+
+    from irparse.cli.inputs import load_run, unread_files
+
+    with descriptions_in_force(options):
+        run = load_run(path, options, results)
+        terminal.warn_all(warnings := unread_files(run))
+        found = work(run)
+    if results and key and run.snapshots and not run.snapshots[0].shared.a_read_failed:
+        results.confirm()
+        results.keep({key: {"warnings": warnings, "answer": found}} if rules == _rules_content(options) else {})
+    return found
+
+
+def _rules_content(options: Namespace) -> tuple[object, ...] | None:
+    """All that the descriptions depend on. None if the file can be read only once, or not at all."""
+    path = options.rules or default_rules_file()
+    if path is None:
+        return ()
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return None
+    with open(path, "rb") as stream:
+        return options.rules, path, stream.read()

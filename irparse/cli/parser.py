@@ -1,0 +1,98 @@
+"""An argument parser that lists commands by the question they answer, and whose errors say what would work."""
+
+import argparse
+import os
+import shutil
+import textwrap
+from typing import Any, NoReturn
+
+from irparse.errors import did_you_mean
+from irparse.text import printable
+
+_INSTEAD = {
+    "--pass": ("--after",),
+    "--after": ("--pass",),
+    "--before": ("--since",),
+    "--function": ("--per-function",),
+    "--output": ("--report",),
+    "-o": ("--report",),
+}
+"""For a flag that a command lacks, those that do the nearest thing."""
+
+
+class Parser(argparse.ArgumentParser):
+    """Of `irparse` itself, and of each command."""
+
+    def __init__(self, **options: Any) -> None:
+        self.actions: list[argparse.Action] = []
+        """What `add_argument` has made."""
+        self.questions: dict[str, dict[str, Parser]] = {}
+        """The commands, under the question that they answer."""
+        self.summary = ""
+        """Of a command."""
+        super().__init__(**options)
+
+    def _add_action(self, action: Any) -> Any:
+        self.actions.append(action)
+        return super()._add_action(action)
+
+    @property
+    def flags(self) -> list[str]:
+        """All their spellings."""
+        return [flag for action in self.actions for flag in action.option_strings]
+
+    def error(self, message: str) -> NoReturn:
+        """One line, and status 2."""
+        self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+
+    def format_help(self) -> str:
+        """With the commands in groups."""
+        if not self.questions:
+            return super().format_help()
+        width = max(shutil.get_terminal_size((100, 0)).columns - 1, 40)
+        lines = [f"usage: {self.prog} COMMAND ...", "", textwrap.fill(self.description or "", width)]
+        for question, commands in self.questions.items():
+            lines += ("", question)
+            lines += (
+                textwrap.fill(command.summary, width, initial_indent=f"  {name:12}", subsequent_indent=" " * 14)
+                for name, command in commands.items()
+            )
+        return "\n".join([*lines, "", *(textwrap.fill(line, width) for line in (self.epilog or "").split("\n")), ""])
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is None or value in action.choices:
+            return
+        choices = list(action.choices)
+        hint = did_you_mean(value, choices, cutoff=0.6)
+        if self.questions:
+            example = f" To see its passes: {self.prog} passes {value}" if os.path.exists(value) else ""
+            self.error(f"there is no command {value!r}.{example or hint or ' Pick from ' + ', '.join(choices)}")
+        raise argparse.ArgumentError(action, f"invalid choice {value!r}.{hint} Pick from {', '.join(choices)}")
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """What no command takes is reported by the command that was named."""
+        options, rest = self.parse_known_args(args, namespace)
+        if rest:
+            commands = {name: command for group in self.questions.values() for name, command in group.items()}
+            command = commands[options.command_name]
+            flag = next((word.partition("=")[0] for word in rest if word.startswith("-") and word.strip("-")), None)
+            if flag is None:
+                quote = " Put a selector that holds spaces in quotes" if "selector" in options else ""
+                command.error(f"unrecognized arguments: {' '.join(rest)}{'.' * bool(quote)}{quote}")
+            command.error(f"there is no option {flag}.{_flag_hint(flag, command, commands)}")
+        return options
+
+
+def _flag_hint(flag: str, command: Parser, commands: dict[str, Parser]) -> str:
+    if flag in command.flags:
+        return " Put it after the command's name."
+    for action in command.actions:
+        if action.option_strings and flag.lstrip("-") in (action.choices or ()):
+            return f" Did you mean '{action.option_strings[-1]} {flag.lstrip('-')}'?"
+    others = [name for name, other in commands.items() if flag in other.flags]
+    meant = [own for own in _INSTEAD.get(flag, ()) if own in command.flags]
+    meant = meant or [own for own in command.flags if len(flag) > 3 and own.startswith(flag) and not others]
+    hint = f" Did you mean {' or '.join(map(repr, meant))}?" if meant else ""
+    if others:
+        return hint + f" It is an option of {', '.join(others)}."
+    return hint or did_you_mean(flag, command.flags, cutoff=0.75)
