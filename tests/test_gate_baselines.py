@@ -50,11 +50,12 @@ def test_a_stored_baseline_catches_a_regression(version):
 def old_baseline(tmp_path):
     """A baseline of version 1 in which `kernels` came out as another number."""
 
-    def write(value, *, with_structure):
+    def write(value, *, with_structure, more_ops=1):
         data = json.loads((STORED / "version_1/xla.json").read_text())
         data["rules"]["no more kernels"]["modules"]["jit_mlp"]["value"] = value
         if not with_structure:
             del data["rules"]["structure"]
+            data["rules"]["operations grow by at most a tenth"]["modules"]["jit_mlp"]["value"] += more_ops
         (tmp_path / "b.json").write_text(json.dumps(data))
         rules = [{"name": "no more kernels", "metric": "kernels", "max_increase": 0}]
         return outcomes(SAMPLES / "xla_mlp", rules, tmp_path / "b.json").results[0]
@@ -68,6 +69,28 @@ def test_a_corrected_metric_asks_for_an_update_and_blames_no_pass(old_baseline, 
     result = old_baseline(value, with_structure=False)
     assert (result.status, result.pass_name, result.causes) == ("error", None, [])
     assert "loops were miscounted" in result.message and "--update-baseline" in result.message
+
+
+def test_a_corrected_count_holds_where_every_pass_leaves_as_many_operations(old_baseline, monkeypatch):
+    monkeypatch.setattr(outdated, "CORRECTIONS", [Correction(2, ("kernels",), "hlo.while", "loops were miscounted")])
+    result = old_baseline(10, with_structure=False, more_ops=0)
+    assert (result.status, result.outdated) == ("passed", True) and "--update-baseline" in result.message
+
+
+@pytest.mark.parametrize(
+    ("metric", "ops", "limit", "status"),
+    [("collectives", 4, {}, 0), ("collectives", 3, {}, 2), ("collectives", 4, {"max": 0}, 2), ("flops", 4, {}, 2)],
+)
+def test_a_count_that_became_unknown_holds_on_the_same_operations(tmp_path, metric, ops, limit, status):
+    text = hlo("a = f32[4] parameter(0)", 'ROOT r = f32[4] custom-call(a), custom_call_target="mine"')
+    module = irparse.parse(text)
+    entries = {
+        name: {"measures": f"metric {name}", "modules": {"main": {"value": value, "by_pass": by_pass}}}
+        for name, value, by_pass in ((metric, 0, {}), ("ops", ops, {"(input)": ops}))
+    }
+    (tmp_path / "b.json").write_text(json.dumps({"version": 1, "rules": entries}))
+    result = outcomes(module, [{"name": metric, "metric": metric, "max_increase": 0, **limit}], tmp_path / "b.json")
+    assert result.exit_status == status and "--update-baseline" in result.results[0].message
 
 
 def test_a_corrected_metric_does_not_hide_another_broken_rule(monkeypatch):
@@ -258,3 +281,18 @@ def test_values_from_different_formats_are_not_compared(tmp_path):
     irparse.check(without, RULES, tmp_path / "b.json", update_baseline=True)
     with pytest.raises(irparse.Error, match="read from hlo, and this one from mlir"):
         irparse.check(SAMPLES / "lmhlo_gpu", RULES, tmp_path / "b.json")
+
+
+def test_a_renamed_function_of_several_shapes_takes_one_message(tmp_path):
+    old, new = (dump(tmp_path / name, (name, chain(1, 4)), (name, chain(1, 8))) for name in ("jit_f", "jit_g"))
+    irparse.check(old, RULES, tmp_path / "b.json", update_baseline=True)
+    (failure,) = outcomes(new, RULES, tmp_path / "b.json").failures
+    assert "jit_f was renamed to jit_g," in failure.message
+
+
+def test_a_rule_on_kernels_names_the_new_kernel_first(tmp_path):
+    steps = ["a = f32[4] parameter(0)", "b = f32[4] negate(a)", "ROOT r = f32[4] abs(b)"]
+    irparse.check(irparse.parse(hlo(*steps)), RULES[:1], tmp_path / "b.json", update_baseline=True)
+    worse = irparse.parse(hlo(*steps[:2], "extra = f32[4] sine(b)", "ROOT r = f32[4] abs(extra)"))
+    (failure,) = irparse.check(worse, RULES[:1], tmp_path / "b.json").failures
+    assert [(each.kernel, each.new) for each in failure.offenders] == [("extra", True), ("b", False), ("r", False)]

@@ -211,3 +211,48 @@ def test_a_capture_whose_program_died_is_not_approved(tmp_path):
         assert status == 2 and "did not finish" in err and not os.path.exists("b.json")
     assert irparse.check(["dump"], [{"no_unlowered": True}]).exit_status == 2
     assert irparse.check("dump", [{"metric": "ops", "after": "FuseOps", "max": 999}])
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"),
+    [
+        ({"select": "hlo.copy[dtype=f32]", "max": 0}, 2),
+        ({"select": "hlo.copy[dtype=f32]", "max": 0, "allow_absent": True}, 0),
+        ({"select": "hlo.copy[dtype=f32]", "max": 1}, 0),
+        ({"select": "hlo.copy[dtype=bf16]", "max": 0}, 0),
+        ({"select": "hlo.copy, hlo.copy-start", "max": 1}, 0),
+        ({"select": "hlo.copy, hlo.copy-start", "max": 0}, 1),
+    ],
+)
+def test_a_forbidden_operation_does_not_slip_through_as_an_asynchronous_one(rule, status):
+    steps = "a = f32[4] parameter(0)", "s = (f32[4], f32[4], u32[]) copy-start(a)", "ROOT d = f32[4] copy-done(s)"
+    assert irparse.check([irparse.parse(hlo(*steps))], [rule]).exit_status == status
+
+
+def test_a_build_that_died_is_no_baseline_even_for_rules_on_the_start(tmp_path):
+    shutil.copytree(XLA, "dump", ignore=shutil.ignore_patterns("*after_optimizations*"))
+    rules = [{"metric": "ops", "at": "start", "max_increase": 0}]
+    with pytest.raises(irparse.Error, match="did not finish"):
+        irparse.check("dump", rules, "b.json", update_baseline=True)
+    assert not os.path.exists("b.json")
+    irparse.check(XLA, rules, "b.json", update_baseline=True)
+    assert irparse.check("dump", rules, "b.json")
+    os.mkdir("input")
+    shutil.copy(sample("xla_mlp/*before_optimizations.txt"), "input")
+    assert irparse.check("input", rules, "c.json", update_baseline=True)
+
+
+def test_a_log_that_ends_inside_a_quoted_file_did_not_finish(tmp_path):
+    names = "module_0000.jit_f.cpu_after_optimizations.txt", "module_0000.jit_f.ir-no-opt.ll"
+    log = f"*** Begin {names[0]} ***\n{hlo('ROOT a = f32[4] parameter(0)')}\n*** End {names[0]} ***\n"
+    (tmp_path / "whole.log").write_text(log)
+    (tmp_path / "cut.log").write_text(f"{log}*** Begin {names[1]} ***\n; ModuleID = 'm'\n")
+    assert cli("check", "whole.log").status == 0
+    status, _, err = cli("check", "cut.log")
+    assert status == 2 and f"ends in the middle of {names[1]}" in err
+
+
+def test_the_free_text_of_a_convolution_is_no_part_of_its_window():
+    convolution = 'convolution(x, w), window={size=3}, dim_labels=b0f_0io->b0f, frontend_attributes={padding="9"}'
+    steps = "x = f32[1,8,2] parameter(0)", "w = f32[3,2,4] parameter(1)", f"ROOT c = f32[1,6,4] {convolution}"
+    assert irparse.check(irparse.parse(hlo(*steps)), [{"metric": "flops", "min": 288, "max": 288}])

@@ -105,6 +105,8 @@ def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Fai
         running = unended or (latest if latest and (latest.when == "before" or latest.failure) else None)
         passes = (entry.pass_name if entry else None for entry in (running, latest))
         return Failure(path, last.line + crash[0], f"the log ends in a crash ({crash[1]})", *passes)
+    if last.marker.file_name:
+        return Failure(path, last.line - 1, f"the log ends in the middle of {last.marker.file_name}")
     if unended and not any(entry.failure for entry in entries):
         line = last.line + last.body.rstrip().count(b"\n")
         unended.failure = Failure(path, line, "the log ends in the middle of a pass", unended.pass_name)

@@ -1,11 +1,13 @@
 """What a rule cannot see at a snapshot. It must not pass for want of seeing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from irparse.errors import Error
 from irparse.gate import values
 from irparse.gate.rules import Rule
+from irparse.knowledge.dialects import start_names
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.frames import RUN_METRICS
@@ -75,6 +77,20 @@ def require_in_sight(rule: Rule, point: Snapshot) -> None:
                 _require_types(key, module)
             if key == "category" and operator == "=" and compound.name == "*":
                 _require_category(value, rule, point)
+    if rule.kind == "select" and rule.max is not None:
+        _require_no_starts(rule, module, rule.max)
+
+
+def _require_no_starts(rule: Rule, module: Module, highest: float) -> None:
+    """A rule that limits an operation by name must not pass only because the compiler made it asynchronous."""
+    names = {chain[-1].name for chain in parse_selector(rule.subject)}
+    for name, start in sorted((own, start) for own in names for start in start_names(own)):
+        if start in module.op_counts():
+            selector = re.sub(rf"(?<![\w.-]){re.escape(name)}(?![\w.*?-])", start, rule.subject)
+            counted = set(values.counted(module, rule))
+            missed = [op for op in values.in_scope(module, rule, module.find(selector)) if op not in counted]
+            if len(counted) + len(missed) > highest:
+                raise _refuse(f"{name} does not match {_listed(missed)}. Select {start} too")
 
 
 def _refuse(reason: str) -> Error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from irparse.errors import Error
 from irparse.gate import blind_spots, causes, offenders, scope, shares, values
 from irparse.gate.baseline import Baseline, Recorded
-from irparse.gate.outdated import why_outdated
+from irparse.gate.outdated import why_outdated, why_unchanged
 from irparse.gate.pass_rules import check_pass
 from irparse.gate.results import RuleResult
 from irparse.gate.roster import Roster, short_fingerprint
@@ -14,6 +14,7 @@ from irparse.gate.rules import Rule, RuleSet
 from irparse.gate.typos import check_spelling
 from irparse.knowledge.corrections import REVISION
 from irparse.run.endings import why_unfinished
+from irparse.run.frames import RUN_METRICS
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.descriptions import describing
@@ -82,7 +83,10 @@ class _Evaluator:
             if rule.kind in ("must_run", "must_change"):
                 return [self._check_pass(rule, timelines, stopped)]
             if not rule.at_end:
-                return self._check_modules(rule, timelines, {})
+                # What came before the stop can be checked, but a build that died is no baseline.
+                died = [t for t in stopped if self._update and not _holds_only_input(t)]
+                refusals = [RuleResult(rule.name, self._keys[t], "error", stopped[t]) for t in died]
+                return refusals or self._check_modules(rule, timelines, {})
             # Operators that were left are why the compiler failed, so that rule is broken and not just unchecked.
             judged = [
                 t for t in timelines if t not in stopped or (rule.kind == "no_unlowered" and _failed_after_passes(t))
@@ -146,10 +150,15 @@ class _Evaluator:
         """One error for each module that is new, gone or renamed, however many rules there are."""
         expected = {key for rule in self._rules.rules for key in self._expected(rule)}
         gone, new = sorted(expected - set(self._keys.values())), list(self._new_modules)
-        messages = {
-            old: f"{old} was renamed to {name}, and its input is unchanged; take the new name with --update-baseline"
-            for old, name in self._roster.renamed.items()
+        # A function that was compiled for several shapes has several keys.
+        renamings = {
+            (old.partition("#")[0], name.partition("#")[0]): old
+            for old, name in sorted(self._roster.renamed.items(), reverse=True)
             if old in expected
+        }
+        messages = {
+            key: f"{old} was renamed to {name}, and its input is unchanged; take the new name with --update-baseline"
+            for (old, name), key in renamings.items()
         }
         if len(gone) == len(new) == 1:
             messages[gone[0]] = (
@@ -218,7 +227,7 @@ class _Evaluator:
         if not outdated:
             return False
         old, new = (v[:12] if isinstance(v, str) else _shown(v or 0) for v in (result.baseline, result.found))
-        verdict = "The IR is unchanged" if outdated.same_ir else "The two cannot be compared"
+        verdict = outdated.same_ir or "The two cannot be compared"
         result.outdated = True
         result.message = (
             f"found {new}, and the baseline has {old}, but {outdated.reason}. "
@@ -227,6 +236,23 @@ class _Evaluator:
         if not outdated.same_ir:
             raise Error(result.message)
         return True
+
+    def _held_before_it_was_unknown(self, rule: Rule, point: Snapshot, result: RuleResult) -> bool:
+        """Whether an earlier revision gave the metric a value, for IR that has not changed since."""
+        key, known = self._keys[point.timeline], self._baseline.rules.get(rule.name)
+        if self._baseline.metrics_revision >= REVISION or rule.max is not None or rule.min is not None:
+            return False
+        if known is None or known["measures"] != rule.measures or key not in self._expected(rule):
+            return False
+        evidence = rule.subject not in RUN_METRICS and why_unchanged(rule, point, key, self._baseline)
+        if evidence:
+            result.outdated, result.baseline = True, known["modules"][key]["value"]
+            result.message = (
+                f"irparse has corrected {rule.subject} to unknown since the baseline was written: "
+                f"{blind_spots.why_unknown(rule.subject, rule, point)}. {evidence}, so the rule holds for now; "
+                "describe the operations or drop the rule, and renew the baseline with --update-baseline"
+            )
+        return bool(evidence)
 
     def _check_structure(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
         version = self._baseline.fingerprint_version
@@ -243,6 +269,8 @@ class _Evaluator:
 
     def _check_count(self, rule: Rule, point: Snapshot, result: RuleResult) -> None:
         value = result.found = values.value_at(point, rule)
+        if value is None and self._held_before_it_was_unknown(rule, point, result):
+            return
         if value is None:
             why = blind_spots.why_unknown(rule.subject, rule, point)
             if self._keys[point.timeline] in self._expected(rule) and self._baseline.metrics_revision < REVISION:
@@ -294,6 +322,13 @@ class _Evaluator:
 def _is_estimate(rule: Rule, point: Snapshot) -> bool:
     of_memory = rule.kind == "metric" and rule.subject in shares.MEMORY_METRICS
     return of_memory and (rule.function is not None or point.memory().estimated)
+
+
+def _holds_only_input(timeline: Timeline) -> bool:
+    """Whether it is a model's text that was kept by itself, with no sign that any pass began."""
+    failure = timeline.snapshots[-1].entry.failure
+    quiet = failure is not None and failure.line is None and failure.running is None
+    return quiet and not any(snapshot.pass_name for snapshot in timeline)
 
 
 def _failed_after_passes(timeline: Timeline) -> bool:

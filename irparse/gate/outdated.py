@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from irparse.gate import values
-from irparse.gate.baseline import Baseline
+from irparse.gate.baseline import Baseline, Recorded
 from irparse.gate.roster import short_fingerprint
 from irparse.gate.rules import Rule
 from irparse.graph.types import normal_dtype
@@ -18,6 +18,7 @@ from irparse.views.descriptions import describing, in_force
 from irparse.views.selector import Condition, compounds, parse_selector
 
 _OF_RESULTS = ("dtype", "shape", "rank", "size", "bytes", "layout")
+_COUNTS = ("kernels", "loop_depth", "critical_path", "vector_ops", *COUNTED_CATEGORIES)
 _EVERY_RESULT_SINCE = 2
 """The revision from which a condition on a result looks at every result."""
 
@@ -26,8 +27,8 @@ class Outdated(NamedTuple):
     """Why a baseline's value cannot be compared with today's."""
 
     reason: str
-    same_ir: bool
-    """The baseline's fingerprints show that the IR did not change."""
+    same_ir: str | None
+    """What shows that the IR did not change, as a sentence."""
 
 
 def why_outdated(rule: Rule, point: Snapshot, key: str, baseline: Baseline, descriptions: str) -> Outdated | None:
@@ -36,8 +37,10 @@ def why_outdated(rule: Rule, point: Snapshot, key: str, baseline: Baseline, desc
     redescribed = descriptions != baseline.descriptions and rule.kind != "same_structure"
     if not metrics or not (redescribed or baseline.metrics_revision < REVISION):
         return None
-    same_ir = rule.kind != "same_structure" and _is_unchanged(point, key, baseline)
     reasons = _corrections(rule, metrics, point, baseline.metrics_revision)
+    same_ir = None
+    if rule.kind != "same_structure":
+        same_ir = why_unchanged(rule, point, key, baseline, by_counts=bool(reasons) and not redescribed)
     if reasons and not redescribed and not same_ir and _input_is_worse(rule, point, key, baseline):
         return None
     if reasons:
@@ -105,17 +108,42 @@ def _is_described(rule: Rule, point: Snapshot) -> bool:
     return not in_force() or plain != values.value_at(point, rule)
 
 
-def _is_unchanged(point: Snapshot, key: str, baseline: Baseline) -> bool:
+def why_unchanged(rule: Rule, point: Snapshot, key: str, baseline: Baseline, *, by_counts: bool = True) -> str | None:
+    """A sentence, if the baseline shows that the IR is the one that it was made from."""
+    same = _has_same_fingerprints(point, key, baseline)
+    if same is None and by_counts and rule.kind == "metric" and rule.subject in _COUNTS:
+        counts = _has_same_counts(point, key, baseline)
+        return "Every pass leaves as many operations as in the baseline" if counts else None
+    return "The IR is unchanged" if same else None
+
+
+def _has_same_counts(point: Snapshot, key: str, baseline: Baseline) -> bool:
+    """Without fingerprints, the trail of `ops` is the best witness. It says nothing of sizes."""
+    rule = Rule("", "metric", "ops")
+    entry = _entry_for(rule, key, baseline)
+    ends = ends_of(point.timeline) if entry else []
+    return entry is not None and any(
+        entry["value"] == values.value_at(end, rule)
+        and entry.get("by_pass") == values.by_pass(values.changes_of(end, rule))
+        for end in ends
+    )
+
+
+def _entry_for(rule: Rule, key: str, baseline: Baseline) -> Recorded | None:
+    entries = (known["modules"].get(key) for known in baseline.rules.values() if known["measures"] == rule.measures)
+    return next(filter(None, entries), None)
+
+
+def _has_same_fingerprints(point: Snapshot, key: str, baseline: Baseline) -> bool | None:
+    """None if the baseline has none."""
     version = baseline.fingerprint_version
     if key in baseline.modules:
         return baseline.modules[key].get("structure", {}).get(point.title) == short_fingerprint(point, version)
     # Version 1 has fingerprints only in a rule on the structure: of the end, and after each pass.
     whole = Rule("", "same_structure", "")
-    entries = (rule["modules"].get(key) for rule in baseline.rules.values() if rule["measures"] == whole.measures)
-    entry, end = next(filter(None, entries), None), ends_of(point.timeline)[0]
-    return (
-        entry is not None
-        and entry["value"] == values.structure_of(end.whole_module, whole, version)
-        and list(dict(sorted(entry.get("by_pass", {}).items())).values())
-        == list(values.structure_by_pass(end, whole, version).values())
-    )
+    entry, end = _entry_for(whole, key, baseline), ends_of(point.timeline)[0]
+    if entry is None:
+        return None
+    return entry["value"] == values.structure_of(end.whole_module, whole, version) and list(
+        dict(sorted(entry.get("by_pass", {}).items())).values()
+    ) == list(values.structure_by_pass(end, whole, version).values())

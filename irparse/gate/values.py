@@ -8,6 +8,7 @@ from irparse.graph import fingerprint
 from irparse.graph.piece import digest_of
 from irparse.knowledge.levels import ARRAY_METRICS
 from irparse.knowledge.meanings import COUNTED_CATEGORIES, Role
+from irparse.measures.executions import executions
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run import frames
 from irparse.run.snapshot import Snapshot
@@ -51,12 +52,20 @@ def counted(module: Module, rule: Rule) -> list[Op]:
     elif rule.subject == "largest_value_bytes":
         largest = module.measures(functions_of(module, rule)).at_least[rule.subject]
         ops = module.find(f"[bytes>={max(largest, 1)}]:not([category=structure])")
+    elif rule.subject == "kernels":
+        ops = _kernels(module)
     elif categories := _CATEGORIES.get(rule.subject):
         ops = [op for op in module.walk() if not categories.isdisjoint((op.meaning.category, *op.meaning.holds))]
         ops = _as_calls(module, ops) if rule.subject in ARRAY_METRICS else ops
     else:
         ops = module.find(_SELECTORS[rule.subject]) if rule.subject in _SELECTORS else []
     return in_scope(module, rule, ops)
+
+
+def _kernels(module: Module) -> list[Op]:
+    """Each once, however many callers reach it."""
+    addresses = {each.site.address for each in executions(module.sources) if each.is_kernel}
+    return sorted((Op(module, *address) for address in addresses), key=lambda op: op.id)
 
 
 def _as_calls(module: Module, ops: list[Op]) -> list[Op]:

@@ -20,6 +20,8 @@ class Dialect:
     """If any are given, it answers only in these, and there before the dialects that give none."""
     family: Callable[[str], Meaning | Rule | None] | None = None
     """For names that are made by rule, such as in-place or versioned forms. None leaves a name unknown."""
+    start_suffix: str = ""
+    """What turns an operation's name into that of its asynchronous start."""
 
 
 DIALECTS: Topic[Dialect] = Topic("dialects")
@@ -49,6 +51,11 @@ def listed(format: str | None, name: str) -> Meaning | Rule | None:
 
 def is_dialect(prefix: str) -> bool:
     return prefix in _by_prefix()
+
+
+def start_names(name: str) -> list[str]:
+    """The names that the asynchronous start of an operation would have."""
+    return [name + d.start_suffix for d in _by_prefix().get(name.partition(".")[0], ()) if d.start_suffix]
 
 
 def meaning_of(site: Site) -> Meaning:

@@ -319,7 +319,7 @@ _LMHLO_GPU: Table = {
 
 DIALECTS = (
     Dialect("core", {"function": _computation}, formats=("hlo",)),
-    Dialect("hlo", _HLO, family=_asynchronous),
+    Dialect("hlo", _HLO, family=_asynchronous, start_suffix="-start"),
     Dialect("stablehlo", _STABLEHLO),
     Dialect("mhlo", _MHLO),
     Dialect("vhlo", {}, family=_versioned),

@@ -98,6 +98,8 @@ def _convolution_axes(text: str) -> list[_Axes]:
 
 def _convolution_flops(site: Site, arrays: tuple[Type, Type, Type]) -> int | None:
     text = said(site)
+    # HLO's other attributes are free text, which may use the same words.
+    window = site.attrs.get("window", "") if site.name.startswith("hlo.") else text
     sizes = []
     for array, axes in zip(arrays, _convolution_axes(text), strict=True):
         order = [axes.batch, axes.feature, *axes.space]
@@ -110,7 +112,7 @@ def _convolution_flops(site: Site, arrays: tuple[Type, Type, Type]) -> int | Non
         return None
     settings = []
     for keys, default in _WINDOW_KEYS:
-        values = numbers(text, keys) or [default]
+        values = numbers(window, keys) or [default]
         # One value stands for all axes, and pads may come as a pair for each.
         values = values * rank if len(values) == 1 else values[::2] if len(values) == 2 * rank else values
         if len(values) != rank:
