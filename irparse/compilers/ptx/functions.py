@@ -14,6 +14,7 @@ from irparse.compilers.ptx.locations import Stacks
 from irparse.compilers.ptx.opcodes import BRANCHES, ENDINGS
 from irparse.compilers.ptx.scanner import Token
 from irparse.compilers.ptx.statements import Instruction, parse_header, parse_instruction
+from irparse.errors import LimitError
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import Effect, Form, Ref
 from irparse.graph.types import UNKNOWN
@@ -25,6 +26,7 @@ _ENDINGS = frozenset(f"ptx.{name}" for name in ENDINGS)
 _ASYNCHRONOUS = ("ptx.wgmma", "ptx.tcgen05")
 """Their results may be read only after a wait, which does not name them."""
 _LISTS = (".branchtargets", ".calltargets", ".callprototype")
+_MOST_EDGES = 1_000_000
 _WORDS = re.compile(r"[\w$%]++").findall
 
 
@@ -79,6 +81,7 @@ class Body:
         self._scopes: list[list[str]] = [[]]
         self._numbered: defaultdict[tuple[_Name | None, str], _Name] = defaultdict(lambda: _Name(""))
         self._targeted: set[_Name] = set()
+        self._edges = 0
         self._variables: dict[int, list[tuple[Form, tuple[str, ...], _Name | None]]] = {}
         self._failures: dict[int, tuple[str, int]] = {}
         for slot, argument in enumerate(builder.blocks[builder.block].arguments):
@@ -133,7 +136,7 @@ class Body:
                 instruction = parse_instruction(text)
                 names = tuple(map(self._find, instruction.names))
                 if instruction.form.name in _BRANCHES:
-                    self._targeted.update(t for name in names if isinstance(name, _Name) for t in name.targets)
+                    self._note_targets([t for name in names if isinstance(name, _Name) for t in name.targets])
                 return _Item(token, loc, None, instruction, names)
             elif label and text.startswith(_LISTS):
                 self._list(token, text, label)
@@ -145,6 +148,12 @@ class Body:
         except UnexpectedInput as error:
             self._failures[id(token)] = explain(error, "statement")[0], 0
         return _Item(token, loc)
+
+    def _note_targets(self, labels: list[_Name]) -> None:
+        self._targeted.update(labels)
+        self._edges += len(labels)
+        if self._edges > _MOST_EDGES:
+            raise LimitError(f"the branches of a function have more than {_MOST_EDGES:,} targets")
 
     def _list(self, token: Token, text: str, label: _Name) -> None:
         """The label before one of these directives names it, and no place in the code."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
-_HEADER = r"(?:\.(?:visible|weak|extern)\s++)?\.(?:entry|func)\b"
+_HEADER = r"(?:\.(?:visible|weak|extern)[ \t]++)?\.(?:entry|func)\b"
 FUNCTION_START = re.compile(rf"^(?=[ \t]*+{_HEADER})", re.M)
 
 # A statement goes on in the next line only where it cannot have ended, so that a stray line swallows no other.

@@ -9,9 +9,11 @@ from lark import Lark, Token, Transformer
 
 from irparse.compilers.ptx import opcodes
 from irparse.compilers.ptx.opcodes import FirstOperand
+from irparse.errors import LimitError
 from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, Argument, Form
 from irparse.graph.types import UNKNOWN, Type, dimension
+from irparse.limits import MAX_NESTING
 from irparse.reading.driver import per_line, per_outline
 
 _REGISTER = re.compile(rf"%(?!(?:{opcodes.SPECIAL_REGISTERS})(?![\w$]))([\w$]++)")
@@ -158,6 +160,8 @@ def _parse(text: str, start: str) -> Any:
 @per_line
 def parse_instruction(text: str) -> Instruction:
     """Raises `lark.UnexpectedInput`, like the others."""
+    if len(text) > MAX_NESTING and sum(map(text.count, "([{")) > MAX_NESTING:
+        raise LimitError(f"an instruction has more than {MAX_NESTING:,} brackets")
     parts = _REGISTER.split(text)
     outline, in_guard = _parse("%".join(parts[::2]), "instruction")
     registers = iter((*parts[1 + 2 * in_guard :: 2], *parts[1 : 2 * in_guard : 2]))

@@ -18,10 +18,16 @@ _MACHINE_CODE = dict.fromkeys(("cubin", "hsaco"), "a kernel's binary, not IR") |
     "amdgcn": "AMD GPU assembly, which is not read",
     "sass": "NVIDIA machine code, which is not read",
 }
-_ENTRY = re.compile(r"(?:^|[/\\])(?:[A-Z2-7]{52}|[\da-f]{32}|[\da-f]{64}|[\w\-]{43}|triton[/\\][^/\\]++)\Z").search
+_HASHED = re.compile(r"[A-Z2-7]{52}|[\da-f]{32}|[\da-f]{64}|[\w\-]{43}").fullmatch
 _LAUNCHER = re.compile(r"(?:__triton_launcher|cuda_utils|hip_utils)[\w.\-]*\.(?:so|pyd)").fullmatch
 _IS_METADATA = re.compile(rb'\{(?=.*?"num_warps": )(?=.*?"(?:hash|num_stages)": )', re.S).match
+_OPTIONS = re.compile(rb'"(?:arch|num_warps|num_ctas|num_stages)": (\d{1,9})').findall
 _IS_MLIR = re.compile(rb"^(?:#loc|#\w++ = |module\b)", re.M).search
+
+
+def _is_entry(folder: str) -> bool:
+    outer, name = os.path.split(folder)
+    return bool(_HASHED(name)) or os.path.basename(outer) == "triton"
 
 
 def _claim(folder: str, name: str, head: bytes) -> Claim | None:
@@ -29,14 +35,15 @@ def _claim(folder: str, name: str, head: bytes) -> Claim | None:
     if extension in _STAGES and (extension != "source" or _IS_MLIR(head)):
         stage = list(_STAGES).index(extension)
         # Outside an entry, a file may be a user's copy, with more in it than the module.
-        format = _STAGES[extension] if _ENTRY(folder[-300:]) else None
+        format = _STAGES[extension] if _is_entry(folder) else None
         return Claim(format, timeline=kernel, stage=(stage,), label=extension)
     if extension == "log" and os.path.basename(folder) == "triton":
         return Claim(label="log")
     if extension == "json" and name.startswith("__grp__"):
         return Claim(side="the list of a Triton cache entry's files")
     if extension == "json" and _IS_METADATA(head):
-        return Claim(side="a Triton kernel's metadata, not IR", side_kind=METADATA, timeline=kernel)
+        options = tuple(map(int, _OPTIONS(head)))
+        return Claim(side="a Triton kernel's metadata, not IR", side_kind=METADATA, timeline=kernel, detail=options)
     if _LAUNCHER(name) or name.endswith(".autotune.json"):
         return Claim(side="a launcher or tuning result of Triton's, not IR")
     return Claim(side=_MACHINE_CODE[extension]) if extension in _MACHINE_CODE else None
@@ -50,7 +57,7 @@ def _arrange(files: list[ClaimedFile], dump: Dump) -> None:
         is_stage = file.claim.stage and len(file.entries) == 1 and not file.entries[0].pass_name
         (groups[file.folder, file.claim.timeline] if is_stage or file.side_file else others).append(file)
     compiled: dict[str, list[Entry]] = {}
-    for (folder, _), group in groups.items():
+    for (folder, kernel), group in groups.items():
         if len(group) == 1:
             others += group
             continue
@@ -58,6 +65,10 @@ def _arrange(files: list[ClaimedFile], dump: Dump) -> None:
         compiled[folder] = sorted((entry for file in group for entry in file.entries), key=lambda entry: entry.order)
         for entry in compiled[folder][1:]:
             entry.pass_name, entry.when = entry.label, "after"
+        # Hashes change with every version, so the variants of an autotuned kernel go by their options.
+        options = next((file.claim.detail for file in group if file.side_file), ())
+        for entry in compiled[folder] if _HASHED(os.path.basename(folder)) else ():
+            entry.order = (os.path.dirname(folder), 3, kernel, (-1, *options), folder, entry.order[3])
     arrange_files(others)
     repeated: set[Entry] = set()
     for log in others:

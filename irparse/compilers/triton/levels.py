@@ -2,4 +2,4 @@
 
 from irparse.knowledge.levels import Level
 
-LEVELS = (Level("Triton", 290, ("tt",), ("mlir",), kernels_only=True),)
+LEVELS = (Level("Triton", 290, ("tt",), ("mlir",)),)
