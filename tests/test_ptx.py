@@ -40,7 +40,7 @@ def test_names_attributes_and_types():
     assert module.find("ptx.ld[global][v2][L2=128B][guard=false][dtype=f32]") == [load]
     assert [value.name for value in load.results] == ["f1", "f2"]
     assert module.find("ptx.mov[special=tid.x]") == [move]
-    assert (module.level, module.stats()["vector_ops"]) == ("PTX", 1)
+    assert (module.facts.level.name, module.stats()["vector_ops"]) == ("PTX", 1)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_reaching_writes_agree_with_a_search_of_all_paths():
 def test_numbering_and_debug_information_are_noise():
     text = re.sub(r"%(rd|r|f|p)(\d+)\b", lambda m: f"%{m[1]}{int(m[2]) + 100}", NVCC)
     text = re.sub(r"<(\d+)>", lambda m: f"<{int(m[1]) + 100}>", text).replace("$L__BB2_", "$L__BB7_1")
-    text = re.sub(r"\t\.loc.*\n", "$L__tmp:\n", text).partition("\t.file")[0]
+    text = re.sub(r"\t\.loc\t.*\n", "$L__tmp:\n", text).partition("\t.file")[0]
     old, new = irparse.parse(NVCC), irparse.parse(text)
     assert new.complete and new.fingerprint == old.fingerprint and not irparse.diff(old, new)
     assert [op.type.size for op in new.find("core.registers[dtype=f64]")] == [102]
@@ -203,7 +203,7 @@ def test_one_shuffle_became_seventeen(tmp_path):
     compared = cli("compare", tmp_path / "old", tmp_path / "new").out
     assert "first differ at ptx" in compared and "added 16 ptx.shfl" in compared
     rules = tmp_path / "irparse.toml"
-    rules.write_text('baseline = "base.json"\n[[rule]]\nname = "shuffles"\ncount = "ptx.shfl"\nmax_increase = 0\n')
+    rules.write_text('baseline = "base.json"\n[[rule]]\nname = "shuffles"\nselect = "ptx.shfl"\nmax_increase = 0\n')
     assert cli("check", tmp_path / "old", "--rules", rules, "--update-baseline").status == 0
     outcome = cli("check", tmp_path / "new", "--rules", rules)
     assert outcome.status == 1 and "found 17" in outcome.out

@@ -36,7 +36,7 @@ def test_a_function_is_one_kernel_and_its_work_is_a_lower_bound(spelling):
     assert {key: stats[key] for key in expected} == expected
     assert (stats["flops"], stats["executed_flops"], stats["traffic_bytes"]) == (None, None, None)
     assert (module.measures().at_least["flops"], stats["largest_value_bytes"]) == (2 * 64 * 32 * 16, 8 * 64 * 32)
-    assert (module.level, list(module.cost()["threads"])) == ("Triton", [128])
+    assert (module.facts.level.name, list(module.cost()["threads"])) == ("Triton", [128])
 
 
 @pytest.mark.parametrize(
@@ -140,9 +140,9 @@ def test_a_capture_is_one_timeline_and_rules_hold_where_their_operations_end(tmp
     assert (timeline.name, [s.label for s in timeline][-2:]) == ("softmax", ["llir", "ptx"])
     rules = tmp_path / "irparse.toml"
     for subject, found in (
-        ('count = "ptx.shfl"', 14),
-        ('count = "ttg.barrier"', 1),
-        ('count = "tt.load"', 1),
+        ('select = "ptx.shfl"', 14),
+        ('select = "ttg.barrier"', 1),
+        ('select = "tt.load"', 1),
         ('metric = "kernels"', 1),
     ):
         rules.write_text(f'[[rule]]\nname = "none"\n{subject}\nmax = 0\n')

@@ -76,7 +76,7 @@ def cost(options: Namespace) -> int:
     with collector_paused():
         if pair:
             snapshots = list(pair)
-            costs = [Cost(s.whole_module.sources, profiles[at] if profiles else None) for at, s in enumerate(pair)]
+            costs = [_cost_of(s, profiles[at] if profiles else None) for at, s in enumerate(pair)]
             table = cost_changes(costs[0], costs[1], options.by)
         else:
             snapshot, found = _first_that_fits(subjects.candidates(subjects.runs[0]), profiles[0] if profiles else None)
@@ -98,11 +98,15 @@ def cost(options: Namespace) -> int:
     return 0
 
 
+def _cost_of(snapshot: Snapshot, profile: Profile | None) -> Cost:
+    return Cost(snapshot.whole_module.sources, profile, snapshot.entry.side_files)
+
+
 def _first_that_fits(candidates: list[Snapshot], profile: Profile | None) -> tuple[Snapshot, Cost]:
     refusals = []
     for snapshot in candidates:
         try:
-            return snapshot, Cost(snapshot.whole_module.sources, profile)
+            return snapshot, _cost_of(snapshot, profile)
         except OtherProgram as refusal:
             refusals.append(refusal)
     raise refusals[0]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from irparse.graph.program import Address
 from irparse.graph.site import Site
+from irparse.knowledge.launches import with_stated
 from irparse.knowledge.meanings import Exchange, Launch, Pattern
 from irparse.knowledge.profiles import Timing
 from irparse.measures.executions import ONCE, Execution, Runs, arithmetic_inside, collectives_inside, executions
 from irparse.measures.facts import Facts
+from irparse.measures.memory import SideFiles
 from irparse.measures.metrics import WORK_METRICS, unknown_at_level
 from irparse.measures.profile import Profile, Timings, join
 from irparse.measures.sources import NOWHERE, Attribution, Sources
@@ -65,8 +67,9 @@ def wire_bytes(exchange: Exchange, result_bytes: int) -> int | None:
 class Cost:
     """Raises `OtherProgram` if the profile does not fit."""
 
-    def __init__(self, sources: Sources, profile: Profile | None = None) -> None:
+    def __init__(self, sources: Sources, profile: Profile | None = None, side_files: SideFiles | None = None) -> None:
         self.facts = facts = sources.facts
+        self._side_files = side_files or {}
         self._sources = sources
         self._executions = executions(sources)
         self._hidden = _hidden_at_level(facts)
@@ -106,7 +109,7 @@ class Cost:
     def launch(self, site: Site) -> Launch:
         for own in (site, *self.facts.calls(site.part).get(site.index, ())):
             if rule := self.facts.meaning(own).launch:
-                return rule(own)
+                return with_stated(rule(own), own.node.symbol, self._side_files)
         return _NO_LAUNCH
 
     def exchange(self, site: Site) -> Exchange:

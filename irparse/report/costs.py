@@ -24,7 +24,7 @@ def amount(value: float, unknown: object) -> Amount:
 def cost_data(snapshot: Snapshot, profile: Profile | None, store: Store) -> CostData:
     """Raises `OtherProgram` if the profile does not fit."""
     module = snapshot.whole_module
-    cost = Cost(module.sources, profile)
+    cost = Cost(module.sources, profile, snapshot.entry.side_files)
     kernels = cost.groups("kernel")
     row = {kernel.main.site.address: at for at, kernel in enumerate(kernels)}
     parts = group(cost.shares(), lambda share: (share.kernel.address, *_labels(share.attribution)))

@@ -367,7 +367,7 @@ class Snapshot:
 
     def cost(self, by: str = "kernel", profile: "str | os.PathLike[str] | None" = None) -> "pandas.DataFrame":
         """As `Module.cost`, of the whole module at this point."""
-        return self.whole_module.cost(by, profile)
+        return self.whole_module.cost_table(by, profile, self.entry.side_files).to_frame()
 
     def memory(self) -> Memory:
         """As `Module.memory`, but by the compiler's own buffer assignment where the dump has it."""

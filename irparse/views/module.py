@@ -15,7 +15,7 @@ from irparse.graph.site import Site, named_functions
 from irparse.measures import metrics
 from irparse.measures.cost import Cost
 from irparse.measures.facts import Facts, facts_of
-from irparse.measures.memory import footprint
+from irparse.measures.memory import SideFiles, footprint
 from irparse.measures.profile import read_profile
 from irparse.measures.sources import InheritedSources, Origins, Sources, sources_of
 from irparse.text import plural
@@ -131,9 +131,13 @@ class Module:
     def line_in_file(self, site: Site) -> int:
         return self.origin.locate(self.program.parts[site.part].line + site.node.line + 1)[1]
 
-    def cost_table(self, by: str = "kernel", profile: str | os.PathLike[str] | None = None) -> Table:
+    def cost_table(
+        self, by: str = "kernel", profile: str | os.PathLike[str] | None = None, side_files: SideFiles | None = None
+    ) -> Table:
         with collector_paused():
-            return cost_table(self, Cost(self.sources, None if profile is None else read_profile(profile)), by)
+            return cost_table(
+                self, Cost(self.sources, None if profile is None else read_profile(profile), side_files), by
+            )
 
     def measures(self, functions: Sequence[Op] | None = None) -> metrics.Measures:
         """The metrics of the module or of some of its functions, with what is known of the unknown ones."""

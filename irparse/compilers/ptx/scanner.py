@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<line>\.(?:loc|file|version|target|address_size)\b[^\n]*+)
     | (?P<section>\.section\b[^{{}}]*+(?:\{{[^{{}}]*+\}}?)?)
     | (?P<header>{_HEADER}[^{{}};]*+)
-    | (?P<statement>(?:\.[a-z]\w*+\s*+|{_GUARD}(?:(?:call|[a-z]\w*+\.[\w.:]++)\s*+|[a-z]))(?:{_REST});?)
+    | (?P<statement>(?:\.[a-z]\w*+\s*+|{_GUARD}(?:(?:[a-z]\w*+\.[\w.:]++|call)\s*+|[a-z]))(?:{_REST});?)
     | (?P<stray>\S[^\n]*+)
     )""",
     re.X,
