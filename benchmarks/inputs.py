@@ -1,6 +1,8 @@
 """Makes large dumps with JAX, IREE and TVM."""
 
+import itertools
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +33,45 @@ def xla_passes(path):
 
 def stablehlo(path):
     path.write_text(_training_step(192).as_text())
+
+
+def _repeated(hlo, copies):
+    """A module that does the work of another several times over, for layers of other names, in one entry."""
+    head, _, rest = hlo.partition("\n%")
+    computations, _, entry = f"%{rest}".partition("\nENTRY ")
+    body = entry[entry.index("\n") + 1 : entry.rindex("\n}") + 1].replace("ROOT ", "")
+    numbers = itertools.count()
+
+    def copy(text, n):
+        return re.sub(r"%[\w.\-]+", rf"\g<0>.c{n}", text).replace("Layer_0", f"Layer_{n}")
+
+    bodies = "".join(copy(body, n) for n in range(copies))
+    bodies = re.sub(r" parameter\(\d+\)", lambda _: f" parameter({next(numbers)})", bodies)
+    shape, root = re.search(r"ROOT (%\S+) = (\(.*?\)) tuple\(", entry).group(2, 1)
+    roots = ", ".join(copy(root, n) for n in range(copies))
+    head = re.sub(r", entry_computation_layout=.*", "", head)
+    callees = "\n".join(copy(computations, n) for n in range(copies))
+    return (
+        f"{head}\n{callees}\nENTRY %main {{\n{bodies}  ROOT %all = ({', '.join([shape] * copies)}) tuple({roots})\n}}\n"
+    )
+
+
+def training_steps(folder):
+    """Modules of about 100,000 operations, of a tenth of that, and of a few, in a directory each.
+
+    Compiling so large a one takes minutes, so the HLO repeats a step of one layer.
+    """
+    from transformer import training_step
+
+    one = training_step(1)
+    hlo = {"unfused HLO": one.as_text("hlo", debug_info=True), "fused HLO": one.compile().as_text()}
+    for size, operations in (("tiny", 0), ("small", 10_000), ("large", 100_000)):
+        (folder / size).mkdir()
+        for kind, text in hlo.items():
+            (folder / size / kind).write_text(_repeated(text, max(round(operations / text.count(" = ")), 1)))
+        step = training_step(operations // 1570) if operations else one
+        (folder / size / "StableHLO").write_text(step.as_text(debug_info=True))
+        (folder / size / "StableHLO without locations").write_text(step.as_text())
 
 
 def mlir_log(path):

@@ -1,24 +1,29 @@
-"""How time and memory grow: ten times the input, a 1 GB log, and a 100 MB constant.
+"""How processor time grows with ten times the input, and what `cost` and `memory` take beside parsing.
 
-python benchmarks/scaling.py
+python benchmarks/scaling.py [--parts sizes functions cost log]
+
+A tiny input is read first each time, so that imports and grammars are not timed.
 """
 
+import argparse
 import contextlib
 import hashlib
 import io
 import multiprocessing
+import os
 import resource
+import subprocess
+import sys
 import tempfile
 import textwrap
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import irparse
 from irparse.cli import main as irparse_main
 
-SMALL_LOG = Path(__file__).parents[1] / "samples/logs/iree_before_after.log"
-"""Read first, so that imports and grammars are not timed."""
 TENSOR = "tensor<4xf32>"
 
 
@@ -50,11 +55,11 @@ def layers(count, edited):
 def parse_and_diff(make, size):
     texts = make(size, False), make(size, True)
     irparse.diff(*(irparse.parse(make(4, edited)) for edited in (False, True)))
-    started = time.perf_counter()
+    started = time.process_time()
     old, new = map(irparse.parse, texts)
-    parsed = time.perf_counter()
+    parsed = time.process_time()
     assert 0 < len(irparse.diff(old, new)) <= 2
-    return parsed - started, time.perf_counter() - parsed
+    return parsed - started, time.process_time() - parsed
 
 
 def write_log(path, snapshots, operations):
@@ -68,53 +73,120 @@ def write_log(path, snapshots, operations):
 
 def read_log(path, diffed):
     irparse.parse(chain(4, False)).to_frame()
-    started = time.perf_counter()
+    started = time.process_time()
     run = irparse.load(path)
     assert len(run.op_counts()) == len(run.snapshots)
-    parsed = time.perf_counter()
+    parsed = time.process_time()
     assert not diffed or all(len(snapshot.diff()) == 1 for snapshot in run.snapshots[1:])
-    return parsed - started, time.perf_counter() - parsed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return parsed - started, time.process_time() - parsed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def write_function_log(path, functions):
+def mlir_log(functions, one_calls_all):
     """The usual shape of a log: one whole module, and then two passes on each function in turn."""
 
     def function(number, edited):
-        return chain(8, edited).replace("@main", f"@f{number}")
+        return chain(8, edited).replace("@main", f"@f{number}").replace(" : ", f" {{n = {number}}} : ", 1)
 
-    with open(path, "w") as log:
-        log.write("// -----// IR Dump After Import (import) //----- //\nmodule {\n")
-        log.write(textwrap.indent("".join(function(number, False) for number in range(functions)), "  ") + "}\n")
-        for number in range(functions):
-            for name in ("Edit", "Idle"):
-                log.write(f"// -----// IR Dump After {name} (pass) //----- //\n{function(number, True)}\n")
+    calls = [f"  %v{n + 1} = call @f{n}(%v{n}) : ({TENSOR}) -> {TENSOR}" for n in range(functions)]
+    caller = [mlir(calls, f"%v{functions}")] * one_calls_all
+    yield "// -----// IR Dump After Import (import) //----- //\nmodule {\n"
+    yield textwrap.indent("".join([*caller, *(function(n, False) for n in range(functions))]), "  ") + "}\n"
+    for text in (*caller, *(function(n, True) for n in range(functions))):
+        yield from (f"// -----// IR Dump After {name} (pass) //----- //\n{text}\n" for name in ("Edit", "Idle"))
 
 
-def command_time(*arguments):
+def llvm_log(functions, one_calls_all):
+    def define(name, lines):
+        return "\n".join([f"define float @{name}(float %v0) {{", *lines, f"  ret float %v{len(lines)}", "}\n\n"])
+
+    def function(number, edited):
+        names = ["fmul" if edited and at == 4 else "fadd" for at in range(8)]
+        return define(f"f{number}", [f"  %v{k + 1} = {name} float %v{k}, {number}.0" for k, name in enumerate(names)])
+
+    calls = [f"  %v{n + 1} = call float @f{n}(float %v{n})" for n in range(functions)]
+    caller = {"main": define("main", calls)} if one_calls_all else {}
+    yield "; *** IR Dump After ImportPass on [module] ***\n; ModuleID = 'm'\n\n"
+    yield from (*caller.values(), *(function(n, False) for n in range(functions)))
+    for name, text in {**caller, **{f"f{n}": function(n, True) for n in range(functions)}}.items():
+        yield from (f"; *** IR Dump After {which}Pass on {name} ***\n{text}" for which in ("Edit", "Idle"))
+
+
+RULES = """
+version = 1
+
+[[rule]]
+select = "{}"
+max = 0
+
+[[rule]]
+metric = "critical_path"
+max = 0
+"""
+"""Both fail, so that the gate has to find the pass to blame."""
+
+
+def command_time(command, log, *rest):
+    os.environ["IRPARSE_CACHE_DIR"] = tempfile.mkdtemp(dir=".")
     with contextlib.redirect_stdout(io.StringIO()):
-        irparse_main(["passes", str(SMALL_LOG)])
-        started = time.perf_counter()
-        assert irparse_main(list(arguments)) == 0
-    return (time.perf_counter() - started,)
+        irparse_main([command, "tiny.log", *rest])
+        started = time.process_time()
+        status = irparse_main([command, log, *rest])
+    assert status == (command == "check"), f"{command} ended with {status}"
+    return (time.process_time() - started,)
 
 
-def function_by_function(log):
-    for command, *rest in (("passes",), ("stats",), ("blame", "stablehlo.abs")):
-        times = []
-        for functions in (80, 800):
-            write_function_log(log, functions)
-            times += fresh(command_time, command, str(log), *rest)
-        print(f"{command} on 80 to 800 functions: {times[1]:.2f} s, {times[1] / times[0]:.1f} times", flush=True)
+def function_by_function(folder, repeats):
+    for (write, edit), one_calls_all in product(((mlir_log, "stablehlo.abs"), (llvm_log, "llvm.fmul")), (False, True)):
+        (folder / "rules.toml").write_text(RULES.format(edit))
+        for name, functions in (("tiny", 2), ("small", 80), ("large", 800)):
+            (folder / f"{name}.log").write_text("".join(write(functions, one_calls_all)))
+        figures = []
+        for command, *rest in (
+            ("passes", "--jobs", "1"), ("stats", "--jobs", "1"), ("blame", edit),
+            ("check", "--rules", "rules.toml"), ("report", "-o", "report.html"),
+        ):  # fmt: skip
+            small, large = (
+                fresh(command_time, command, log, *rest, repeats=repeats)[0] for log in ("small.log", "large.log")
+            )
+            figures.append(f"{command} {large:.2f} s, {large / small:.1f} times")
+        title = f"{write.__name__}, 80 to 800 functions{', one calls all' * one_calls_all}"
+        print(f"{title}: {'; '.join(figures)}", flush=True)
+
+
+def cost_and_memory(small, path, question):
+    """The seconds to parse a module and to answer one question, and its operations."""
+    ask = {"cost": lambda module: module.cost(), "memory": lambda module: module.memory().live}[question]
+    ask(irparse.parse(small.read_text()))
+    text = path.read_text()
+    started = time.process_time()
+    module = irparse.parse(text)
+    parsed = time.process_time()
+    assert module.complete and len(ask(module))
+    return parsed - started, time.process_time() - parsed, module.op_counts().total()
+
+
+def against_parsing(folder, repeats):
+    subprocess.run([sys.executable, Path(__file__).with_name("inputs.py"), "training_steps", folder], check=True)
+    for kind in sorted(path.name for path in (folder / "large").iterdir()):
+        figures = []
+        for question in ("cost", "memory"):
+            (_, small, few), (parse, large, many) = (
+                fresh(cost_and_memory, folder / "tiny" / kind, folder / size / kind, question, repeats=repeats)
+                for size in ("small", "large")
+            )
+            growth = large / small * 10 * few / many
+            figures.append(f"{question} {large / parse:.1f} times that, and {growth:.1f} times a tenth's")
+        print(f"{kind}, {many:,} operations: parse {parse:.2f} s; {'; '.join(figures)}", flush=True)
 
 
 def huge_constant():
     text = mlir([f'  %v1 = stablehlo.constant dense<"0x{"3F80" * 25_000_000}"> : tensor<12500000xf32>'], "%v0")
     irparse.parse(chain(4, False))
-    started = time.perf_counter()
+    started = time.process_time()
     hashlib.sha256(text.encode()).digest()
-    hashed = time.perf_counter()
+    hashed = time.process_time()
     assert irparse.parse(text).complete
-    return hashed - started, time.perf_counter() - hashed
+    return hashed - started, time.process_time() - hashed
 
 
 def fresh(function, *arguments, repeats=3):
@@ -133,21 +205,36 @@ def growth(title, small, large):
     print(f"{title}: {'; '.join(ratios)}", flush=True)
 
 
+def sizes(folder, repeats):
+    for title, make, small in (("operations in a chain", chain, 20_000), ("identical layers", layers, 100)):
+        times = (fresh(parse_and_diff, make, size, repeats=repeats) for size in (small, 10 * small))
+        growth(f"{small:,} to {10 * small:,} {title}", *times)
+    times = []
+    for snapshots in (100, 1000):
+        write_log(folder / "run.log", snapshots, 200)
+        times.append(fresh(read_log, folder / "run.log", True, repeats=repeats))
+    growth("100 to 1,000 snapshots", *times)
+    print("a constant of 100 MB: SHA-256 {:.2f} s, parse {:.2f} s".format(*fresh(huge_constant, repeats=repeats)))
+
+
+def huge_log(folder, _):
+    log = folder / "run.log"
+    write_log(log, 10_000, 2000)
+    seconds, _, peak = fresh(read_log, log, False, repeats=1)
+    print(f"a log of {log.stat().st_size / 1e9:.2f} GB, no two snapshots alike: {seconds:.0f} s, {peak:.0f} MB")
+
+
+PARTS = {"sizes": sizes, "functions": function_by_function, "cost": against_parsing, "log": huge_log}
+
+
 def main():
-    growth("chain of 20,000 to 200,000", *(fresh(parse_and_diff, chain, size) for size in (20_000, 200_000)))
-    growth("100 to 1,000 identical layers", *(fresh(parse_and_diff, layers, size) for size in (100, 1000)))
-    print("a constant of 100 MB: SHA-256 {:.2f} s, parse {:.2f} s".format(*fresh(huge_constant)), flush=True)
-    with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder, "run.log")
-        function_by_function(log)
-        times = []
-        for snapshots in (100, 1000):
-            write_log(log, snapshots, 200)
-            times.append(fresh(read_log, log, True))
-        growth("100 to 1,000 snapshots", *times)
-        write_log(log, 10_000, 2000)
-        seconds, _, peak = fresh(read_log, log, False, repeats=1)
-        print(f"a log of {log.stat().st_size / 1e9:.2f} GB, no two snapshots alike: {seconds:.0f} s, {peak:.0f} MB")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    for part in options.parts:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            PARTS[part](Path(folder), options.repeats)
 
 
 if __name__ == "__main__":
