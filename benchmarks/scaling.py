@@ -112,8 +112,6 @@ def llvm_log(functions, one_calls_all):
 
 
 RULES = """
-version = 1
-
 [[rule]]
 select = "{}"
 max = 0

@@ -1,6 +1,7 @@
 """Streams one text file, a log or a single module, into entries."""
 
 import re
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -28,6 +29,7 @@ _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n
 _SIGNS_OF_IR = (b"\n  ", b"def ", b"primfn", b"class Module", b" = ")
 _NO_MARKER = Marker(opens=False)
 _excerpts: Texts[list[Excerpt]] = Texts()
+_answers: Texts[bool] = Texts()
 
 
 class _Segment(NamedTuple):
@@ -131,7 +133,7 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     """The header gives the format, so the text is left unread, unless other IR may follow it."""
     marker = segment.marker
     stored = storage.keep(file, segment.offset, segment.body)
-    suspect = segment.last or (marker.may_hold_more and marker.may_hold_more(segment.body))
+    suspect = segment.last or (marker.may_hold_more and _asked(marker.may_hold_more, segment.body))
     found = _documents(segment.body, format, marker) if suspect else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
@@ -140,6 +142,10 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     entry = _entry(file, segment, first)
     entry.format, entry.head = segment.marker.format, _first_statement(segment.body)
     return [entry, *(Entry(file.path, read) for read in later)]
+
+
+def _asked(question: Callable[[bytes], bool], body: bytes) -> bool:
+    return _answers.read(body, question, lambda: question(body))
 
 
 def _held(storage: Storage, excerpt: Excerpt, line: int) -> "partial[Excerpt]":
@@ -254,23 +260,41 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _suspects(block: bytes) -> Iterator[int]:
+def _suspects(block: bytes) -> list[int]:
     """A place in each line that may be a marker."""
     # One byte is found ten times as fast as a word, where it is rare.
     rare = [byte for byte in _RARE_BYTES if block.count(byte, 0, _SAMPLE) < _SAMPLE // 256]
-    searches: defaultdict[bytes, list[bytes]] = defaultdict(list)
+    by_byte: defaultdict[bytes, list[bytes]] = defaultdict(list)
     for word in needles():
-        searches[next((byte for byte in rare if byte in word), word)].append(word)
-    for needle, words in searches.items():
-        reach = max(word.index(needle) for word in words)
-        at = block.find(needle)
-        while at >= 0:
-            end = block.find(b"\n", at) + 1 or len(block)
-            for word in words:
-                if block.find(word, max(at - reach, 0), end) >= 0:
-                    yield at
-                    break
-            at = block.find(needle, end)
+        by_byte[next((byte for byte in rare if byte in word), b"")].append(word)
+    others = by_byte.pop(b"", [])
+    found = sorted(at for byte, words in by_byte.items() for at in _lines_with(block, byte, words))
+    # What lies between those lines is often what lay between the two before, and then need not be searched again.
+    start, plain = 0, b""
+    for at in (*found, len(block)):
+        end = max(block.rfind(b"\n", start, at), start) if at < len(block) else at
+        if end - start != len(plain) or not block.startswith(plain, start):
+            more = [place for word in others for place in _lines_with(block, word, [word], start, end)]
+            plain = plain if more or start == end else block[start:end]
+            found += more
+        start = block.find(b"\n", at) + 1 or len(block)
+        found += (place for word in others if (place := block.find(word, end, start)) >= 0)
+    return found
+
+
+def _lines_with(
+    block: bytes, needle: bytes, words: list[bytes], start: int = 0, end: int = sys.maxsize
+) -> Iterator[int]:
+    """The place of `needle` in each line that holds one of the `words`, which all hold it."""
+    reach = max(word.index(needle) for word in words)
+    at = block.find(needle, start, end)
+    while at >= 0:
+        line_end = block.find(b"\n", at) + 1 or len(block)
+        for word in words:
+            if block.find(word, max(at - reach, 0), line_end) >= 0:
+                yield at
+                break
+        at = block.find(needle, line_end, end)
 
 
 def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:

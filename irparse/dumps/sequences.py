@@ -56,8 +56,9 @@ def arrange_files(files: list[ClaimedFile]) -> None:
 
 def _arrange_alone(file: ClaimedFile) -> None:
     stem, extension = os.path.splitext(file.name)
+    stem_order = natural(stem)
     for position, entry in enumerate(file.entries):
-        entry.order = (file.folder, 2, natural(stem), not file.claim.stage, file.claim.stage, extension, position)
+        entry.order = (file.folder, 2, stem_order, not file.claim.stage, file.claim.stage, extension, position)
         if entry.pass_name or entry.label or entry.when:
             entry.chain = (entry.path, entry.linker, entry.rank, entry.chain_name)
         else:
