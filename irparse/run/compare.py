@@ -91,7 +91,7 @@ class ModuleComparison:
 
     def damaged(self) -> Iterator[Snapshot]:
         """The snapshots that were not read completely."""
-        return (snapshot for snapshots in self._alike for snapshot in snapshots if not snapshot.module.complete)
+        return (snapshot for snapshots in self._alike for snapshot in snapshots if not snapshot.is_complete)
 
     def __repr__(self) -> str:
         return f"<ModuleComparison {self.first_divergence or printable(self.a.name) + ': no difference'}>"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from irparse.cache import Lease
+from irparse.cache import Lease, collector_paused
 from irparse.dumps.entry import Dump, Entry, Excerpt, Skipped, When
 from irparse.dumps.index import dump_from, index_of
 from irparse.dumps.loader import load_dump, load_files
@@ -159,7 +159,8 @@ def load(path: _Path | Sequence[_Path], *, format: str | None = None, cache: boo
 def load_with(source: str | tuple[str, ...], format: str | None, results: "Results | None") -> Run:
     """As `load`, given the dump's part of the cache."""
     name = source if isinstance(source, str) else source[0] if len(source) == 1 else f"{source[0]} … {source[-1]}"
-    dump = _find_snapshots(source, format, results)
+    with collector_paused():
+        dump = _find_snapshots(source, format, results)
     if not (dump.entries or dump.is_log):
         raise _no_ir(name, dump.skipped)
     run = Run(name, dump, source)

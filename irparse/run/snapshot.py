@@ -143,6 +143,7 @@ class Snapshot:
         self.is_linked = False
         """Its whole chain is linked, so that any thread may read `linked`."""
         self._index = index
+        self._was_complete: bool | None = None
         self._module: Callable[[], Module | None] = lambda: None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -281,8 +282,13 @@ class Snapshot:
 
     def hold(self, module: Module) -> None:
         """Make this the snapshot's module, for as long as it is in use or among the last few."""
-        self._module = weakref.ref(module)
+        self._module, self._was_complete = weakref.ref(module), module.complete
         self.shared.recent_modules.append(module)
+
+    @property
+    def is_complete(self) -> bool:
+        """As `module.complete`, but a text that was read once is not read again for this."""
+        return self.module.complete if self._was_complete is None else self._was_complete
 
     def _parse(self, excerpt: Excerpt) -> Program:
         if not excerpt.text or excerpt.text.isspace():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer
+from lark import Token, Transformer
 
 from irparse.compilers.ptx import opcodes
 from irparse.compilers.ptx.opcodes import FirstOperand
@@ -14,6 +14,7 @@ from irparse.grammar import build_parser
 from irparse.graph.piece import FUNCTION, Argument, Form
 from irparse.graph.types import UNKNOWN, Type, dimension
 from irparse.limits import MAX_NESTING
+from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_line, per_outline
 
 _REGISTER = re.compile(rf"%(?!(?:{opcodes.SPECIAL_REGISTERS})(?![\w$]))([\w$]++)")
@@ -148,7 +149,7 @@ class _Statements(Transformer[Any, Any]):
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> QuickParser:
     return build_parser("ptx", _Statements(), ["instruction", "declaration", "header"])
 
 
