@@ -97,11 +97,10 @@ def test_threads_and_shared_memory_are_those_of_the_metadata(compiled, path):
 def test_every_instruction_of_the_ptx_is_one_operation_and_every_read_has_a_write(compiled):
     text = next((compiled / "cache").glob("*/*.ptx")).read_text()
     module = irparse.parse(text)
-    opcodes = re.findall(
-        r"(?:^|[;{])[ \t]*(?:@!?%?\w+ +)?([a-z]\w*)[.\s;](?=[^;]*;)", re.sub(r"//.*|\.loc.*", "", text), re.M
-    )
+    code = re.sub(r"//.*|\.loc\s.*", "", text.partition("\t.file")[0])
+    opcodes = re.findall(r"(?:^|[;{])[ \t]*(?:@!?%?\w+ +)?([a-z]\w*)(?=[.\s;])", code, re.M)
     counts = {name: count for name, count in module.op_counts().items() if name.startswith("ptx.")}
-    assert counts == Counter(f"ptx.{opcode}" for opcode in opcodes if opcode in {name[4:] for name in counts})
+    assert counts == Counter(f"ptx.{opcode}" for opcode in opcodes)
     for op in module.find("ptx.add, ptx.shl, ptx.setp, ptx.st"):
         read = re.findall(r"%(\w+)", op.text)[op.name != "ptx.st" :]
         assert {value.name for value in op.operands} >= set(read), op
