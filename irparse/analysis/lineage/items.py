@@ -19,7 +19,7 @@ class Item:
 
     __slots__ = (
         "bodies", "category", "children", "form", "frame", "full_name", "kind", "label", "operands", "own_name",
-        "parent", "path", "shape", "site", "tree", "users",
+        "parent", "path", "shape", "site", "tree", "users", "wraps",
     )  # fmt: skip
 
     def __init__(self, path: Path, site: Site, parent: "Item | None", category: str) -> None:
@@ -38,6 +38,8 @@ class Item:
         self.children: list[Item] = []
         self.bodies: list[Item] = []
         """The opened functions that it runs."""
+        self.wraps = False
+        """It only runs its one body, whose operations use its operands in its place."""
         self.operands: list[Value] = []
         self.users: list[tuple[Item, int | str]] = []
 
@@ -117,6 +119,7 @@ class Unfolded:
 
     def _bind(self, call: Item, function: Item) -> None:
         """The function's arguments are the call's operands, and the call's results what the function returns."""
+        call.wraps = True
         given = [value for value in call.operands if value != (function, 0)]
         for argument, value in zip(function.site.arguments(), given, strict=False):
             self._same[function, argument.name] = value
@@ -136,7 +139,7 @@ class Unfolded:
                     if value not in self._same:
                         break
                     value = item.operands[at] = self._same[value]
-                if value[0] and not item.bodies:
+                if value[0] and not item.wraps:
                     value[0].users.append((item, value[1]))
         for item in reversed(self.items):
             item.tree = hash((item.form, *(child.tree for child in item.children)))

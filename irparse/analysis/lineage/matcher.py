@@ -150,7 +150,10 @@ class Matcher:
         self._pair_unique(olds, news, _both(_result_name, lambda item: item.site.type.shape))
 
     def by_place(self, *, copies: bool) -> None:
-        """A new operation that feeds what an old one fed took its place. With `copies`, only if their sources agree."""
+        """A new operation that feeds what an old one fed took its place.
+
+        With `copies`, only if it looks the same or has its source.
+        """
         waiting = [item for item in self._new.items if item in self.matches]
         while waiting:
             user = waiting.pop()
@@ -161,7 +164,8 @@ class Matcher:
                 if not new or not old or new in self.matches or isinstance(new_slot, str) or isinstance(old_slot, str):
                     continue
                 agree = same_source(new, old)
-                fits = agree and (new.form == old.form or old not in self._taken) if copies else old not in self._taken
+                is_free = old not in self._taken
+                fits = (new.form == old.form and not new.wraps) or (agree and is_free) if copies else is_free
                 if fits and can_become(old, new) and not contradicts(new, old):
                     self._link(new, old, inferred or not (agree or how is How.SAME))
                     waiting.append(new)
@@ -174,12 +178,12 @@ class Matcher:
             for olds in (gone, self._old.items):
                 for source in _SOURCES:
                     key = _both(source, look)
-                    news = [item for item in self._free(self._new.items) if not item.bodies and source(item)]
+                    news = [item for item in self._free(self._new.items) if not item.wraps and source(item)]
                     groups = _grouped(olds, key) if news else {}
                     for new in news:
                         group = groups.get(found := key(new), [])
                         if number >= 2:
-                            group = [old for old in group[:_WIDE] if can_become(old, new) and not old.bodies]
+                            group = [old for old in group[:_WIDE] if can_become(old, new) and not old.wraps]
                         if group and not contradicts(new, old := group[used[found, new.kind] % len(group)]):
                             used[found, new.kind] += 1
                             self._link(new, old, len(group) > 1)
@@ -187,7 +191,7 @@ class Matcher:
     def by_holders(self, facts: Facts) -> None:
         """A new kernel stands for the main operation that went into it, or else comes from what its call replaced."""
         for item in reversed(self._new.items):
-            if item not in self.matches and (item.bodies or item.site.form.function):
+            if item not in self.matches and (item.wraps or item.site.form.function):
                 self._around(item, facts)
         for item in self._new.items:
             match = self.matches.get(item)

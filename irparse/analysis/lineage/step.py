@@ -1,10 +1,13 @@
 """The way back from the operations of one module to those of the module before it."""
 
 import re
-from functools import cached_property
+from collections import Counter
+from collections.abc import Hashable
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from irparse.analysis.lineage.calls import DEEPEST_CALL, Calls, Path, calls_of
+from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, calls_of
+from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.analysis.lineage.items import Item, Unfolded
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
 from irparse.graph.program import Address, Program
@@ -112,19 +115,48 @@ class Step:
         return olds, news
 
     def _match(self, olds: list[int], news: list[int]) -> dict[Path, Link | None]:
-        # A function is opened where only one side calls it, since it may have been inlined or outlined.
+        # A function is opened if calls of it came or went, since it may have been inlined, outlined or cloned.
         gone, made = self._unshared
         old_calls, new_calls = _called(self.old, olds, gone), _called(self.new, news, made)
-        gone = gone | {self.old.parts[name] for name in old_calls - new_calls}
-        made = made | {self.new.parts[name] for name in new_calls - old_calls}
+        uneven = [name for name in old_calls | new_calls if old_calls[name] != new_calls[name]]
+        gone = gone | {self.old.parts[name] for name in uneven}
+        made = made | {self.new.parts[name] for name in uneven}
         old = Unfolded(self.old, olds, gone, translated=self.translated)
         new = Unfolded(self.new, news, made, translated=self.translated)
         matches = match(old, new, self.new.facts, self.new.clues.names, self._bindings, translated=self.translated)
-        links: dict[Path, Link | None] = dict.fromkeys(item.path for item in new.items)
+        links: dict[Path, Link | None] = {
+            item.path: None if item in matches else self._from_elsewhere(item, olds) for item in new.items
+        }
         for item, (origin, how, inferred) in matches.items():
             change = _change(item, origin, matches) if how is How.SAME and not self.translated else ""
             links[item.path] = Link(origin.path, how, inferred, change)
         return links
+
+    @cached_property
+    def _by_source(self) -> dict[Hashable, list[Address]]:
+        """The old operations by source and name, with those of functions that are gone or changed first."""
+        program = self.old.program
+        kept = {id(piece) for piece in self.new.program.pieces}
+        locate = cache(program.locate)
+        found: dict[Hashable, list[Address]] = {}
+        for part, piece in sorted(enumerate(program.pieces), key=lambda each: id(each[1]) in kept):
+            for index, node in enumerate(piece.nodes):
+                if node.loc and (said := locate(node.loc)):
+                    frame = (said.frames[0].file, said.frames[0].line) if said.frames else None
+                    for look in (node.form.digest, node.form.name):
+                        found.setdefault((said.name, frame, look), []).append((part, index))
+        return found
+
+    def _from_elsewhere(self, item: Item, searched: list[int]) -> Link | None:
+        """An operation can move, or be copied, from one function that stays into another."""
+        if self.translated or not (item.own_name or item.frame) or item.category in PLUMBING:
+            return None
+        keys = ((item.own_name, item.frame, look) for look in (item.site.form.digest, item.site.name))
+        alike = next(filter(None, map(self._by_source.get, keys)), None)
+        if not alike or alike[0][0] in searched:
+            return None
+        change = f"moved from {self.old.names[alike[0][0]][0]} to {_function_name(item)}"
+        return Link((alike[0],), How.SAME, len(alike) > 1, change)
 
     @cached_property
     def _kernels(self) -> dict[str, Address]:
@@ -155,15 +187,16 @@ def _plain(symbol: str) -> str:
     return re.sub(r"\W", "_", symbol)
 
 
-def _called(calls: Calls, parts: list[int], opened: set[int]) -> set[tuple[str, int]]:
-    """The names of the functions that some parts call, directly or through opened ones."""
-    waiting, seen = list(parts), set()
+def _called(calls: Calls, parts: list[int], opened: set[int]) -> Counter[tuple[str, int]]:
+    """How many calls some parts make of each function that is not opened, directly or through those that are."""
+    waiting = list(parts)
+    counts: Counter[int] = Counter()
     for part in waiting:
         for callee in (callee for callees in calls.callees(part).values() for callee in callees):
-            if callee not in seen:
-                seen.add(callee)
-                waiting += [callee] * (callee in opened)
-    return {calls.names[part] for part in seen - opened}
+            counts[callee] += 1
+            if callee in opened and counts[callee] <= MOST_CALLS:
+                waiting.append(callee)
+    return Counter({calls.names[part]: count for part, count in counts.items() if part not in opened})
 
 
 def _function_name(item: Item) -> str:
