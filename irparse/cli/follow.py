@@ -3,6 +3,7 @@
 from argparse import Namespace
 from itertools import groupby
 
+from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.cli import terminal
 from irparse.cli.inputs import chosen_timelines, named_snapshot, open_run, short_place, spelling_hint, warn_of_damage
 from irparse.cli.queries import INFERRED, explain_inferred, short_source
@@ -31,7 +32,9 @@ def follow(options: Namespace) -> int:
     if options.format != "table":
         terminal.emit(options.format, following.COLUMNS, [ending.row() for ending in endings])
     else:
-        shown = endings if options.all else endings[:_ROWS]
+        # A line of the model also matches its constants and tuples, which are seldom what is asked for.
+        work = [ending for ending in endings if ending.start.category not in PLUMBING]
+        shown = endings if options.all else (work or endings)[:_ROWS]
         for _, own in groupby(shown, lambda ending: ending.start.module):
             _show(run, list(own))
         explain_inferred(any(ending.inferred for ending in shown), "a step on the way was a choice among equals")
@@ -53,6 +56,17 @@ def _show(run: Run, endings: list[Ending]) -> None:
             start, end = ending.start, ending.end
             head = ("",) * 3 if at else (str(start.location.line), start.name, short_source(start))
             fate = ending.kernel or _FATES[ending.fate].format(ending.snapshot.credited_pass_or_input)
-            place = f"#{ending.snapshot.index}" + (f" {end.function_name or ''}:{end.location.line}" if end else "")
-            rows.append((*head, fate + INFERRED * ending.inferred, place))
-    terminal.show_table(("line", "operation", "source", "ends in", "snapshot, function:line"), rows, right=("line",))
+            rows.append((*head, fate + INFERRED * ending.inferred, _place(ending)))
+    columns = ["line", "operation", "source", "ends in", "at"]
+    kept = [at for at, _ in enumerate(columns) if any(row[at] for row in rows)]
+    terminal.show_table([columns[at] for at in kept], [[row[at] for at in kept] for row in rows], right=("line",))
+
+
+def _place(ending: Ending) -> str:
+    """The snapshot and line, and the function unless the kernel's name says as much."""
+    end = ending.end
+    if end is None:
+        return f"#{ending.snapshot.index}"
+    tells = not ending.kernel or (end.module.facts.level.generated and end.function_name != ending.kernel)
+    function = f" in {end.function_name}" if tells and end.function_name else ""
+    return f"#{ending.snapshot.index}:{end.location.line}{function}"

@@ -36,6 +36,10 @@ class Clues:
     """The function that an operation runs, where it names that by a string and not by a symbol."""
     kernel_of: Callable[[str], str | None] = _nothing
     """For a function of code that was generated from these formats, the name of the kernel that it is part of."""
+    named_buffers: bool = False
+    """Passes keep the names of buffers, so a write is known by the one that it writes."""
+    binaries: tuple[str, ...] = ()
+    """Operations that hold compiled code. The functions that go when one comes were compiled, not removed."""
 
 
 LINEAGE: Topic[Clues] = Topic("lineage")

@@ -1,12 +1,15 @@
 """Follows operations forward through the passes, to the kernels they end in or the pass that removed them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from irparse.analysis.lineage.calls import Calls, Path, calls_of
+from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Step
 from irparse.cache import collector_paused
+from irparse.graph.location import Provenance
 from irparse.graph.program import Address
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import Role
@@ -21,6 +24,7 @@ COLUMNS = (
     "end_name", "end_path", "end_line", "inferred",
 )  # fmt: skip
 KERNEL, KEPT, FOLDED, REMOVED, LOST = "kernel", "kept", "folded", "removed", "lost"
+_NO_WORK = PLUMBING | {"memory", "allocation", "shape"}
 
 Heirs = dict[Path, dict[int, bool]]
 """For each operation of a snapshot, the matches that it came from, and whether a step on the way was inferred."""
@@ -113,17 +117,49 @@ class _Follower:
         found, folded = _heirs_after(step, heirs)
         if step.translated:
             found.update(self._generated_code(step, heirs, found))
+        else:
+            self._keep_in_kernels(step, heirs, found)
+            _keep_by_source(step, heirs, found)
+        if _count_binaries(step.new) > _count_binaries(step.old):
+            compiled = {path: own for path, own in heirs.items() if step.old.names[path[-1][0]] not in step.new.parts}
+            endings = self._endings_in(transition.since, compiled)
+            self._ends += (e._replace(fate=KERNEL, kernel=e.end.function_name) for e in endings if e.end and e.end.part)
         left = {number for numbers in found.values() for number in numbers}
-        lost = step.translated or not transition.new.complete
-        for path, numbers in heirs.items():
-            for number in numbers.keys() - left:
-                if lost or snapshot.links.cut:
-                    # The dump does not show what became of it, which is not to say that it was removed.
-                    self._ends += self._endings_in(transition.since, {path: {number: numbers[number]}})
-                if snapshot.timeline is transition.since.timeline:
-                    fate = LOST if lost else FOLDED if number in folded else REMOVED
-                    self._gone[number] = Ending(number, self._ops[number], fate, snapshot, inferred=numbers[number])
+        missing = {path: {n: numbers[n] for n in numbers.keys() - left} for path, numbers in heirs.items()}
+        if snapshot.links.cut or (step.translated and step.new.facts.level.generated):
+            # The dump goes on with only some of the module, which is not to say that the rest was removed.
+            self._ends += self._endings_in(transition.since, {path: own for path, own in missing.items() if own})
+        if snapshot.timeline is transition.since.timeline:
+            for number, inferred in (each for numbers in missing.values() for each in numbers.items()):
+                unseen = step.translated or not transition.new.complete
+                fate = LOST if unseen else FOLDED if number in folded else REMOVED
+                self._gone[number] = Ending(number, self._ops[number], fate, snapshot, inferred=inferred)
         return found
+
+    def _keep_in_kernels(self, step: Step, heirs: Heirs, found: Heirs) -> None:
+        """An operator is still in its kernel when that is lowered as a whole, or its loops are merged into others."""
+        left = {number for numbers in found.values() for number in numbers}
+        calls: Heirs = {}
+        merged: Heirs = {}
+        for path, numbers in heirs.items():
+            missing = {number: numbers[number] for number in numbers.keys() - left}
+            site = step.old.site(path[-1])
+            if not missing or not (function := _kernel_function(step.old, site)):
+                continue
+            if function.index:
+                for call in function.users():
+                    _merge(calls.setdefault((*path[:-1], call.address), {}), missing)
+            lowered = {n: True for n in missing if _dialect(self._ops[n].name) != _dialect(site.name)}
+            if lowered and not function.index:
+                for inner in function.descendants():
+                    if inner.form.access and inner.form.access.writes:
+                        _merge(merged.setdefault((*path[:-1], inner.address), {}), lowered)
+        for stand_ins in filter(None, (calls, merged)):
+            for path, numbers in _heirs_after(step, stand_ins)[0].items():
+                # If the call still runs a function that is printed in place, the operation did go from that.
+                sites = step.new.facts.calls(path[-1][0]).get(path[-1][1], ())
+                if not any(callee.index for callee in sites):
+                    _merge(found.setdefault(path, {}), numbers)
 
     def _generated_code(self, step: Step, heirs: Heirs, traced: Heirs) -> Heirs:
         """Where no source leads into generated code, all of a kernel's functions stand for what was in it."""
@@ -161,6 +197,10 @@ class _Follower:
         for ending in sorted(self._ends, key=_weight):
             key = ending.match, ending.kernel
             best[key] = ending._replace(inferred=key not in sure)
+        # A kernel that only reads what the match computed can share its source.
+        working = {(e.match, e.kernel) for e in self._ends if e.kernel and e.end and e.end.category not in _NO_WORK}
+        done = {match for match, _ in working}
+        best = {key: ending for key, ending in best.items() if key in working or key in sure or key[0] not in done}
         in_kernels = {match for match, kernel in best if kernel}
         kept = [ending for ending in best.values() if ending.kernel or ending.match not in in_kernels]
         ended = {ending.match for ending in kept}
@@ -207,6 +247,40 @@ def _heirs_after(step: Step, heirs: Heirs) -> tuple[Heirs, set[int]]:
             elif numbers:
                 _merge(found.setdefault(path, {}), numbers, link.inferred)
     return found, folded
+
+
+def _keep_by_source(step: Step, heirs: Heirs, found: Heirs) -> None:
+    """A new operation has one origin, but may stand for all that had its source and are gone."""
+    left = {number for numbers in found.values() for number in numbers}
+    missing: dict[Provenance | None, dict[int, bool]] = {}
+    for path, numbers in heirs.items():
+        site = step.old.site(path[-1])
+        if site.node.loc and numbers.keys() - left and _category(step.old, path[-1]) not in PLUMBING:
+            _merge(missing.setdefault(site.program.locate(site.node.loc), {}), dict.fromkeys(numbers.keys() - left, True))
+    missing.pop(None, None)
+    locate = cache(step.new.program.locate)
+    for calls, part in step.new.contexts() if missing else ():
+        for index, node in enumerate(step.new.program.pieces[part].nodes if not step.unchanged(part) else ()):
+            if node.loc and locate(node.loc) in missing and _category(step.new, (part, index)) not in PLUMBING:
+                link = step.back(path := (*calls, (part, index)))
+                if link is None or link.how is How.MADE_FROM:
+                    _merge(found.setdefault(path, {}), missing[locate(node.loc)])
+
+
+def _dialect(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _count_binaries(calls: Calls) -> int:
+    return sum(calls.program.op_counts[name] for name in calls.clues.binaries)
+
+
+def _kernel_function(calls: Calls, site: Site) -> Site | None:
+    """The innermost function around an operation, if that is a kernel."""
+    holder = site.parent
+    while holder and not holder.form.function:
+        holder = holder.parent
+    return holder if holder and calls.facts.meaning(holder).role is Role.KERNEL else None
 
 
 def _category(calls: Calls, address: Address) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from irparse.analysis.lineage.calls import Path
+from irparse.analysis.lineage.calls import Path, calls_of
 from irparse.analysis.lineage.matcher import How
-from irparse.analysis.lineage.step import Link, Step
+from irparse.analysis.lineage.step import Link, Step, is_whole_kernel
 from irparse.cache import collector_paused
 from irparse.views.module import Module
 from irparse.views.op import Op
@@ -95,6 +95,7 @@ class Tracer:
     def steps(self, snapshot: "Snapshot", op: Op) -> Iterator[HistoryEvent]:
         """From `snapshot` backwards. The last has no `earlier`, and its event says why."""
         path: Path | None = None
+        is_part = not is_whole_kernel(calls_of(op.module.program), (op.part, op.index))
         while transition := self.transition(snapshot):
             if path is None:
                 path = self._path_of(op, snapshot, transition.new)
@@ -107,7 +108,8 @@ class Tracer:
                 yield HistoryEvent(snapshot, op, _why_it_stops(transition), None)
                 return
             earlier = Op(transition.old, *link.path[-1])
-            yield HistoryEvent(snapshot, op, _event(link, earlier, transition.step), earlier, link.inferred)
+            inferred = link.inferred or (is_part and link.among_others)
+            yield HistoryEvent(snapshot, op, _event(link, earlier, transition.step), earlier, inferred)
             snapshot, op, path = transition.since, earlier, link.path
         yield HistoryEvent(snapshot, op, FIRST, None)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from irparse.analysis.lineage.calls import DEEPEST_CALL, Path, calls_of
 from irparse.analysis.lineage.matcher import How
+from irparse.analysis.lineage.step import Link, is_whole_kernel
 from irparse.graph.program import Program
 from irparse.measures.sources import NOWHERE, Attribution, sources_of
 from irparse.run.history import Transition, predecessor, transition_to
@@ -52,7 +53,7 @@ class Inheritance:
         while path not in heir.found and (transition := heir.transition):
             link = transition.step.back(_with_all_calls(transition.new, path))
             if transition.old.program is not transition.new.program:
-                trail.append((heir, path, bool(link and (link.inferred or link.how is How.GENERATED))))
+                trail.append((heir, path, link is not None and _is_inferred(link, path, transition)))
             if link is None:
                 break
             if transition.step.old.has_sources:
@@ -64,6 +65,13 @@ class Inheritance:
         for heir, path, inferred in reversed(trail):
             found = heir.found[path] = found._replace(inferred=True) if inferred and found != NOWHERE else found
         return found
+
+
+def _is_inferred(link: Link, path: Path, transition: Transition) -> bool:
+    """Code that is known only by its kernel takes the source of the kernel's main operation."""
+    step = transition.step
+    by_kernel = link.how in (How.GENERATED, How.MADE_FROM) and is_whole_kernel(step.old, link.path[-1])
+    return link.inferred or (by_kernel and not is_whole_kernel(step.new, path[-1]))
 
 
 def _with_all_calls(module: Module, path: Path) -> Path:

@@ -10,11 +10,19 @@ _MAY_HOLD_HEAVY_WORK = _HEAVY | {"call", "fusion", "other", "loop"}
 
 def same_source(new: Item, old: Item) -> bool | None:
     """None if the text of either does not say."""
-    if new.own_name and old.own_name:
+    same_line = None
+    if new.frame and old.frame:
+        # One format may print frames that another leaves out.
+        same_line = new.frame == old.frame or _has_frame(new, old) or _has_frame(old, new)
+    if new.own_name and old.own_name and same_line is not False:
         # Inlining puts the caller's name in front, and merging joins names with semicolons.
         names = ((f"/{a}", f"/{b}") for a in new.own_name.split(";")[:8] for b in old.own_name.split(";")[:8])
         return any(a.endswith(b) or b.endswith(a) for a, b in names)
-    return new.frame == old.frame if new.frame and old.frame else None
+    return same_line
+
+
+def _has_frame(item: Item, other: Item) -> bool:
+    return any((frame.file, frame.line) == other.frame for frame in item.stack)
 
 
 def contradicts(new: Item, old: Item) -> bool:
@@ -32,4 +40,6 @@ def can_become(old: Item, new: Item) -> bool:
         return False
     if old.category in PLUMBING:
         return new.category in PLUMBING or (old.category == "constant" and new.category == "shape")
+    if old.category == "allocation":
+        return new.category in ("allocation", "memory", "call", "other", *PLUMBING)
     return new.category not in _HEAVY or old.category in _MAY_HOLD_HEAVY_WORK or bool(same_source(new, old))

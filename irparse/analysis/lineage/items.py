@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 
 from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path
-from irparse.graph.location import Provenance
+from irparse.graph.location import Location, Provenance
 from irparse.graph.piece import ROOT, Ref
 from irparse.graph.site import Site
 
@@ -19,7 +19,7 @@ class Item:
 
     __slots__ = (
         "bodies", "category", "children", "form", "frame", "full_name", "kind", "label", "operands", "own_name",
-        "parent", "path", "shape", "site", "tree", "users", "wraps",
+        "parent", "path", "shape", "site", "stack", "tree", "users", "wraps", "written",
     )  # fmt: skip
 
     def __init__(self, path: Path, site: Site, parent: "Item | None", category: str) -> None:
@@ -35,6 +35,9 @@ class Item:
         self.full_name: str | None = None
         """The same after the names of the calls around it, as inlining would leave it."""
         self.frame: tuple[str | None, int | None] | None = None
+        self.written: str | int | None = None
+        """The name of the buffer that it writes, where such names are kept."""
+        self.stack: tuple[Location, ...] = ()
         self.children: list[Item] = []
         self.bodies: list[Item] = []
         """The opened functions that it runs."""
@@ -80,6 +83,7 @@ class Unfolded:
                 self._said[node.loc] = program.locate(node.loc) or _UNSAID
             frames, name, _ = self._said[node.loc]
             item.frame = (frames[0].file, frames[0].line) if frames else None
+            item.stack = frames
             item.own_name, item.full_name = name, f"{prefix}/{name}" if prefix and name else name
             if index in piece.owned_blocks:
                 item.label = calls.clues.label(item.site) or item.label
@@ -100,6 +104,10 @@ class Unfolded:
 
         for item in items:
             item.operands = [value(ref) for ref in item.site.node.operands]
+            access = item.site.form.access
+            if calls.clues.named_buffers and access and access.writes and access.writes[0] < len(item.operands):
+                definer, slot = item.operands[access.writes[0]]
+                item.written = slot if isinstance(slot, str) or not definer else "".join(definer.site.node.names)
         for index, sites in calls.facts.calls(part).items():
             if len(sites) == 1 and sites[0].part == part and len(piece.users.get((sites[0].index, 0), ())) == 1:
                 items[index].bodies.append(closure := items[sites[0].index])

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from irparse.analysis.lineage.evidence import PLUMBING, can_become, contradicts, same_source
-from irparse.analysis.lineage.items import Item, Unfolded, inside
+from irparse.analysis.lineage.items import Item, Unfolded, Value, inside
 from irparse.knowledge.lineage import Names
 from irparse.measures.facts import Facts
 from irparse.measures.work import NO_WORK, work_of
@@ -40,6 +40,8 @@ class Match(NamedTuple):
     old: Item
     how: How
     inferred: bool
+    among_others: bool = False
+    """It was made around other work too."""
 
 
 def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
@@ -69,6 +71,14 @@ def _kind(item: Item) -> Hashable:
 
 def _typed_kind(item: Item) -> Hashable:
     return item.kind, item.site.type.shape
+
+
+def _typed_call(item: Item) -> Hashable:
+    return item.site.type.shape if item.category == "call" else None
+
+
+def _is_holder(item: Item) -> bool:
+    return item.wraps or item.site.form.function or (item.category == "fusion" and bool(item.children))
 
 
 def _category(item: Item) -> Hashable:
@@ -141,6 +151,7 @@ class Matcher:
         for look in _LOOKS[:4]:
             self._pair_in_order(olds, news, look, unsure=unsure)
             self._spread()
+        self._pair_in_order(olds, news, _typed_call, unsure=unsure)
         self._pair_in_order(self._old.items, self._new.items, _LOOKS[2], unsure=True)
         self._spread()
 
@@ -157,15 +168,16 @@ class Matcher:
         waiting = [item for item in self._new.items if item in self.matches]
         while waiting:
             user = waiting.pop()
-            old_user, how, inferred = self.matches[user]
-            if len(user.operands) != len(old_user.operands):
+            old_user, how, inferred, _ = self.matches[user]
+            if len(user.operands) != len(old_user.operands) and not user.written:
                 continue
-            for (new, new_slot), (old, old_slot) in zip(user.operands, old_user.operands, strict=True):
+            for (new, new_slot), (old, old_slot) in _operand_pairs(user, old_user):
                 if not new or not old or new in self.matches or isinstance(new_slot, str) or isinstance(old_slot, str):
                     continue
                 agree = same_source(new, old)
                 is_free = old not in self._taken
-                fits = (new.form == old.form and not new.wraps) or (agree and is_free) if copies else is_free
+                is_copy = not new.wraps and (new.form == old.form or (new.kind == old.kind and new.site.form.inline))
+                fits = is_copy or (agree and is_free) if copies else is_free
                 if fits and can_become(old, new) and not contradicts(new, old):
                     self._link(new, old, inferred or not (agree or how is How.SAME))
                     waiting.append(new)
@@ -178,37 +190,51 @@ class Matcher:
             for olds in (gone, self._old.items):
                 for source in _SOURCES:
                     key = _both(source, look)
-                    news = [item for item in self._free(self._new.items) if not item.wraps and source(item)]
+                    news = [item for item in self._free(self._new.items) if not _is_holder(item) and source(item)]
                     groups = _grouped(olds, key) if news else {}
                     for new in news:
                         group = groups.get(found := key(new), [])
                         if number >= 2:
-                            group = [old for old in group[:_WIDE] if can_become(old, new) and not old.wraps]
+                            group = [old for old in group[:_WIDE] if can_become(old, new) and not _is_holder(old)]
                         if group and not contradicts(new, old := group[used[found, new.kind] % len(group)]):
                             used[found, new.kind] += 1
                             self._link(new, old, len(group) > 1)
 
+    def by_buffers(self) -> None:
+        """Unrolling and scheduling copy a statement, which keeps its label or the buffer that it writes."""
+        olds = [item for item in self._old.items if item.written]
+        for name in (lambda item: item.label, lambda item: item.written):
+            for look in (lambda item: (item.kind, (value := item.operands[-1][0]) and value.kind), _kind):
+                groups = _grouped(olds, key := _both(name, look))
+                for new in self._free(item for item in self._new.items if item.written):
+                    if (group := groups.get(key(new))) and not contradicts(new, group[-1]):
+                        self._link(new, group[-1], len(group) > 1)
+
     def by_holders(self, facts: Facts) -> None:
         """A new kernel stands for the main operation that went into it, or else comes from what its call replaced."""
         for item in reversed(self._new.items):
-            if item not in self.matches and (item.wraps or item.site.form.function):
+            if item not in self.matches and _is_holder(item):
                 self._around(item, facts)
         for item in self._new.items:
             match = self.matches.get(item)
+            if match and match.how is How.SAME and item.wraps and not match.old.wraps:
+                # The call was there before its function was printed.
+                match = match._replace(how=How.MADE_FROM)
             if match and match.how is How.MADE_FROM and match.old.category not in PLUMBING:
                 for inner in (*item.bodies, *item.children):
                     if inner not in self.matches and not contradicts(inner, match.old):
                         self.matches[inner] = match
 
     def _around(self, holder: Item, facts: Facts) -> None:
-        def weight(item: Item) -> tuple[bool, int, int]:
+        def weight(item: Item) -> tuple[int, int]:
             work = work_of(facts, item.site.part).totals.get(item.site.index, NO_WORK)
-            return item.category not in PLUMBING, work.matmul_flops, work.flops
+            return work.matmul_flops, work.flops
 
         moved = [i for i in inside(holder) if (match := self.matches.get(i)) and match.how is not How.AROUND]
         moved = [item for item in moved if not contradicts(holder, self.matches[item].old)]
-        if moved and weight(main := max(reversed(moved), key=weight))[0]:
-            self.matches[holder] = self.matches[main]._replace(how=How.AROUND)
+        if work := [item for item in moved if item.category not in PLUMBING]:
+            main = max(reversed(work), key=weight)
+            self.matches[holder] = self.matches[main]._replace(how=How.AROUND, among_others=len(work) > 1)
 
     def _free(self, news: Iterable[Item]) -> list[Item]:
         return [item for item in news if item not in self.matches]
@@ -268,23 +294,16 @@ class Matcher:
                 self._spread_from(self._fresh.popleft())
                 continue
             new = self._owners.popleft()
-            old, _, inferred = self.matches[new]
+            old, _, inferred, _ = self.matches[new]
             olds, news = ([i for i in (*o.children, *o.bodies) if not i.site.form.inline] for o in (old, new))
             for look in _LOOKS:
                 self._pair_in_order(olds, news, look, unsure=inferred)
 
     def _spread_from(self, new: Item) -> None:
-        old, _, inferred = self.matches[new]
+        old, _, inferred, _ = self.matches[new]
         if new.children or new.bodies:
             self._owners.append(new)
-        even = len(new.operands) == len(old.operands)
-        # Where indices come or go, the last operand is still the value.
-        operands = (
-            zip(new.operands, old.operands, strict=True)
-            if even
-            else zip(new.operands[-1:], old.operands[-1:], strict=False)
-        )
-        for (a, slot), (b, _) in operands:
+        for (a, slot), (b, _) in _operand_pairs(new, old):
             if a and b and isinstance(slot, int) and a.kind == b.kind and (a.form == b.form or not _passes_on(a, b)):
                 self._pair(a, b, inferred)
         if new.users and old.users and len(new.users) + len(old.users) <= _WIDE:
@@ -295,6 +314,12 @@ class Matcher:
         a, b = new.parent, old.parent
         if a and b and a.kind == b.kind and (a.form == b.form or a.site.form.function):
             self._pair(a, b, inferred)
+
+
+def _operand_pairs(new: Item, old: Item) -> Iterable[tuple[Value, Value]]:
+    """Where indices come or go, the last operand is still the value."""
+    first = 0 if len(new.operands) == len(old.operands) else -1
+    return zip(new.operands[first:], old.operands[first:], strict=False)
 
 
 def _is_work(user: Item, used: Item) -> bool:
@@ -321,11 +346,15 @@ def match(
         matcher.by_lasting_names()
     matcher.by_unique_sources()
     if not (translated and facts.level.generated):
-        matcher.by_structure(unsure=translated)
+        # Two formats of one compiler print the same operations. Across others, looks tell little.
+        names_of = ({item.site.name for item in side.items if item.category not in PLUMBING} for side in (old, new))
+        matcher.by_structure(unsure=translated and next(names_of).isdisjoint(next(names_of)))
     if names is Names.KEPT_BY_LOWERING and not translated:
         matcher.by_kept_names()
     matcher.by_place(copies=True)
     matcher.by_shared_sources()
+    matcher.by_buffers()
+    matcher.by_place(copies=True)
     if not translated:
         matcher.by_place(copies=False)
     matcher.by_holders(facts)

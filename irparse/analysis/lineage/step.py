@@ -27,6 +27,14 @@ class Link(NamedTuple):
     """It was a choice among equals."""
     change: str = ""
     """What happened to an operation that is still the same one."""
+    among_others: bool = False
+    """The origin is only the main one of the operations in a new kernel."""
+
+
+def is_whole_kernel(calls: Calls, address: Address) -> bool:
+    """The main operation of a kernel stands for all of it, but a part of its code may come from any other."""
+    site = calls.site(address)
+    return site.form.function or calls.facts.meaning(site).category in ("call", "fusion")
 
 
 class Step:
@@ -49,10 +57,17 @@ class Step:
     def unchanged(self, part: int) -> int | None:
         """The old part that is this very function, if there is one."""
         other = self._counterpart(part)
-        return other if other and self.old.program.pieces[other] is self.new.program.pieces[part] else None
+        if not other or self.old.program.pieces[other] is not self.new.program.pieces[part]:
+            return None
+        return None if part in self._callers_of_new else other
+
+    @cached_property
+    def _callers_of_new(self) -> set[int]:
+        """A call can be printed before its function is."""
+        return {part for made in self._unshared[1] for part, _ in self.new.callers.get(made, ())}
 
     def _counterpart(self, part: int) -> int | None:
-        if self.translated or self._bindings is not None:
+        if self._bindings is not None or (self.translated and self.new.facts.level.generated):
             return None
         return self.old.parts.get(self.new.names[part])
 
@@ -127,9 +142,9 @@ class Step:
         links: dict[Path, Link | None] = {
             item.path: None if item in matches else self._from_elsewhere(item, olds) for item in new.items
         }
-        for item, (origin, how, inferred) in matches.items():
+        for item, (origin, how, inferred, among_others) in matches.items():
             change = _change(item, origin, matches) if how is How.SAME and not self.translated else ""
-            links[item.path] = Link(origin.path, how, inferred, change)
+            links[item.path] = Link(origin.path, how, inferred, change, among_others)
         return links
 
     @cached_property

@@ -1,11 +1,12 @@
 """What ties TVM's operations to those they came from, and its kernels to the code generated for them."""
 
 import re
+from dataclasses import replace
 
 from irparse.graph.site import Site
 from irparse.knowledge.lineage import Clues, Names
 
-_COPY_NUMBER = re.compile(r"_\d++$")
+_COPY_NUMBER = re.compile(r"(?<!\d)_?\d++$")
 _GENERATED = re.compile(r"^__tvm_ffi_|_compute_(?:\.\d++)?$")
 
 
@@ -24,7 +25,6 @@ def _kernel_of(symbol: str) -> str:
     return _GENERATED.sub("", symbol)
 
 
-LINEAGE = (
-    Clues(("tvmscript",), Names.KEPT_BY_LOWERING, label=_block_name, launched=_launched, kernel_of=_kernel_of),
-    Clues(("relay", "tir-text"), label=_block_name, launched=_launched, kernel_of=_kernel_of),
-)
+_TEXT = Clues(("relay", "tir-text"), label=_block_name, launched=_launched, kernel_of=_kernel_of, named_buffers=True)
+
+LINEAGE = (_TEXT, replace(_TEXT, formats=("tvmscript",), names=Names.KEPT_BY_LOWERING))

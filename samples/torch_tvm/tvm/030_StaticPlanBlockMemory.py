@@ -1,0 +1,67 @@
+# from tvm.script import ir as I
+# from tvm.script import tirx as T
+# from tvm.tirx.layout import Axis
+# from tvm.script import relax as R
+
+@I.ir_module
+class Module:
+    @T.prim_func(private=True, s_tir=True)
+    def fused_matmul_add_relu(x: T.Buffer((T.int64(4), T.int64(8)), "float32"), lv: T.Buffer((T.int64(8), T.int64(8)), "float32"), p_first_bias: T.Buffer((T.int64(8),), "float32"), compute_intermediate: T.Buffer((T.int64(4), T.int64(8)), "float32")):
+        T.func_attr({"tirx.noalias": True})
+        # with T.sblock("root"):
+        matmul_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(8)))
+        T_add_intermediate = T.sblock_alloc_buffer((T.int64(4), T.int64(8)))
+        for i0, i1, k in T.grid(T.int64(4), T.int64(8), T.int64(8)):
+            with T.sblock("matmul"):
+                v_i0, v_i1, v_k = T.axis.remap("SSR", [i0, i1, k])
+                T.reads(x[v_i0, v_k], lv[v_k, v_i1])
+                T.writes(matmul_intermediate[v_i0, v_i1])
+                with T.init():
+                    matmul_intermediate[v_i0, v_i1] = T.float32(0.0)
+                matmul_intermediate[v_i0, v_i1] = matmul_intermediate[v_i0, v_i1] + x[v_i0, v_k] * lv[v_k, v_i1]
+        for ax0, ax1 in T.grid(T.int64(4), T.int64(8)):
+            with T.sblock("T_add"):
+                v_ax0, v_ax1 = T.axis.remap("SS", [ax0, ax1])
+                T.reads(p_first_bias[v_ax1], matmul_intermediate[v_ax0, v_ax1])
+                T.writes(T_add_intermediate[v_ax0, v_ax1])
+                T_add_intermediate[v_ax0, v_ax1] = p_first_bias[v_ax1] + matmul_intermediate[v_ax0, v_ax1]
+        for i0, i1 in T.grid(T.int64(4), T.int64(8)):
+            with T.sblock("compute"):
+                v_i0, v_i1 = T.axis.remap("SS", [i0, i1])
+                T.reads(T_add_intermediate[v_i0, v_i1])
+                T.writes(compute_intermediate[v_i0, v_i1])
+                compute_intermediate[v_i0, v_i1] = T.max(T_add_intermediate[v_i0, v_i1], T.float32(0.0))
+
+    @T.prim_func(private=True, s_tir=True)
+    def transpose(p_first_weight: T.Buffer((T.int64(8), T.int64(8)), "float32"), T_transpose: T.Buffer((T.int64(8), T.int64(8)), "float32")):
+        T.func_attr({"op_pattern": 2, "tirx.noalias": True})
+        # with T.sblock("root"):
+        for ax0, ax1 in T.grid(T.int64(8), T.int64(8)):
+            with T.sblock("T_transpose"):
+                v_ax0, v_ax1 = T.axis.remap("SS", [ax0, ax1])
+                T.reads(p_first_weight[v_ax1, v_ax0])
+                T.writes(T_transpose[v_ax0, v_ax1])
+                T_transpose[v_ax0, v_ax1] = p_first_weight[v_ax1, v_ax0]
+
+    @R.function
+    def main(x: R.Tensor((4, 8), dtype="float32"), p_first_weight: R.Tensor((8, 8), dtype="float32"), p_first_bias: R.Tensor((8,), dtype="float32"), p_second_weight: R.Tensor((8, 8), dtype="float32"), p_second_bias: R.Tensor((8,), dtype="float32")) -> R.Tuple(R.Tensor((4, 8), dtype="float32")):
+        R.func_attr({"num_input": 1, "params": [metadata["ffi.Tensor"][0], metadata["ffi.Tensor"][1], metadata["ffi.Tensor"][2], metadata["ffi.Tensor"][3]], "relax.force_pure": True})
+        cls = Module
+        storage: R.Any = R.memory.alloc_storage(R.shape([256]), 0, R.str("global"), R.dtype("float32"))
+        alloc: R.Tensor((8, 8), dtype="float32") = R.memory.alloc_tensor(storage, 0, R.shape([8, 8]), R.dtype("float32"), 0)
+        cls.transpose(p_first_weight, alloc)
+        lv: R.Tensor((8, 8), dtype="float32") = alloc
+        storage1: R.Any = R.memory.alloc_storage(R.shape([128]), 0, R.str("global"), R.dtype("float32"))
+        alloc1: R.Tensor((4, 8), dtype="float32") = R.memory.alloc_tensor(storage1, 0, R.shape([4, 8]), R.dtype("float32"), 0)
+        cls.fused_matmul_add_relu(x, lv, p_first_bias, alloc1)
+        lv_1: R.Tensor((4, 8), dtype="float32") = alloc1
+        alloc2: R.Tensor((8, 8), dtype="float32") = R.memory.alloc_tensor(storage, 0, R.shape([8, 8]), R.dtype("float32"), 0)
+        cls.transpose(p_second_weight, alloc2)
+        lv4: R.Tensor((8, 8), dtype="float32") = alloc2
+        alloc3: R.Tensor((4, 8), dtype="float32") = R.builtin.alloc_tensor(R.shape([4, 8]), R.dtype("float32"), 0, R.str("global"), ty_args=(R.Tensor((4, 8), dtype="float32"),))
+        cls.fused_matmul_add_relu(lv_1, lv4, p_second_bias, alloc3)
+        lv1: R.Tensor((4, 8), dtype="float32") = alloc3
+        gv: R.Tuple(R.Tensor((4, 8), dtype="float32")) = (lv1,)
+        return gv
+
+# Metadata omitted. Use show_meta=True in script() method to show it.
