@@ -155,7 +155,7 @@ def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> 
         name = " ".join(filter(None, (_cell(heaviest, c, columns[0]) for c in columns if c in _TEXTS)))
         say(f"among them, {name} moves {percent(heaviest['traffic_bytes'], traffic)} of the bytes", wrap=True)
     if any(mark for (mark,) in marks):
-        say(styled("~ has no source of its own; this is that of what it serves", "dim"))
+        say(styled("~ inferred: the source is that of what it serves, or of the dearest of its calls", "dim"))
     if not unknown.isdisjoint(_METRICS):
         say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
 

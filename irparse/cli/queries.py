@@ -166,7 +166,7 @@ def _show_story(run: Run, op: Op, steps: list[history.HistoryEvent]) -> bool:
     source = min(sources, key=lambda own: (not own.file, own.inferred), default=None)
     inferred = any(step.inferred for step in steps)
     if source:
-        guessed = source.inferred or (inferred and source != op.source)
+        guessed = source.inferred or (inferred and (source != op.source or op.attribution.inferred))
         say("from ", styled(source, "bold"), INFERRED * guessed)
         inferred |= guessed
     say()

@@ -110,7 +110,8 @@ class Sources:
     @cached_property
     def any_printed(self) -> bool:
         """Whether the text places any operation in the model."""
-        return any(node.loc for piece in self.facts.program.pieces for node in piece.nodes)
+        program = self.facts.program
+        return any(any(map(program.locate, {node.loc for node in piece.nodes} - {""})) for piece in program.pieces)
 
     @cached_property
     def _callers(self) -> dict[Address, list[Site]]:

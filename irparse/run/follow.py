@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from irparse.analysis.lineage.calls import Calls, Path, calls_of
+from irparse.analysis.lineage.calls import Calls, Path, calls_of, is_function
 from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Step
@@ -278,7 +278,7 @@ def _count_binaries(calls: Calls) -> int:
 def _kernel_function(calls: Calls, site: Site) -> Site | None:
     """The innermost function around an operation, if that is a kernel."""
     holder = site.parent
-    while holder and not holder.form.function:
+    while holder and not is_function(holder):
         holder = holder.parent
     return holder if holder and calls.facts.meaning(holder).role is Role.KERNEL else None
 

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from irparse.graph.piece import FUNCTION
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
 from irparse.knowledge.lineage import clues_for
 from irparse.measures.facts import facts_of
 from irparse.measures.roots import roots, uncalled
+from irparse.measures.sources import sources_of
 
 Path = tuple[Address, ...]
 """Calls, outermost first, and then an operation in what the last one calls. The outer calls may be left out."""
@@ -73,10 +75,10 @@ class Calls:
                     callers.setdefault(callee, []).append((part, index))
         return callers
 
-    @cached_property
+    @property
     def has_sources(self) -> bool:
         """Whether the text places any operation in the model."""
-        return any(node.loc for piece in self.program.pieces for node in piece.nodes)
+        return sources_of(self.facts).any_printed
 
     def contexts(self) -> Iterator[tuple[Path, int]]:
         """Each part that can run, once for each chain of calls that reaches it."""
@@ -91,6 +93,11 @@ class Calls:
                     if reached[callee] < MOST_CALLS and all(callee != outer for outer, _ in calls):
                         reached[callee] += 1
                         waiting.append(((*calls, (part, index)), callee))
+
+
+def is_function(site: Site) -> bool:
+    """Of the module, or printed in place inside another."""
+    return site.form.function or site.name == FUNCTION
 
 
 def calls_of(program: Program) -> Calls:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from irparse.analysis.lineage.calls import is_function
 from irparse.analysis.lineage.evidence import PLUMBING, can_become, contradicts, same_source
 from irparse.analysis.lineage.items import Item, Unfolded, Value, inside
 from irparse.knowledge.lineage import Names
@@ -77,8 +78,13 @@ def _typed_call(item: Item) -> Hashable:
     return item.site.type.shape if item.category == "call" else None
 
 
+def _statements(items: Iterable[Item]) -> list[Item]:
+    """Expressions are too alike to be known by their looks or their order."""
+    return [item for item in items if not item.site.form.inline or not (item.users or item.site.form.types)]
+
+
 def _is_holder(item: Item) -> bool:
-    return item.wraps or item.site.form.function or (item.category == "fusion" and bool(item.children))
+    return item.wraps or is_function(item.site) or (item.category == "fusion" and bool(item.children))
 
 
 def _category(item: Item) -> Hashable:
@@ -138,7 +144,7 @@ class Matcher:
 
     def by_structure(self, *, unsure: bool) -> None:
         """Outward from what is certain. With `unsure`, looks alone give only inferred pairs."""
-        olds, news = ([i for i in side.items if not i.site.form.inline] for side in (self._old, self._new))
+        olds, news = _statements(self._old.items), _statements(self._new.items)
         self._pair_unique(self._old.tops, self._new.tops, lambda item: (item.kind, item.site.node.symbol))
         self._pair_unique(self._old.tops, self._new.tops, _kind)
         if not unsure:
@@ -295,7 +301,7 @@ class Matcher:
                 continue
             new = self._owners.popleft()
             old, _, inferred, _ = self.matches[new]
-            olds, news = ([i for i in (*o.children, *o.bodies) if not i.site.form.inline] for o in (old, new))
+            olds, news = (_statements((*owner.children, *owner.bodies)) for owner in (old, new))
             for look in _LOOKS:
                 self._pair_in_order(olds, news, look, unsure=inferred)
 

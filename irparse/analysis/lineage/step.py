@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, calls_of
+from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, calls_of, is_function
 from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.analysis.lineage.items import Item, Unfolded
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
@@ -34,7 +34,7 @@ class Link(NamedTuple):
 def is_whole_kernel(calls: Calls, address: Address) -> bool:
     """The main operation of a kernel stands for all of it, but a part of its code may come from any other."""
     site = calls.site(address)
-    return site.form.function or calls.facts.meaning(site).category in ("call", "fusion")
+    return is_function(site) or calls.facts.meaning(site).category in ("call", "fusion")
 
 
 class Step:

@@ -137,7 +137,8 @@ class Tables:
                 break
             fields = dict(_DEBUG_FIELD(self.rows.get(fields.get("file") or fields.get("scope", ""), "")))
         file = plain_name(fields.get("filename", "")).strip('"')
-        return Provenance.at(file or None, line or None) if file or line else None
+        # Line 0 means that the instruction has no source.
+        return Provenance.at(file or None, line) if line else None
 
 
 def _short_hash(parts: list[str]) -> str:
