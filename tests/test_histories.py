@@ -67,7 +67,7 @@ def test_metadata_counts_before_structure(tmp_path):
 
     run = timeline(tmp_path, text("f/one", "f/two", ""), text("f/two", "f/one", ".1"))
     history = last_history(run, "hlo.sine[result=a.1]")
-    assert history["source"].tolist() == ["f/two"]
+    assert set(history["source"]) == {"f/two"}
     assert not history["inferred"].any()
 
 
@@ -148,7 +148,10 @@ def test_xlas_kernels_go_on_into_their_llvm_ir(xla_run):
 def test_each_part_of_a_fused_kernel_comes_from_its_own_operator(torch_run):
     fused = torch_run.after("FuseTIR")
     assert origins(fused, "tir.max") == {"aten.relu"}
-    blocks = {op.attributes["name"]: fused.history(op)["name"][2] for op in fused.module.find("tir.block")}
+    blocks = {
+        op.attributes["name"]: fused.history(op).set_index("pass_name")["name"]["imported"]
+        for op in fused.module.find("tir.block")
+    }
     assert blocks == {
         "matmul": "relax.matmul", "T_add": "relax.add", "compute": "relax.nn.relu", "T_transpose": "relax.permute_dims",
     }  # fmt: skip
@@ -204,7 +207,7 @@ def test_what_find_prints_as_a_source_selects():
 def test_tritons_cache_is_followed_from_a_line_to_ptx_and_back():
     run = irparse.load(SAMPLES / "triton_cache")
     (row,) = run.follow("math.exp").to_dict("records")
-    assert (row["kernel"], row["function"], row["end_name"][:4]) == ("softmax", "softmax", "ptx.")
+    assert (row["kernel"], row["function"], row["end_name"]) == ("softmax", "softmax", "ptx.ex2")
     end = run.snapshots[row["snapshot"]]
     assert origins(end, "ptx.ex2") == {"math.exp"}
 
@@ -230,4 +233,30 @@ def test_a_training_steps_histories_agree_with_xlas_op_names(tmp_path):
         assert first["pass_name"] == "(input)"
         primitive = op.source.name.rpartition("/")[2]
         assert primitive in first["source"]
-        assert op.name != "hlo.dot" or "dot" in first["name"]
+        assert "tuple" not in first["name"]
+
+
+def test_an_inlined_call_ends_where_its_body_does():
+    rows = irparse.load(SAMPLES / "triton_cache").follow("tt.call")
+    assert set(rows["kernel"]) == {"softmax"}
+
+
+@pytest.mark.parametrize("target", ["llvm", "cuda"])
+def test_a_softmax_is_not_taken_for_the_tanh_that_is_fused_with_it(tmp_path, target):
+    tvm, relax = need("tvm"), need("tvm.relax")
+    builder = relax.BlockBuilder()
+    x = relax.Var("x", relax.TensorType((64, 128), "float32"))
+    with builder.function("main", [x]):
+        with builder.dataflow():
+            result = builder.emit_output(relax.op.tanh(builder.emit(relax.op.nn.softmax(x))))
+        builder.emit_func_output(result)
+    passes = [relax.transform.CanonicalizeBindings(), relax.get_pipeline("zero")]
+    if target == "cuda":
+        passes.append(need("tvm.s_tir.dlight").ApplyDefaultSchedule(need("tvm.s_tir.dlight").gpu.Fallback()))
+    machine = tvm.target.Target({"kind": target, **({"arch": "sm_80"} if target == "cuda" else {})})
+    with machine, tvm.transform.PassContext(instruments=[tvm.ir.instrument.DumpIR(str(tmp_path))]):
+        tvm.transform.Sequential(passes)(builder.get())
+    run = irparse.load(tmp_path)
+    assert origins(run.after("FuseTIR"), "tir.exp") == {"relax.nn.softmax"}
+    assert origins(run.snapshots[-1], "tir.tanh") == {"relax.tanh"}
+    assert run.follow("relax.nn.softmax")["function"].tolist() == ["fused_softmax_tir_tanh"]

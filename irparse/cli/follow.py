@@ -10,6 +10,7 @@ from irparse.cli.queries import INFERRED, explain_inferred, short_source
 from irparse.cli.terminal import say, styled
 from irparse.run import follow as following
 from irparse.run.follow import Ending
+from irparse.run.pass_rows import short_pass_name
 from irparse.run.run import Run
 from irparse.text import plural
 
@@ -53,9 +54,9 @@ def _show(run: Run, endings: list[Ending]) -> None:
     rows = []
     for _, own in groupby(endings, lambda ending: ending.match):
         for at, ending in enumerate(own):
-            start, end = ending.start, ending.end
+            start = ending.start
             head = ("",) * 3 if at else (str(start.location.line), start.name, short_source(start))
-            fate = ending.kernel or _FATES[ending.fate].format(ending.snapshot.credited_pass_or_input)
+            fate = ending.kernel or _FATES[ending.fate].format(short_pass_name(ending.snapshot.credited_pass_or_input))
             rows.append((*head, fate + INFERRED * ending.inferred, _place(ending)))
     columns = ["line", "operation", "source", "ends in", "at"]
     kept = [at for at, _ in enumerate(columns) if any(row[at] for row in rows)]

@@ -19,6 +19,7 @@ from irparse.cli.terminal import say, styled
 from irparse.errors import Error, did_you_mean
 from irparse.run import history
 from irparse.run.endings import dialects_named, end_holding
+from irparse.run.pass_rows import short_pass_name
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
@@ -155,7 +156,13 @@ def _show_story(run: Run, op: Op, steps: list[history.HistoryEvent]) -> bool:
     """Return whether anything is marked as inferred."""
     say(styled(op.name, "bold"), f" at {short_place(run, op.location)}")
     table = [
-        (str(s.snapshot.index), s.credit, s.op.name, str(s.op.location.line), s.event + INFERRED * s.inferred)
+        (
+            str(s.snapshot.index),
+            short_pass_name(s.credit),
+            s.op.name,
+            str(s.op.location.line),
+            s.event + INFERRED * s.inferred,
+        )
         for s in steps
     ]
     terminal.show_table(("#", "pass", "operation", "line", "what happened"), table, right=("#", "line"))

@@ -36,6 +36,8 @@ class Clues:
     """The function that an operation runs, where it names that by a string and not by a symbol."""
     kernel_of: Callable[[str], str | None] = _nothing
     """For a function of code that was generated from these formats, the name of the kernel that it is part of."""
+    verb: Callable[[Site], str | None] = _nothing
+    """What other formats call an operation, such as `add` or `load`, if not as the end of its own name."""
     named_buffers: bool = False
     """Passes keep the names of buffers, so a write is known by the one that it writes."""
     binaries: tuple[str, ...] = ()

@@ -119,6 +119,7 @@ class _Follower:
             found.update(self._generated_code(step, heirs, found))
         else:
             self._keep_in_kernels(step, heirs, found)
+            _keep_what_it_ran(step, heirs, found)
             _keep_by_source(step, heirs, found)
         if _count_binaries(step.new) > _count_binaries(step.old):
             compiled = {path: own for path, own in heirs.items() if step.old.names[path[-1][0]] not in step.new.parts}
@@ -249,6 +250,25 @@ def _heirs_after(step: Step, heirs: Heirs) -> tuple[Heirs, set[int]]:
     return found, folded
 
 
+def _keep_what_it_ran(step: Step, heirs: Heirs, found: Heirs) -> None:
+    """A call that is inlined, or a loop that is unrolled, goes on as the operations that it ran."""
+    left = {number for numbers in found.values() for number in numbers}
+    bodies: Heirs = {}
+    for path, numbers in heirs.items():
+        if missing := {number: numbers[number] for number in numbers.keys() - left}:
+            site = step.old.site(path[-1])
+            inside = [(*path[:-1], inner.address) for inner in site.descendants()]
+            for part in step.old.callees(site.part).get(site.index, ()):
+                inside += ((*path, (part, index)) for index in range(len(step.old.program.pieces[part].nodes)))
+            for inner in inside:
+                if _category(step.old, inner[-1]) not in PLUMBING:
+                    _merge(bodies.setdefault(inner, {}), missing)
+    for path, numbers in _heirs_after(step, bodies)[0].items() if bodies else ():
+        # Other calls may still run the same function.
+        if (link := step.back(path)) and (link.path in bodies or link.change.startswith("moved")):
+            _merge(found.setdefault(path, {}), numbers)
+
+
 def _keep_by_source(step: Step, heirs: Heirs, found: Heirs) -> None:
     """A new operation has one origin, but may stand for all that had its source and are gone."""
     left = {number for numbers in found.values() for number in numbers}
@@ -256,7 +276,9 @@ def _keep_by_source(step: Step, heirs: Heirs, found: Heirs) -> None:
     for path, numbers in heirs.items():
         site = step.old.site(path[-1])
         if site.node.loc and numbers.keys() - left and _category(step.old, path[-1]) not in PLUMBING:
-            _merge(missing.setdefault(site.program.locate(site.node.loc), {}), dict.fromkeys(numbers.keys() - left, True))
+            _merge(
+                missing.setdefault(site.program.locate(site.node.loc), {}), dict.fromkeys(numbers.keys() - left, True)
+            )
     missing.pop(None, None)
     locate = cache(step.new.program.locate)
     for calls, part in step.new.contexts() if missing else ():

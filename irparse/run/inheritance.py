@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from irparse.analysis.lineage.calls import DEEPEST_CALL, Path, calls_of
+from irparse.analysis.lineage.calls import MOST_CALLS, Calls, Path, calls_of
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Link, is_whole_kernel
 from irparse.graph.program import Program
@@ -48,10 +48,11 @@ class Inheritance:
 
     def attribution(self, path: Path) -> Attribution:
         """That of the operation's origin; `NOWHERE` if its history stops before any source."""
+        path, guessed = _with_all_calls(self.transition.step.new, path) if self.transition else (path, False)
         trail: list[tuple[Inheritance, Path, bool]] = []
         heir, found = self, NOWHERE
         while path not in heir.found and (transition := heir.transition):
-            link = transition.step.back(_with_all_calls(transition.new, path))
+            link = transition.step.back(path)
             if transition.old.program is not transition.new.program:
                 trail.append((heir, path, link is not None and _is_inferred(link, path, transition)))
             if link is None:
@@ -64,7 +65,7 @@ class Inheritance:
             found = heir.found.get(path, NOWHERE)
         for heir, path, inferred in reversed(trail):
             found = heir.found[path] = found._replace(inferred=True) if inferred and found != NOWHERE else found
-        return found
+        return found._replace(inferred=True) if guessed and found != NOWHERE else found
 
 
 def _is_inferred(link: Link, path: Path, transition: Transition) -> bool:
@@ -74,22 +75,22 @@ def _is_inferred(link: Link, path: Path, transition: Transition) -> bool:
     return link.inferred or (by_kernel and not is_whole_kernel(step.new, path[-1]))
 
 
-def _with_all_calls(module: Module, path: Path) -> Path:
-    """The callers of `attribution` give the calls down to a kernel, and may leave out those inside it."""
+def _with_all_calls(calls: Calls, path: Path) -> tuple[Path, bool]:
+    """A path may leave out the calls inside a kernel. Also tell whether there are several ways to fill them in."""
     if len(path) < 2:
-        return path
-    calls = calls_of(module.program)
-    (part, index), wanted = path[-2], path[-1][0]
-    routes: list[Path] = [((part, index),)]
-    seen = set()
+        return path, False
+    routes: list[Path] = [path[-2:-1]]
+    found: list[Path] = []
     for route in routes:
         for callee in calls.callees(route[-1][0]).get(route[-1][1], ()):
-            if callee == wanted:
-                return (*path[:-2], *route, path[-1])
-            if callee not in seen and len(route) < DEEPEST_CALL:
-                seen.add(callee)
-                routes += ((*route, (callee, inner)) for inner in calls.callees(callee))
-    return (*path[:-2], path[-1]) if part == wanted else path[-1:]
+            if callee == path[-1][0]:
+                found.append((*path[:-2], *route, path[-1]))
+            elif len(routes) < MOST_CALLS:
+                routes += ((*route, (callee, inner)) for inner in sorted(calls.callees(callee)))
+    if found:
+        return found[0], len(found) > 1
+    # A function that is printed in place lies in the part of its call.
+    return (*path[:-2], path[-1]) if path[-2][0] == path[-1][0] else path[-1:], False
 
 
 def _printed(module: Module, path: Path) -> Attribution:

@@ -1,6 +1,6 @@
 """When one operation cannot have come from another, whatever the structure around them suggests."""
 
-from irparse.analysis.lineage.items import Item
+from irparse.analysis.lineage.items import Item, place_of
 from irparse.knowledge.meanings import CONTRACTIONS
 
 PLUMBING = frozenset({"structure", "constant"})
@@ -22,7 +22,7 @@ def same_source(new: Item, old: Item) -> bool | None:
 
 
 def _has_frame(item: Item, other: Item) -> bool:
-    return any((frame.file, frame.line) == other.frame for frame in item.stack)
+    return any(place_of(frame) == other.frame for frame in item.stack)
 
 
 def contradicts(new: Item, old: Item) -> bool:

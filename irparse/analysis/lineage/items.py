@@ -82,7 +82,7 @@ class Unfolded:
             if node.loc not in self._said:
                 self._said[node.loc] = program.locate(node.loc) or _UNSAID
             frames, name, _ = self._said[node.loc]
-            item.frame = (frames[0].file, frames[0].line) if frames else None
+            item.frame = place_of(frames[0]) if frames else None
             item.stack = frames
             item.own_name, item.full_name = name, f"{prefix}/{name}" if prefix and name else name
             if index in piece.owned_blocks:
@@ -91,7 +91,7 @@ class Unfolded:
             if node.form.function:
                 item.kind = "function"
             elif self._translated:
-                item.kind = node.form.name.rpartition(".")[2].replace("-", "_")
+                item.kind = calls.clues.verb(item.site) or node.form.name.rpartition(".")[2].replace("-", "_")
             elif closed and item.category == "call":
                 item.kind = closed
             item.form = (item.kind, item.site.type.shape) if self._translated else (node.form.digest, closed)
@@ -152,6 +152,11 @@ class Unfolded:
         for item in reversed(self.items):
             item.tree = hash((item.form, *(child.tree for child in item.children)))
             item.shape = hash((item.kind, *(child.shape for child in item.children)))
+
+
+def place_of(frame: Location) -> tuple[str | None, int | None]:
+    """Its line and file. Some formats keep the file's directory apart, so that is left out."""
+    return frame.file and frame.file.rpartition("/")[2], frame.line
 
 
 def inside(item: Item) -> list[Item]:

@@ -188,8 +188,11 @@ class Matcher:
                     self._link(new, old, inferred or not (agree or how is How.SAME))
                     waiting.append(new)
 
-    def by_shared_sources(self) -> None:
-        """One operation can become several, and a loop in the model gives many operations one source."""
+    def by_shared_sources(self, *, generated: bool) -> None:
+        """One operation can become several, and a loop in the model gives many operations one source.
+
+        An instruction of generated code is given to none of several different operations of its line.
+        """
         used: Counter[Hashable] = Counter()
         gone = self._untaken(self._old.items)
         for number, look in enumerate((_form, _kind, _category, lambda _: True)):
@@ -202,6 +205,8 @@ class Matcher:
                         group = groups.get(found := key(new), [])
                         if number >= 2:
                             group = [old for old in group[:_WIDE] if can_become(old, new) and not _is_holder(old)]
+                        if generated and any(old.kind != group[0].kind for old in group[:_WIDE]):
+                            continue
                         if group and not contradicts(new, old := group[used[found, new.kind] % len(group)]):
                             used[found, new.kind] += 1
                             self._link(new, old, len(group) > 1)
@@ -291,7 +296,8 @@ class Matcher:
         order = [places[old] for old in origins if old and old in places and old.category not in PLUMBING]
         shuffled = order != sorted(order)
         for new in free:
-            if new in pairs:
+            # A constant of another value is more likely the result of folding than the same one.
+            if new in pairs and (new.category != "constant" or new.form == pairs[new].form):
                 self._pair(new, pairs[new], unsure or (shuffled and len(groups[key(new)]) > 1))
 
     def _spread(self, *, into_bodies: bool = True) -> None:
@@ -351,17 +357,19 @@ def match(
     elif names is Names.LASTING:
         matcher.by_lasting_names()
     matcher.by_unique_sources()
-    if not (translated and facts.level.generated):
+    generated = translated and facts.level.generated
+    if not generated:
         # Two formats of one compiler print the same operations. Across others, looks tell little.
         names_of = ({item.site.name for item in side.items if item.category not in PLUMBING} for side in (old, new))
         matcher.by_structure(unsure=translated and next(names_of).isdisjoint(next(names_of)))
     if names is Names.KEPT_BY_LOWERING and not translated:
         matcher.by_kept_names()
     matcher.by_place(copies=True)
-    matcher.by_shared_sources()
+    matcher.by_shared_sources(generated=generated)
     matcher.by_buffers()
     matcher.by_place(copies=True)
     if not translated:
         matcher.by_place(copies=False)
-    matcher.by_holders(facts)
+    if not generated:
+        matcher.by_holders(facts)
     return matcher.matches

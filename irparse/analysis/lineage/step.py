@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, calls_of, is_function
 from irparse.analysis.lineage.evidence import PLUMBING
-from irparse.analysis.lineage.items import Item, Unfolded
+from irparse.analysis.lineage.items import Item, Unfolded, place_of
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
 from irparse.graph.program import Address, Program
 from irparse.knowledge.lineage import Names
@@ -157,7 +157,7 @@ class Step:
         for part, piece in sorted(enumerate(program.pieces), key=lambda each: id(each[1]) in kept):
             for index, node in enumerate(piece.nodes):
                 if node.loc and (said := locate(node.loc)):
-                    frame = (said.frames[0].file, said.frames[0].line) if said.frames else None
+                    frame = place_of(said.frames[0]) if said.frames else None
                     for look in (node.form.digest, node.form.name):
                         found.setdefault((said.name, frame, look), []).append((part, index))
         return found
