@@ -1,5 +1,6 @@
 """A module's functions and who calls them. An operation in a shared function is one thing for each call."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from irparse.graph.piece import FUNCTION
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
-from irparse.knowledge.lineage import clues_for
+from irparse.knowledge.lineage import Names, clues_for
 from irparse.measures.facts import facts_of
 from irparse.measures.roots import roots, uncalled
 from irparse.measures.sources import sources_of
@@ -18,6 +19,7 @@ Path = tuple[Address, ...]
 MOST_CALLS = 512
 """Calls of calls multiply. No more than this many calls of one function are told apart."""
 DEEPEST_CALL = 32
+_NOT_IN_A_SYMBOL = re.compile(r"\W")
 
 
 class Calls:
@@ -75,6 +77,19 @@ class Calls:
                     callers.setdefault(callee, []).append((part, index))
         return callers
 
+    @cached_property
+    def _kernels(self) -> dict[str, Address]:
+        found = {_plain(symbol): (part, 0) for (symbol, repeat), part in self.parts.items() if not repeat}
+        for part, piece in enumerate(self.program.pieces) if self.clues.names is Names.LASTING else ():
+            for index, node in enumerate(piece.nodes):
+                if node.names:
+                    found.setdefault(_plain(node.names[0]), (part, index))
+        return found
+
+    def kernel_named(self, name: str) -> Address | None:
+        """What generated code of that name was made for: a function, or else the operation with such a result."""
+        return self._kernels.get(_plain(name))
+
     @property
     def has_sources(self) -> bool:
         """Whether the text places any operation in the model."""
@@ -93,6 +108,11 @@ class Calls:
                     if reached[callee] < MOST_CALLS and all(callee != outer for outer, _ in calls):
                         reached[callee] += 1
                         waiting.append(((*calls, (part, index)), callee))
+
+
+def _plain(symbol: str) -> str:
+    """Assemblers allow fewer characters in a name than compilers do."""
+    return _NOT_IN_A_SYMBOL.sub("_", symbol)
 
 
 def is_function(site: Site) -> bool:

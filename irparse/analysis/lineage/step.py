@@ -1,6 +1,5 @@
 """The way back from the operations of one module to those of the module before it."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable
 from functools import cache, cached_property
@@ -11,7 +10,6 @@ from irparse.analysis.lineage.evidence import PLUMBING
 from irparse.analysis.lineage.items import Item, Unfolded, place_of
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
 from irparse.graph.program import Address, Program
-from irparse.knowledge.lineage import Names
 from irparse.text import shorten
 
 _REST = 0
@@ -51,7 +49,8 @@ class Step:
         if self.old is self.new:
             return Link(path)
         path, guessed = self._from_a_known_function(path)
-        link = self._walk(path) or self._generated(path)
+        by_kernel_only = self.translated and self.new.facts.level.generated and not self.new.has_sources
+        link = (None if by_kernel_only else self._walk(path)) or self._generated(path)
         return link._replace(inferred=True) if link and guessed else link
 
     def unchanged(self, part: int) -> int | None:
@@ -173,33 +172,17 @@ class Step:
         change = f"moved from {self.old.names[alike[0][0]][0]} to {_function_name(item)}"
         return Link((alike[0],), How.SAME, len(alike) > 1, change)
 
-    @cached_property
-    def _kernels(self) -> dict[str, Address]:
-        """What generated code can be named for: a function, or else an operation's result."""
-        program = self.old.program
-        found = {_plain(symbol): (part, 0) for (symbol, repeat), part in self.old.parts.items() if not repeat}
-        for part, piece in enumerate(program.pieces):
-            for index, node in enumerate(piece.nodes):
-                if node.names and self.old.clues.names is Names.LASTING:
-                    found.setdefault(_plain(node.names[0]), (part, index))
-        return found
-
     def kernel_behind(self, part: int) -> Address | None:
         """The operation or function of the old module for which a function of generated code was made."""
         if not (part and self.translated and self.new.facts.level.generated):
             return None
         symbol = self.new.names[part][0]
         names = (symbol, self.old.clues.kernel_of(symbol) or symbol)
-        return next((self._kernels[_plain(name)] for name in names if _plain(name) in self._kernels), None)
+        return next(filter(None, map(self.old.kernel_named, names)), None)
 
     def _generated(self, path: Path) -> Link | None:
         kernel = next(filter(None, (self.kernel_behind(part) for part, _ in reversed(path))), None)
         return Link((kernel,), How.GENERATED) if kernel else None
-
-
-def _plain(symbol: str) -> str:
-    """Assemblers allow fewer characters in a name than compilers do."""
-    return re.sub(r"\W", "_", symbol)
 
 
 def _called(calls: Calls, parts: list[int], opened: set[int]) -> Counter[tuple[str, int]]:
