@@ -3,12 +3,17 @@ import io
 import json
 import os
 import pty
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
 
 import pytest
-from support import MODULES, SAMPLES, cli
+from support import MODULES, SAMPLES, cli, hlo, mlir
+
+from irparse.cli.arguments import build_parser
 
 XLA, TVM = SAMPLES / "xla_mlp", SAMPLES / "tvm_mlp"
 TABLES = [
@@ -82,10 +87,23 @@ def test_the_format_can_be_forced(tmp_path):
         (["stats", TVM, "--metric", "kernals"], "Did you mean 'kernels'"),
         (["passes", TVM, "--module", "mian"], "Did you mean 'main'"),
         (["passes", TVM, "--format", "yaml"], "invalid choice"),
+        (["pases", TVM], "no command 'pases'. Did you mean 'passes'?"),
+        ([TVM], "To see its passes: irparse passes"),
+        (["passes", TVM, "--formt=json"], "no option --formt. Did you mean '--format'?"),
+        (["passes", TVM, "--mod", "main"], "Did you mean '--module'?"),
+        (["passes", TVM, "--json"], "Did you mean '--format json'?"),
+        (["passes", TVM, "--by", "line"], "It is an option of cost."),
+        (["diff", TVM, "--after", "FuseOps"], "Did you mean '--pass'?"),
+        (["--all", "passes", TVM], "Put it after the command"),
+        (["cost", TVM, "--by", "lines"], "Did you mean 'line'?"),
+        (["find", TVM, "tir.for", "tir.store"], "in quotes"),
+        (["diff", TVM, TVM, TVM], "unrecognized arguments"),
+        (["passes", TVM, XLA], "only if each is a file"),
+        (["stats", TVM, XLA, "--unknown"], "one dump"),
         (["report", TVM, "-o", "{}/notes.txt/report.html"], "cannot write"),
         (["capture", "-o", "{}/new", "--", "{}/missing"], "cannot run"),
     ],
-    ids=range(11),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_gives_one_line_and_status_2(tmp_path, arguments, message):
     (tmp_path / "empty").mkdir()
@@ -95,12 +113,23 @@ def test_bad_input_gives_one_line_and_status_2(tmp_path, arguments, message):
     assert (status, out, err.count("\n")) == (2, "", 1) and message in err
 
 
-def test_a_terminal_gets_colours_and_a_progress_bar():
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["passes", TVM], [b"\x1b[32m+", b"Reading passes"]),
+        (["show", SAMPLES / "logs/iree_before_after.log"], [b"Finding passes"]),
+        (["compare", XLA, XLA], [b"Reading passes"]),
+        (["check", XLA], [b"Checking"]),
+    ],
+    ids=lambda value: str(value[0]),
+)
+def test_a_terminal_gets_colours_and_a_progress_bar(arguments, expected, tmp_path):
+    (tmp_path / "irparse.toml").write_text('[[rule]]\nmetric = "ops"\nmax = 100000\n')
     script = "import sys; from irparse.cli import main, terminal; terminal._PATIENCE = 0; main(sys.argv[1:])"
     reader, writer = pty.openpty()
     environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"}
     child = subprocess.Popen(
-        [sys.executable, "-c", script, "passes", TVM], stdout=writer, stderr=writer, env=environment
+        [sys.executable, "-c", script, *arguments], stdout=writer, stderr=writer, env=environment, cwd=tmp_path
     )
     os.close(writer)
     shown = b""
@@ -108,7 +137,7 @@ def test_a_terminal_gets_colours_and_a_progress_bar():
     with open(reader, "rb", buffering=0) as terminal, suppress(OSError):
         while block := terminal.read(4096):
             shown += block
-    assert child.wait() == 0 and b"\x1b[32m+" in shown and b"Reading passes" in shown
+    assert child.wait() == 0 and all(text in shown for text in expected)
 
 
 def test_a_closed_pipe_is_quiet():
@@ -133,3 +162,78 @@ def test_a_fatal_error_is_no_workflow_command(tmp_path):
     status, _, errors = cli("passes", tmp_path)
     assert status == 2
     assert "## [error]forged" in errors
+
+
+def test_help_lists_every_command_under_a_question():
+    (commands,) = (action.choices for action in build_parser()._actions if action.choices)
+    groups = re.findall(r"^\w.*\?\n((?:  .*\n)+)", cli("--help").out, re.M)
+    assert sorted(re.findall(r"^  (\w+)", "".join(groups), re.M)) == sorted(commands) and len(groups) > 4
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_completion_in_bash():
+    expected = {
+        "com": "compare completion",
+        "passes x --no": "--no-cache",
+        "passes x --format j": "json",
+        "cost x --by c": "category collective",
+        "stats x --metric peak": "peak_bytes",
+        "show --ir rel": "relay",
+        "passes tvm_m": "tvm_mlp",
+        "check x --rules READ": "README.md",
+    }
+    script = cli("completion", "bash").out + "function=$(complete -p irparse | sed 's/.*-F //; s/ .*//')\n"
+    for line in expected:
+        words = ["irparse", *line.split()]
+        script += (
+            f'COMP_WORDS=({shlex.join(words)}); COMP_CWORD={len(words) - 1}; $function; echo "${{COMPREPLY[*]}}"\n'
+        )
+    done = subprocess.run(["bash", "--norc"], input=script, capture_output=True, text=True, cwd=SAMPLES)
+    assert (done.stdout.splitlines(), done.stderr) == (list(expected.values()), "")
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish", "tcsh"])
+def test_other_shells_get_a_script(shell):
+    status, out, _ = cli("completion", shell)
+    assert status == 0 and "recompiles" in out and "no-cache" in out
+
+
+def test_several_files_are_one_timeline_in_the_order_given(tmp_path):
+    files = [tmp_path / f"{name}.txt" for name in ("negate", "copy", "abs")]
+    for file in files:
+        file.write_text(hlo("a = f32[4] parameter(0)", f"ROOT b = f32[4] {file.stem}(a)"))
+    rows = json.loads(cli("passes", *files[:2], "--format", "json", files[2]).out)
+    assert [(row["timeline"], row["path"]) for row in rows] == [(rows[0]["timeline"], str(file)) for file in files]
+    rows = json.loads(cli("blame", *files, "hlo.copy", "--format", "json").out)
+    assert [(row["snapshot"], row["added"], row["removed"]) for row in rows] == [(1, 1, 0), (2, 0, 1)]
+    assert "abs(a)" in cli("show", *files).out and cli("report", *files, "-o", tmp_path / "r.html").status == 0
+    assert [row["run"] for row in json.loads(cli("stats", *files, "--format", "json").out)] == list(map(str, files))
+
+
+@pytest.mark.parametrize("dump", [XLA, TVM, SAMPLES / "logs/iree_before_after.log"], ids=lambda dump: dump.name)
+def test_a_pass_has_one_name(dump, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def names(*arguments):
+        return dict(re.findall(r"^ *(\d+)  +(\S.*?)(?:  | @|$)", cli(*arguments).out, re.M))
+
+    passes = names("passes", dump, "--all")
+    for other in (names("stats", dump, "--metric", "ops"), names("blame", dump, "*")):
+        other = {number: name for number, name in other.items() if name != "(input)"}
+        assert len(other) > 3 and other.items() <= passes.items()
+
+
+def test_stats_shows_what_is_known_of_an_unknown_sum(tmp_path):
+    square = "tensor<8x8xf32>"
+    (path := tmp_path / "a.mlir").write_text(
+        mlir(
+            f"%0 = stablehlo.dot %a, %a : ({square}, {square}) -> {square}",
+            f'%1 = "acme.blend"(%0) : ({square}) -> {square}',
+            arguments=f"%a: {square}",
+        )
+    )
+    assert "≥ 1,024" in cli("stats", path, "--metric", "flops").out and "--unknown" in cli("stats", path).out
+    (row,) = json.loads(cli("stats", path, "--format", "json").out)
+    assert row["flops"] is None and not {"at_least", "title"} & set(row)
+    (cause,) = json.loads(cli("stats", path, "--unknown", "--metric", "flops", "--format", "json").out)
+    assert (cause["figure"], cause["name"], cause["line"]) == ("flops", "acme.blend", 3)

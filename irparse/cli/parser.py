@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+import sys
 import textwrap
 from typing import Any, NoReturn
 
@@ -71,15 +72,18 @@ class Parser(argparse.ArgumentParser):
 
     def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
         """What no command takes is reported by the command that was named."""
-        options, rest = self.parse_known_args(args, namespace)
-        if rest:
-            commands = {name: command for group in self.questions.values() for name, command in group.items()}
-            command = commands[options.command_name]
-            flag = next((word.partition("=")[0] for word in rest if word.startswith("-") and word.strip("-")), None)
-            if flag is None:
-                quote = " Put a selector that holds spaces in quotes" if "selector" in options else ""
-                command.error(f"unrecognized arguments: {' '.join(rest)}{'.' * bool(quote)}{quote}")
+        words = list(sys.argv[1:] if args is None else args)
+        options, rest = self.parse_known_args(words, namespace)
+        commands = {name: command for group in self.questions.values() for name, command in group.items()}
+        command = commands[options.command_name]
+        if flag := next((word.partition("=")[0] for word in rest if word.startswith("-") and word.strip("-")), None):
             command.error(f"there is no option {flag}.{_flag_hint(flag, command, commands)}")
+        if rest:
+            # Left to itself, argparse takes no more paths after a flag.
+            options = command.parse_intermixed_args(words[1:])
+        if "selector" in options and isinstance(options.path, tuple):
+            for word in (word for word in options.path[1:] if not os.path.exists(word)):
+                command.error(f"{word}: no such file. Put a selector that holds spaces in quotes")
         return options
 
 
@@ -92,7 +96,6 @@ def _flag_hint(flag: str, command: Parser, commands: dict[str, Parser]) -> str:
     others = [name for name, other in commands.items() if flag in other.flags]
     meant = [own for own in _INSTEAD.get(flag, ()) if own in command.flags]
     meant = meant or [own for own in command.flags if len(flag) > 3 and own.startswith(flag) and not others]
-    hint = f" Did you mean {' or '.join(map(repr, meant))}?" if meant else ""
-    if others:
-        return hint + f" It is an option of {', '.join(others)}."
-    return hint or did_you_mean(flag, command.flags, cutoff=0.75)
+    if meant:
+        return f" Did you mean {' or '.join(map(repr, meant))}?"
+    return f" It is an option of {', '.join(others)}." if others else did_you_mean(flag, command.flags, cutoff=0.75)

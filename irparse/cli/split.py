@@ -106,7 +106,7 @@ class _Stretches:
         ends = self._ends
         if own.start == own.stop:
             longest = max(self.own, key=lambda other: ends[other.stop] - ends[other.start])
-            if longest.stop - longest.start >= _LEAST_SHARE:
+            if longest.stop - longest.start >= 2 * _LEAST_SHARE:
                 middle = bisect_left(ends, (ends[longest.start] + ends[longest.stop]) / 2)
                 own.start, own.stop = min(middle, longest.stop - 1), longest.stop
                 longest.stop = own.start

@@ -16,7 +16,7 @@ from irparse.run.fleet import WORKER_DIED
 from irparse.store.contents import Contents, text_size
 
 _MOST_WORKERS = 8
-_MOST_MEMORY = 1800 * MIB
+_MOST_MEMORY = 1792 * MIB
 """For all workers together, unless `--jobs` asks for more of them."""
 _LEAST_FLEET = 8 * MIB
 """Fewer bytes are read sooner than new interpreters start."""

@@ -109,7 +109,7 @@ def stat_rows(
 
 def _title(snapshot: Snapshot) -> str:
     named = snapshot.as_result
-    if snapshot.entry.pipeline:
+    if snapshot.entry.pipeline or (snapshot.links.credit and snapshot.links.since):
         return snapshot.credited_pass
     return f"before {named.label}" if named.when == "before" and named.pass_name else named.label
 

@@ -13,6 +13,7 @@ from irparse.dumps.loader import load_dump, load_files
 from irparse.errors import Error
 from irparse.knowledge.formats import format_named
 from irparse.run import blame, follow, frames, recompiles, selection
+from irparse.run.records import Records
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import RunSnapshots
 from irparse.text import plural, printable
@@ -39,13 +40,16 @@ class Run:
         self._shared = RunSnapshots(dump.entries)
         self.snapshots = self._shared.snapshots
         """In pipeline order."""
-        self.records = self._shared.records
-        """What was read from its snapshots."""
         self.skipped: tuple[Skipped, ...] = tuple(dump.skipped)
         """The files that gave no snapshot, each with its `path` and `reason`."""
         self.silent_passes = dump.silent_passes
         """Passes that are known to have run, but printed nothing."""
         self._lease = Lease()
+
+    @property
+    def records(self) -> Records:
+        """What was read from its snapshots."""
+        return self._shared.records
 
     @property
     def timelines(self) -> tuple[Timeline, ...]:
