@@ -10,7 +10,6 @@ import contextlib
 import hashlib
 import io
 import multiprocessing
-import os
 import resource
 import subprocess
 import sys
@@ -25,6 +24,7 @@ import irparse
 from irparse.cli import main as irparse_main
 
 TENSOR = "tensor<4xf32>"
+ALONE = ("--jobs", "1", "--no-cache")
 
 
 def mlir(lines, last):
@@ -124,7 +124,6 @@ max = 0
 
 
 def command_time(command, log, *rest):
-    os.environ["IRPARSE_CACHE_DIR"] = tempfile.mkdtemp(dir=".")
     with contextlib.redirect_stdout(io.StringIO()):
         irparse_main([command, "tiny.log", *rest])
         started = time.process_time()
@@ -140,7 +139,7 @@ def function_by_function(folder, repeats):
             (folder / f"{name}.log").write_text("".join(write(functions, one_calls_all)))
         figures = []
         for command, *rest in (
-            ("passes", "--jobs", "1"), ("stats", "--jobs", "1"), ("blame", edit),
+            ("passes", *ALONE), ("stats", "--format", "csv", *ALONE), ("blame", edit, *ALONE),
             ("check", "--rules", "rules.toml"), ("report", "-o", "report.html"),
         ):  # fmt: skip
             small, large = (

@@ -71,6 +71,20 @@ def test_blame_by_the_function_equals_blame_by_the_whole_module(tmp_path, monkey
     assert list(quick["added"] - quick["removed"]) == list(plain["added"] - plain["removed"])
 
 
+@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.parametrize("selector", ["stablehlo.abs", "func.call stablehlo.abs"])
+def test_the_gate_blames_by_the_function_what_it_blames_by_the_whole_module(tmp_path, monkeypatch, seed, selector):
+    def blamed():
+        (tmp_path / "rules.toml").write_text(f'[[rule]]\nselect = "{selector}"\nmax = 0\n')
+        run = load(tmp_path, random_log(seed, True))
+        (result,) = irparse.check(run, rules=tmp_path / "rules.toml").results
+        return result.pass_name, result.causes, result.offenders
+
+    quick = blamed()
+    monkeypatch.setattr(splices, "MOST_UNITS_READ_WHOLE", 1000)
+    assert quick == blamed() and any(offender.pass_name.startswith("P") for offender in quick[2])
+
+
 @pytest.mark.parametrize("command", [("passes",), ("stats",), ("blame", "stablehlo.abs")])
 def test_the_whole_module_is_not_read_again_for_each_function(tmp_path, monkeypatch, capsys, command):
     steps = [(name, function(n, ops)) for n in range(COUNT) for name, ops in (("Edit", ["abs"]), ("Back", []))]

@@ -65,7 +65,7 @@ def _list_offenders(
         ops.sort(key=lambda op: -(op.bytes or 0))
     surplus = offenders.surplus(ops, recorded["counted"]) if recorded and "counted" in recorded else None
     suspects = ops if surplus is None else [op for op in ops if op in surplus] if by_size else list(surplus)
-    tracing = Tracing(run, point, partial(values.counted, rule=rule))
+    tracing = Tracing(run, point, partial(values.counted, rule=rule), by_function=values.counts_by_function(rule))
     traces = [tracing.trace(op) for op in suspects[: _SHOWN if by_size else _TRACED]]
     if recorded is None and rule.kind == "select" and traces:
         # Following the survivors is exact, where totals also count operations that are gone again.

@@ -115,11 +115,13 @@ class Trace(NamedTuple):
 class Tracing:
     """Follows operations back from one snapshot, for as long as they were among those that `counted` gives."""
 
-    def __init__(self, run: Run, point: Snapshot, counted: Callable[[Module], list[Op]]) -> None:
+    def __init__(
+        self, run: Run, point: Snapshot, counted: Callable[[Module], list[Op]], *, by_function: bool = False
+    ) -> None:
         self._run = run
         self._point = point
         self._counted = counted
-        self._tracer = Tracer()
+        self._tracer = Tracer(by_function=by_function)
         self._matches: dict[Program, set[Address]] = {}
         self._callers: dict[Op, Op] | None = None
 

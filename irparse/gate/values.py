@@ -11,10 +11,12 @@ from irparse.knowledge.meanings import COUNTED_CATEGORIES, Role
 from irparse.measures.executions import executions
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run import frames
+from irparse.run.blame import PrintedParts
 from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
 from irparse.views.op import Op
 from irparse.views.search import function_names
+from irparse.views.selector import parse_selector
 
 _CATEGORIES = {metric: {category} for metric, category in COUNTED_CATEGORIES.items()} | {
     "flops": {"matmul", "convolution"}
@@ -60,6 +62,13 @@ def counted(module: Module, rule: Rule) -> list[Op]:
     else:
         ops = module.find(_SELECTORS[rule.subject]) if rule.subject in _SELECTORS else []
     return in_scope(module, rule, ops)
+
+
+def counts_by_function(rule: Rule) -> bool:
+    """Whether an operation's own function alone decides if it is `counted`."""
+    if rule.kind == "select":
+        return PrintedParts(parse_selector(rule.subject)).always_suffice
+    return rule.kind == "metric" and rule.subject not in ("loop_depth", "largest_value_bytes")
 
 
 def _kernels(module: Module) -> list[Op]:
@@ -108,11 +117,14 @@ def changes_of(point: Snapshot, rule: Rule) -> dict[Snapshot, int]:
     """What the input had, and what each run of a pass added, up to `point`."""
     changes: dict[Snapshot, int] = {}
     last = 0
-    for snapshot in _up_to(point) if rule.kind != "metric" or rule.subject not in frames.RUN_METRICS else ():
-        # Putting the whole module together costs far more than seeing that one function did not change.
+    parts = PrintedParts(parse_selector(rule.subject)) if rule.kind == "select" else None
+    snapshots = _up_to(point) if rule.kind != "metric" or rule.subject not in frames.RUN_METRICS else []
+    for previous, snapshot in zip([None, *snapshots], snapshots, strict=False):
+        # Putting the whole module together costs far more than seeing what became of one function.
         if snapshot.links.since and snapshot.links.splice and snapshot.links.splice.is_idle():
             continue
-        value = value_at(snapshot, rule)
+        part = parts.change_at(snapshot) if parts and snapshot.links.since is previous else None
+        value = last + len(counted(part[1], rule)) - len(counted(part[0], rule)) if part else value_at(snapshot, rule)
         if value is not None and value != last:
             changes[snapshot], last = int(value) - last, int(value)
     return changes

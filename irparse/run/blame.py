@@ -104,7 +104,7 @@ def _change(snapshot: Snapshot, modules: tuple[Module, Module] | None, selector:
 def _blame_timeline(timeline: Timeline, selector: str, changes: Mapping[Snapshot, _Change | str]) -> Iterator[Blame]:
     # For each set of matches that has been seen, the pass that moved on from it.
     left_by: dict[_Matches, str] = {}
-    parts = _Parts(parse_selector(selector))
+    parts = PrintedParts(parse_selector(selector))
     known: _Matches | None = None
     for snapshot in timeline:
         change, part = changes.get(snapshot, _NO_STEP), None
@@ -137,7 +137,7 @@ def _may_undo(diff: Diff | None, before: set[Address], after: set[Address], kept
     return 2 * lowered < len(before) - kept or len(after) > kept
 
 
-class _Parts:
+class PrintedParts:
     """Tells when the printed function is enough to see what a dump did to the matches in a large module."""
 
     def __init__(self, selector: Selector) -> None:
@@ -150,6 +150,11 @@ class _Parts:
         self._splices: Splices | None = None
         self._named: set[str] = set()
         self._outside_matches = False
+
+    @property
+    def always_suffice(self) -> bool:
+        """Whether an operation's own function alone decides if it matches."""
+        return not self._ancestors and not self._needs_module
 
     def change_at(self, snapshot: Snapshot) -> tuple[Module, Module] | None:
         """The old and the new function, or None if the whole module is needed."""

@@ -1,5 +1,6 @@
 """Follows operations back through the passes, to where they began."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,6 +8,7 @@ from irparse.analysis.lineage.calls import Path, calls_of
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Link, Step, is_whole_kernel
 from irparse.cache import collector_paused
+from irparse.graph.program import Program
 from irparse.views.module import Module
 from irparse.views.op import Op
 
@@ -80,9 +82,17 @@ def transition_to(snapshot: "Snapshot") -> Transition | None:
 
 
 class Tracer:
-    """Keeps what it has matched, so that many operations can be followed through the same passes."""
+    """Keeps what it has matched, so that many operations can be followed through the same passes.
 
-    def __init__(self) -> None:
+    `by_function`: where a log prints the functions of a large module one by one, go through the dumps of the
+    operation's own function only. Earlier operations then lie in modules that hold nothing else.
+    """
+
+    def __init__(self, *, by_function: bool = False) -> None:
+        self._by_function = by_function
+        self._functions: dict[Snapshot, Transition] = {}
+        self._bases: dict[Snapshot, Module] = {}
+        self._names: dict[Program, dict[str, int]] = {}
         self._transitions: dict[Snapshot, Transition | None] = {}
         self._parts: dict[tuple[Module, Snapshot], Step] = {}
 
@@ -96,7 +106,16 @@ class Tracer:
         """From `snapshot` backwards. The last has no `earlier`, and its event says why."""
         path: Path | None = None
         is_part = not is_whole_kernel(calls_of(op.module.program), (op.part, op.index))
-        while transition := self.transition(snapshot):
+        while True:
+            while len(path or ()) < 2 and (leap := self._in_its_function(snapshot, op)):
+                event, snapshot = leap
+                yield event
+                if event.earlier is None:
+                    return
+                op, path = event.earlier, None
+            transition = self.transition(snapshot)
+            if transition is None:
+                break
             if path is None:
                 path = self._path_of(op, snapshot, transition.new)
                 if path is None:
@@ -112,6 +131,52 @@ class Tracer:
             yield HistoryEvent(snapshot, op, _event(link, earlier, transition.step), earlier, inferred)
             snapshot, op, path = transition.since, earlier, link.path
         yield HistoryEvent(snapshot, op, FIRST, None)
+
+    def _in_its_function(self, snapshot: "Snapshot", op: Op) -> "tuple[HistoryEvent, Snapshot] | None":
+        """The last change to its function, and the snapshot before that. None where the whole module is needed."""
+        if not (self._by_function and snapshot.links.splice and op.part):
+            return None
+        splices, position = snapshot.links.splice.locate()
+        name = op.piece.nodes[0].symbol
+        if not (splices.is_large and splices.base and name):
+            return None
+        base = self._bases.get(splices.base) or self._bases.setdefault(splices.base, splices.base.module)
+        if name not in self._parts_by_name(base.program):
+            return None
+        at = splices.last_change(name, position)
+        if not at:
+            twin = self._twin(op, base)
+            return twin and (HistoryEvent(snapshot, op, "", twin), splices.base)
+        changed = splices.steps[at - 1][0]
+        if changed not in self._functions:
+            old, new = splices.change(at)
+            self._functions[changed] = Transition(
+                predecessor(changed) or changed, old, new, Step(old.program, new.program)
+            )
+        since, old, new, step = transition = self._functions[changed]
+        own = self._twin(op, new)
+        # What a function called may have been inlined.
+        if own is None or len(old.program.pieces) != 2 or old.program.pieces[1].symbols:
+            return None
+        link = step.back(((own.part, own.index),))
+        if link is None:
+            return HistoryEvent(changed, own, _why_it_stops(transition), None), since
+        earlier = Op(old, *link.path[-1])
+        return HistoryEvent(changed, own, _event(link, earlier, step), earlier, link.inferred), since
+
+    def _twin(self, op: Op, module: Module) -> Op | None:
+        """The same operation in another module that holds its function."""
+        part = self._parts_by_name(module.program).get(op.piece.nodes[0].symbol)
+        same = part and module.program.pieces[part].op_names == op.piece.op_names
+        return Op(module, part, op.index) if part and same else None
+
+    def _parts_by_name(self, program: Program) -> dict[str, int]:
+        """Without the functions that share their name."""
+        if program not in self._names:
+            names = [piece.nodes[0].symbol for piece in program.pieces[1:]]
+            counts = Counter(names)
+            self._names[program] = {name: part for part, name in enumerate(names, 1) if counts[name] == 1}
+        return self._names[program]
 
     def _path_of(self, op: Op, snapshot: "Snapshot", whole: Module) -> Path | None:
         """The operation may be of a module that prints more or less of the same snapshot."""

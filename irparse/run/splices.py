@@ -194,6 +194,21 @@ class Splices:
         """Whether the dump at a position left the module's text as it was."""
         return all(old and old.text.rstrip() == new.text.rstrip() for _, old, new, _ in self.replacements(position))
 
+    def last_change(self, function: str, position: int) -> int:
+        """The last position up to this one whose dump may have changed a function of the module; 0 if there is none."""
+        found = (self._changes.get(symbol, [0]) for symbol in (function, None))
+        return max(positions[bisect_right(positions, position) - 1] for positions in found)
+
+    @cached_property
+    def _changes(self) -> dict[str | None, list[int]]:
+        """By function, and under None for the dumps of anything else."""
+        changes: dict[str | None, list[int]] = {}
+        for position, (_, unit) in enumerate(self.steps, 1):
+            if not self.is_idle(position):
+                is_one = unit.extent is Extent.FUNCTION and len(self.replacements(position)) == 1
+                changes.setdefault(unit.symbol if is_one else None, [0]).append(position)
+        return changes
+
     def change(self, position: int) -> tuple[Module, Module]:
         """The units that the dump at a position replaced, and those that it put in their place."""
         found = self.replacements(position)
