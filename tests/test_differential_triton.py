@@ -19,7 +19,16 @@ triton = need("triton")
 libtriton = need("triton._C.libtriton")
 
 KERNELS = ROOT / "tests" / "triton_kernels.py"
-BUILDS = ["softmax 80", "atomics 90", "scans 80", "cube 80", "matmul 80", "attention 90", "descriptors 100"]
+BUILDS = [
+    "softmax 80",
+    "atomics 90",
+    "scans 80",
+    "cube 80",
+    "matmul 80",
+    "attention 90",
+    "descriptors 100",
+    "rarities 100",
+]
 
 
 def compile_kernel(folder, build):
@@ -126,3 +135,9 @@ def test_the_tables_hold_every_operation_that_triton_registers(tmp_path):
     operations = set(candidates) - {name for pair in others for name in pair}
     assert {"tt.dot", "ttg.local_alloc", "ttng.tmem_load"} <= operations and "tt.divisibility" not in operations
     assert sorted(name for name in operations if not listed("mlir", name)) == []
+
+
+def test_one_program_of_a_matmul_does_the_work_of_its_tile(tmp_path):
+    [ttir] = (compile_kernel(tmp_path, "matmul 90") / "cache").glob("*/*.ttir")
+    measures = irparse.parse(ttir.read_text()).measures()
+    assert (measures.at_least["flops"], measures.exact["flops"]) == (2 * 128 * 64 * 256, None)

@@ -93,7 +93,25 @@ def cube(x, y):
     tl.store(y + side, tl.sum(tl.sum(tl.sum(values, 3), 2), 1))
 
 
+@triton.jit
+def halved(value):
+    return value / 2
+
+
+@triton.jit
+def rarities(a, scales, out, flags):
+    tile = tl.arange(0, 128)[:, None] * 128 + tl.arange(0, 128)[None, :]
+    factors = tl.load(scales + tl.arange(0, 128)[:, None] * 4 + tl.arange(0, 4)[None, :])
+    values = tl.load(a + tile)
+    total = tl.dot_scaled(values, factors, "e5m2", values, factors, "e5m2")
+    ready = tl.atomic_poll(flags, 1, timeout_ns=100)
+    seen = tl.atomic_load(flags + tl.arange(0, 1)).item() + tl.atomic_load(flags + 1, ready)
+    tl.atomic_store(flags, seen)
+    tl.store(out + tl.arange(0, 128), tl.map_elementwise(halved, tl.sum(total, 1)))
+
+
 TYPES = {
+    rarities: "*fp8e5 *u8 *fp32 *i32",
     cube: "*fp32 *fp32",
     matmul: "*fp16 *fp16 *fp16 constexpr",
     softmax: "*fp32 *fp32 i32",
