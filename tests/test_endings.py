@@ -174,3 +174,22 @@ def test_threads_that_link_a_run_at_once_all_see_the_finished_links(name):
     expected = list(map(seen, irparse.load(SAMPLES / name).snapshots))
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(seen, irparse.load(SAMPLES / name).snapshots)) == expected
+
+
+TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 1, in f\n    g()\nRuntimeError: no\n'
+CHAINED = f"{TRACEBACK}\nThe above exception was the direct cause of the following exception:\n\n{TRACEBACK}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "crashed"),
+    [
+        (f"ERROR:plugins:cannot load one\n{CHAINED}", "", False),
+        ("", f"Exception ignored in: <function A.__del__>\n{TRACEBACK}", False),
+        ("", f"ERROR:root:cannot compile\n{TRACEBACK}", True),
+        (f"WARNING:root:slow\n{TRACEBACK}", "", True),
+        (f"ERROR:plugins:cannot load one\n{TRACEBACK}", TRACEBACK, True),
+    ],
+)
+def test_a_traceback_that_the_program_got_over_is_no_crash(tmp_path, before, after, crashed):
+    (tmp_path / "run.log").write_text(before + mlir() + after)
+    assert bool(reasons(tmp_path / "run.log")) == crashed

@@ -149,3 +149,22 @@ def test_a_module_without_indentation_is_one_dump(tmp_path):
     (tmp_path / "run.log").write_text("// -----// IR Dump After CSE (cse) //----- //\n" + body)
     (snapshot,) = irparse.load(tmp_path / "run.log").snapshots
     assert (snapshot.module.complete, list(snapshot.module.functions)) == (True, ["a", "b"])
+
+
+@pytest.mark.parametrize("prose", ["INFO:root:lowered: ", "ir=", "after fusion "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        hlo("ROOT a = f32[4] parameter(0)"),
+        MODULE,
+        INSTRUCTIONS,
+        "%0 = memref.alloc() : memref<4xf32>\n%1 = memref.alloc() : memref<8xf32>\n",
+        "graph(%a : Float(4)):\n  %b : Float(4) = aten::relu(%a)\n  return (%b)\n",
+    ],
+    ids=["hlo", "module", "instructions", "operations", "torchscript"],
+)
+def test_ir_that_starts_on_the_line_of_a_message_is_read_whole(tmp_path, prose, text):
+    (tmp_path / "log").write_text(f"starting\n{prose}{text}done\n")
+    (snapshot,) = irparse.load(tmp_path / "log").snapshots
+    assert snapshot.module.complete and snapshot.module.fingerprint == irparse.parse(text).fingerprint
+    assert next(snapshot.module.walk()).location.line == 2

@@ -381,3 +381,40 @@ def test_only_a_matmul_with_its_own_maps_was_corrected():
     plain = function(f"%0 = linalg.matmul ins(%m, %m : {M}, {M}) outs(%m : {M}) -> {M}", m=M)
     for text, corrected in ((plain, False), (plain.replace("matmul", f"matmul {MAPS}"), True)):
         assert any(irparse.parse(text).find(row.selector) for row in CORRECTIONS) == corrected
+
+
+MOSAIC = """func.func @kernel(%a: vector<8x16xf32>, %b: vector<4x16xf32>, %c: vector<8x4xf32>, %out: memref<8x4xf32>) {
+  %c0 = arith.constant 0 : index
+  %0 = tpu.matmul %a, %b, %c {dimension_numbers = #tpu.dot_dimension_numbers<[1], [1], [0], [0], [0, 0, 1, 0], [], []>}\
+ : vector<8x16xf32>, vector<4x16xf32>, vector<8x4xf32> -> vector<8x4xf32>
+  tpu.vector_store %out[%c0, %c0], %0 {strides = array<i32>} : memref<8x4xf32>, vector<8x4xf32>,\x20
+  return
+}
+"""
+
+
+def test_the_inside_of_a_pallas_kernel():
+    module = irparse.parse(MOSAIC)
+    assert module.complete and (module.stats()["matmuls"], module.stats()["flops"]) == (1, 2 * 8 * 4 * 16)
+
+
+def test_an_unknown_operation_on_tiles_may_be_a_matmul():
+    figures = irparse.parse(MOSAIC.replace("tpu.matmul", "acme.mma")).stats()
+    assert (figures["matmuls"], figures["flops"], figures["collectives"]) == (None, None, 0)
+
+
+def test_a_dispatch_whose_function_is_gone_is_unknown_whatever_was_read_before():
+    text = """flow.executable private @e {
+  builtin.module {
+    func.func @NAME() {
+      return
+    }
+  }
+}
+func.func @main(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = flow.dispatch @e::@e(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+"""
+    modules = [irparse.parse(text.replace("NAME", name)) for name in ("e", "other")]
+    assert [module.stats()["flops"] for module in modules] == [0, None]

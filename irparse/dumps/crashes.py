@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from irparse.dumps.entry import Entry
 from irparse.dumps.markers import MARKERS, CrashSign
@@ -32,6 +33,9 @@ _SIGNS = (
     # The two forms of glog's fatal lines.
     CrashSign(b"F", r"(?<!\S)F\d{4,8} \d\d:\d\d:\d\d\.\d++ |\d: F [^\s\]]++\] "),
 )
+_IGNORED = re.compile(r"Exception ignored (?:in|on|while)\b").search
+_LOGGED = re.compile(r"\bERROR\b|^E\d{4} ").search
+_CHAINED = re.compile(r"During handling of the above exception|The above exception was the direct cause").search
 _COMMENT = re.compile(r"\s*+(?://|; |# )").match
 
 
@@ -40,9 +44,12 @@ def _signs() -> tuple[CrashSign, ...]:
     return (*_SIGNS, *(row for row in MARKERS if isinstance(row, CrashSign)))
 
 
-def find_crash(body: bytes, *, marked: bool) -> tuple[int, str] | None:
-    """The first line that shows a crash in the text after a log's last marker: its number from 0, and its text."""
-    found = [at] if (at := body.find(_TRACEBACK)) >= 0 else []
+def find_crash(body: bytes, *, marked: bool, ir_line: Callable[[], int]) -> tuple[int, str] | None:
+    """The first line that shows a crash in the text after a log's last marker: its number from 0, and its text.
+
+    `ir_line` gives the number of the line at which the first IR starts.
+    """
+    found = list(islice(_fatal_tracebacks(body, cache(ir_line)), 1))
     for sign in _signs():
         at = body.find(sign.needle, max(len(body) - _TAIL, 0)) if marked or not sign.only_under_marker else -1
         while at >= 0:
@@ -58,6 +65,21 @@ def find_crash(body: bytes, *, marked: bool) -> tuple[int, str] | None:
         return None
     start, end = _line_around(body, min(found))
     return body.count(b"\n", 0, start), shorten(clean(decode(body[start : min(end, start + 1000)])).strip(), 100)
+
+
+def _fatal_tracebacks(body: bytes, ir_line: Callable[[], int]) -> Iterator[int]:
+    """Python also prints one for an error in a finalizer, and a logger for one that the program got over."""
+    at = body.find(_TRACEBACK)
+    line = done = 0
+    survived = False
+    while at >= 0:
+        line, done = line + body.count(b"\n", done, at), at
+        above = decode(body[max(at - 1000, 0) : at]).rpartition("\n")[0].rstrip().rpartition("\n")[2]
+        if not (survived and _CHAINED(above)):
+            survived = bool(_IGNORED(above) or (_LOGGED(above) and line < ir_line()))
+        if not survived:
+            yield at
+        at = body.find(_TRACEBACK, at + 1)
 
 
 def _line_around(body: bytes, at: int) -> tuple[int, int]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from irparse.dumps.noise import PREFIX
-from irparse.dumps.stray_lines import TRACEBACK, is_message
-from irparse.knowledge.formats import Format
+from irparse.dumps.stray_lines import TRACEBACK, after_prose, is_message
+from irparse.knowledge.formats import FORMATS, Format
 from irparse.reading.detection import opening_at
 from irparse.reading.literals import long_lines
 
@@ -20,6 +20,7 @@ _BODY_BELOW = re.compile(
 ).match
 _CARET_BELOW = re.compile(r"[^\n]*+\n[ ~]*+\^[ ~]*+$", re.M).match
 _HEAD = re.compile(r"[^\n({]{0,200}").match
+_NEXT_LINE = re.compile(r"[^\n]*+\n++( *+)(?=\S)").match
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -200,9 +201,21 @@ class Cutter:
         if format is None and (prefix := PREFIX.match(text, start)):
             start = prefix.end() + text.startswith(" ", prefix.end())
             format = opening_at(text, start)
+        if format is None and (glued := self._opening_after_prose(start)):
+            format, start = glued
         if self._format and (format or self._format.patterns.own_line(text, start)):
             return self._format, start
         return (format, start) if format else None
+
+    def _opening_after_prose(self, start: int) -> tuple[Format, int] | None:
+        """Prose can mention a statement, so the IR has to go on below: with a body, or with a line of its format."""
+        text = self._text
+        below = None if self._in_traceback else _NEXT_LINE(text, start)
+        possible = [row for row in FORMATS if below[1] or row.patterns.own_line(text, below.end())] if below else []
+        for at in after_prose(text, start) if possible else ():
+            if format := opening_at(text, at):
+                return (format, at) if format in possible else None
+        return None
 
     def _look_for_opening(self, start: int, end: int) -> None:
         opening = self._opening(start)

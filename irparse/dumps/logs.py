@@ -102,7 +102,12 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
 def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Failure | None:
     """The crash that the log ends in. A pass that never ended, with no such sign, is noted on its own entry."""
     unended = unended_pass(entries, nests=nests)
-    if crash := find_crash(last.body, marked=last.marker is not _NO_MARKER):
+
+    def ir_line() -> int:
+        documents = _documents(last.body, None, last.marker) if last.marker is _NO_MARKER else []
+        return documents[0].line if documents else 0
+
+    if crash := find_crash(last.body, marked=last.marker is not _NO_MARKER, ir_line=ir_line):
         latest = next((entry for entry in reversed(entries) if entry.pass_name and not entry.inside_pass), None)
         running = unended or (latest if latest and (latest.when == "before" or latest.failure) else None)
         passes = (entry.pass_name if entry else None for entry in (running, latest))

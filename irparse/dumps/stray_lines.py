@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -20,6 +21,8 @@ _WARNING = re.compile(r"[^\n]{0,1000}?(?:[Ww]arning\]?:|\bWARN(?:ING)?\b|: [EW] 
 _PLAIN_CODE = re.compile(
     r"(?:for|if|elif|else|while|with)\b[^\n]*:$|\w++(?:, \w++)*+(?:: [^\n=]++| )= \S|assert "
 ).match
+_BEFORE_IR = re.compile(r"[ :=](?=[A-Za-z%#\"])")
+_LONGEST_PROSE = 300
 _MESSAGE_LINES = 4
 """How many lines of prose a message may have before what it quotes."""
 _JUDGED = 100
@@ -52,6 +55,13 @@ def _statement() -> re.Pattern[str]:
 def is_message(text: str, start: int) -> bool:
     """Whether the line at `start` is an error or a warning, which may quote IR."""
     return bool(_ERROR(text, start) or _WARNING(text, start))
+
+
+def after_prose(text: str, start: int) -> Iterator[int]:
+    """Where IR may begin on the line at `start`, as in `log.info("lowered: %s", ir)`. What a message quotes is none."""
+    line = text[start : start + _LONGEST_PROSE].partition("\n")[0]
+    if line[:1] not in ' \t%#!/;"' and not is_message(text, start):
+        yield from (start + gap.end() for gap in _BEFORE_IR.finditer(line))
 
 
 def stray_statements(text: str) -> list[Stray]:
@@ -121,7 +131,9 @@ def find_fragment(text: str, strays: list[Stray], format: Format | None) -> Frag
     last = _reach(lines, range(last, len(lines)), format, depth)
     outermost = min((line for line in lines[first : last + 1] if line.strip()), key=indent_of)
     starts = [0, *accumulate(len(line) + 1 for line in lines[: last + 1])]
-    return Fragment(format, starts[first], min(starts[-1], len(text)), outermost[: indent_of(outermost)])
+    above = after_prose(text, starts[first - 1]) if first and not depth else ()
+    start = next((at for at in above if format.patterns.statement(text, at)), starts[first])
+    return Fragment(format, start, min(starts[-1], len(text)), outermost[: indent_of(outermost)])
 
 
 def _reach(lines: list[str], numbers: range, format: Format, depth: int) -> int:

@@ -186,6 +186,8 @@ OPAQUE_KERNEL = kernel("call", None, hides=HIDES_HEAVY_WORK)
 """One kernel of which nothing else is known."""
 UNKNOWN_ON_SCALARS = Meaning("other", Role.FREE, runs=None, known=False)
 UNKNOWN_ON_ARRAYS = Meaning("other", Role.FREE, runs=None, hides=HIDES_ANYTHING, known=False)
+_UNKNOWN_ON_TILES = Meaning("other", Role.FREE, runs=None, hides=HIDES_CONTRACTIONS, known=False)
+"""On vectors of several dimensions, which is what a matrix unit multiplies."""
 
 _NO_ARRAYS = ("scalar", "vector")
 
@@ -194,6 +196,8 @@ def unknown(site: Site) -> Meaning:
     """What is on no list. Whatever is not seen to be a scalar may be an array."""
     types = (*site.form.types, *site.operand_types)
     harmless = all(type.kind in _NO_ARRAYS for type in types) and not site.node.symbols
+    if harmless and any(len(type.shape or ()) > 1 for type in types):
+        return _UNKNOWN_ON_TILES
     return UNKNOWN_ON_SCALARS if harmless else UNKNOWN_ON_ARRAYS
 
 

@@ -51,6 +51,10 @@ class Facts:
         """Whether a function can be called from outside. If none can, the text is only a part of its module."""
         return not all(self.meanings(part)[0].private for part in range(1, len(self.program.pieces)))
 
+    @cached_property
+    def _function_names(self) -> set[str]:
+        return {placement.piece.nodes[0].symbol for placement in self.program.placements}
+
     def variant(self, part: int) -> Variant:
         if part not in self._variants:
             self._find_variants(part)
@@ -73,6 +77,8 @@ class Facts:
             if part in variants:
                 continue
             key: list[Hashable] = [self._identity(target, variants) for target in targets]
+            # A symbol may name a function in a nested module, which `resolve` does not look into.
+            key += (symbol in self._function_names for symbol in piece.symbols)
             for symbol in tuple(piece.memo.get("sought", ())):
                 found = program.resolve(symbol, part)
                 key.append(found and (_serial_of(program.pieces[found[0]]), found[1]))

@@ -62,4 +62,5 @@ CORRECTIONS = (
         2, (*_WORK, "constant_bytes", "largest_value_bytes", "critical_path"), "vhlo.*",
         "VHLO's operations and types are read as StableHLO's",
     ),
+    Correction(2, ("matmuls", "flops"), "tpu.matmul", "the matmuls of a Pallas kernel are counted"),
 )  # fmt: skip

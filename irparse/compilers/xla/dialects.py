@@ -317,6 +317,12 @@ _LMHLO_GPU: Table = {
     ),
 }  # fmt: skip
 
+_MOSAIC = table(
+    ("matmul", free("matmul", flops=contractions.mosaic_flops)),
+    ("load store vector_load vector_store strided_load strided_store", free("memory")),
+)
+"""The inside of a Pallas kernel, as `debug=True` prints it. The dialect's other operations are unknown."""
+
 DIALECTS = (
     Dialect("core", {"function": _computation}, formats=("hlo",)),
     Dialect("hlo", _HLO, family=_asynchronous, start_suffix="-start"),
@@ -327,4 +333,5 @@ DIALECTS = (
     Dialect("sdy", _SHARDY),
     Dialect("lmhlo", _LMHLO),
     Dialect("lmhlo_gpu", _LMHLO_GPU),
+    Dialect("tpu", _MOSAIC),
 )

@@ -43,6 +43,8 @@ _QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _LOGGING = re.compile(
     r"(?:WARNING|INFO|ERROR|DEBUG):|\d\d:\d\d:\d\d\.\d|^\w++\.\w++\([A-Za-z_]\w*+[,)][^%:{]*+$"
 ).search
+# Mosaic's stores print a comma before the type of a mask that they lack.
+_ABSENT_LAST_TYPE = re.compile(r"tpu\.\w*store\w*+ (?>.*? : )(?>.*?, vector<).*>,").fullmatch
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
@@ -155,7 +157,7 @@ def _fragments(template: str) -> tuple[Fragment, ...]:
 
 
 def _fragment(text: str, indent: int, closes: str, opens: str, broken: bool) -> Fragment:
-    unfinished = text.endswith((",", ":", "->", "="))
+    unfinished = text.endswith((",", ":", "->", "=")) and not _ABSENT_LAST_TYPE(text)
     fragment = Fragment(text, indent, Kind.OTHER, text.count("%"), closes, opens, "", 0, unfinished, broken)
     if _LOGGING(_QUOTED.sub('""', text)):
         fragment.foreign = True

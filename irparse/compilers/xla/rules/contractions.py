@@ -62,6 +62,14 @@ def last_axis_flops(site: Site) -> int | None:
     return contraction_flops(output(site), operand(site, 0), [-2 if transposed else -1])
 
 
+def mosaic_flops(site: Site) -> int | None:
+    """Of `tpu.matmul`. The first list of its dimension numbers holds the left operand's contracted axes."""
+    text = said(site)
+    stated = re.search(r"dot_dimension_numbers<\[([\d, ]*+)\]", text)
+    axes = integers(stated[1]) if stated else [0 if re.search("transpose_lhs ?= ?true", text) else -1]
+    return contraction_flops(output(site), operand(site, 0), axes)
+
+
 def einsum_flops(site: Site) -> int | None:
     """One multiply-add for each combination of the letters."""
     match = _EINSUM.search(said(site))
