@@ -60,7 +60,7 @@ def _descriptions_in_force(options: Namespace) -> AbstractContextManager[None]:
     """The gate reports the faults of the rules file in its own way, and an answer from the cache needs no rules."""
     if "rules" not in options or options.handler.startswith(("gate:", "passes:", "stats:", "blame:")):
         return nullcontext()
-    from irparse.cli.answers import descriptions_in_force
+    from irparse.cli.settings import descriptions_in_force
 
     return descriptions_in_force(options)
 

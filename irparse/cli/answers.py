@@ -5,31 +5,15 @@ Importing the readers takes longer than the rest of such a command, so they are 
 
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from irparse.cli import terminal
+from irparse.cli.settings import cached_results, descriptions_in_force
 from irparse.gate.rules_file import default_rules_file
-from irparse.store.results import Results, results_for
 
 if TYPE_CHECKING:
     from irparse.run.run import Run
-
-
-@contextmanager
-def descriptions_in_force(options: Namespace) -> Iterator[None]:
-    """Those of `--rules`, or else of the rules file in this directory."""
-    from irparse.gate.rules import find_descriptions
-    from irparse.views.descriptions import describing
-
-    with describing(find_descriptions(options.rules)):
-        yield
-
-
-def cached_results(path: str | tuple[str, ...], options: Namespace) -> Results | None:
-    """The dump's part of the cache, if it has one and the options allow that."""
-    return results_for(path, options.ir) if options.cache else None
 
 
 def answer(

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from irparse.cli import terminal
-from irparse.cli.answers import answer, descriptions_in_force
+from irparse.cli.answers import answer
 from irparse.cli.passes import change_counts
+from irparse.cli.settings import descriptions_in_force
 from irparse.cli.terminal import say, styled
 from irparse.run.pass_rows import Blame, short_pass_name
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.answers import cached_results
 from irparse.cli.inputs import load_run, open_run
+from irparse.cli.settings import cached_results
 from irparse.cli.terminal import say, styled
 from irparse.cli.workers import executor_for, workers_for
 from irparse.errors import Error

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
-from irparse.cli.answers import cached_results
+from irparse.cli.settings import cached_results
 from irparse.cli.terminal import showing_progress, warn, warn_all
 from irparse.dumps.entry import When
 from irparse.errors import Error, did_you_mean
