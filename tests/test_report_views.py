@@ -77,7 +77,7 @@ def test_memory_shows_what_is_live_at_the_point_chosen(opened, tmp_path):
     [
         ("xla_mlp", "copy-insertion", "hlo.dot, hlo.copy, hlo.fusion > hlo.add"),
         ("tvm_mlp", "FuseTIR", "relax.call_tir, tir.max"),
-        ("logs/iree_before_after.log", "InlinerPass", "linalg.*"),
+        ("logs/iree_before_after.log", "IREEImportPublicPass", "linalg.*, arith.*"),
     ],
 )
 def test_histories_and_stacks_are_those_of_the_library(opened, tmp_path, sample, name, selector):

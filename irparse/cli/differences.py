@@ -152,16 +152,16 @@ def compare(options: Namespace) -> int:
         outer = [module for module in comparison.modules if not module.a.nested]
         modules = [(module, module.final_diff()) for module in terminal.progress(outer, len(outer), "Comparing")]
         first = comparison.first_divergence
+        if options.report:
+            from irparse.report.page import report
+
+            report(comparison, options.report, profile=options.profile)
     except Error as error:
         if options.report:
             write_atomically(options.report, _FAILURE_PAGE.format(html.escape(printable(str(error)))))
         raise
     if first and not any(module.first_divergence for module in outer):
         modules += ((m, m.final_diff()) for m in comparison.modules if m.first_divergence is first)
-    if options.report:
-        from irparse.report.page import report
-
-        report(comparison, options.report, profile=options.profile)
     if options.format == "table":
         _show_comparison(comparison, modules)
     elif options.format == "json":

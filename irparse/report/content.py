@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from irparse.analysis.diff import Diff
+from irparse.cache import collector_paused
 from irparse.knowledge.meanings import CATEGORIES
 from irparse.limits import MIB
 from irparse.measures.profile import OtherProgram, Profile
@@ -109,12 +110,13 @@ class Content:
         ordered = sorted(self._timelines, key=lambda timeline: timeline.nested)
         steps, rows = [], []
         for snapshot in watch([snapshot for timeline in ordered for snapshot in timeline]):
-            diff = snapshot.step_diff()
-            rows.append(pass_row(snapshot, diff))
-            steps.append(self._step(snapshot, diff, rows[-1][0]))
+            with collector_paused():
+                diff = snapshot.step_diff()
+                row, states = pass_row(snapshot, diff)
+                steps.append(self._step(snapshot, diff, row))
             self._timelines[snapshot.timeline]["steps"].append(steps[-1])
             # Two runs can have a timeline of one name.
-            rows[-1] = rows[-1][0]._replace(timeline=str(self.numbers[snapshot.timeline])), rows[-1][1]
+            rows.append((row._replace(timeline=str(self.numbers[snapshot.timeline])), states))
         for step, row in zip(steps, with_undoing(rows), strict=True):
             step["undoes"] = row.undoes
         self.incomplete = [step["number"] for step in steps if step["damaged"]]

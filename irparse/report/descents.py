@@ -10,6 +10,7 @@ from irparse.report.store import Store
 from irparse.run.history import Tracer
 from irparse.run.snapshot import Snapshot
 from irparse.text import shorten
+from irparse.views.module import Module
 from irparse.views.op import Op
 
 _LONGEST_EVENT = 160
@@ -22,12 +23,20 @@ class _Stretch(NamedTuple):
     earlier: Op | None
     event: str = ""
     inferred: bool = False
+    stride: int = 1
 
-    def goes_on_with(self, following: "_Stretch") -> bool:
-        if self[2:] != following[2:] or not (self.earlier and following.earlier):
-            return self[1:] == following[1:]
-        first, then = self.earlier, following.earlier
-        return (then.module, then.part, then.index) == (first.module, first.part, first.index + self.length)
+    def joined(self, following: "_Stretch") -> "_Stretch | None":
+        """None if the two cannot be told as one."""
+        first, then, stride = self.earlier, following.earlier, self.stride
+        if self[2:4] != following[2:4] or (first is None) != (then is None):
+            return None
+        if first and then:
+            stride = then.index - first.index if self.length == following.length == 1 else stride
+            place = first.module, first.part, first.index + self.length * stride
+            strides = (0, 1) if following.length == 1 else (following.stride,)
+            if stride not in strides or (then.module, then.part, then.index) != place:
+                return None
+        return _Stretch(self.length + following.length, first, self.event, self.inferred, stride)
 
 
 class Descents:
@@ -43,14 +52,14 @@ class Descents:
             return None
         merged: list[_Stretch] = []
         for stretch in self._stretches(snapshot, diff):
-            if merged and merged[-1].goes_on_with(stretch):
-                merged[-1] = merged[-1]._replace(length=merged[-1].length + stretch.length)
+            if merged and (joined := merged[-1].joined(stretch)):
+                merged[-1] = joined
             else:
                 merged.append(stretch)
         store = self._store
         return store.add([
-            Descent(length, place_of(earlier, store) if earlier else None, shorten(event, _LONGEST_EVENT), inferred)
-            for length, earlier, event, inferred in merged
+            Descent(length, place_of(op, store) if op else None, stride, shorten(event, _LONGEST_EVENT), inferred)
+            for length, op, event, inferred, stride in merged
         ])  # fmt: skip
 
     def _stretches(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_Stretch]:
@@ -58,31 +67,40 @@ class Descents:
         if diff is not None and diff.new.text != module.text:
             diff = None
         if diff is not None and diff.old.text == module.text and len(diff.old.origin.stretches) == 1:
-            pieces = module.program.pieces
-            yield _Stretch(len(pieces[0].nodes), Op(diff.old, 0, 0) if pieces[0].nodes else None)
-            if pieces[1:]:
-                yield _Stretch(module.program.size - len(pieces[0].nodes), Op(diff.old, 1, 0))
-            return
-        tracer = Tracer()
-        if snapshot.links.whole and (diff is None or diff):
+            return _unchanged(diff.old)
+        if snapshot.links.whole:
             self._spliced += snapshot.whole_op_counts.total()
-        too_dear = snapshot.links.whole and self._spliced > MOST_SPLICED
-        for part, piece in enumerate(module.program.pieces):
-            twin = None if diff is None else diff.equal_functions.get(part)
-            if diff is not None and twin is not None and piece.nodes and diff.old.program.pieces[twin] is piece:
-                yield _Stretch(len(piece.nodes), Op(diff.old, twin, 0))
-                continue
-            for index in range(len(piece.nodes)):
-                if twin is not None or too_dear:
-                    yield _by_diff(diff, part, index, changed=twin is None)
-                else:
-                    step = next(tracer.steps(snapshot, Op(module, part, index)))
-                    yield _Stretch(1, step.earlier, step.event, step.inferred)
+            if self._spliced > MOST_SPLICED:
+                return _by_diff(module, diff)
+        return _traced(snapshot)
 
 
-def _by_diff(diff: Diff | None, part: int, index: int, *, changed: bool) -> _Stretch:
-    earlier = None if diff is None else diff.origin(Op(diff.new, part, index))
-    if earlier is None:
-        return _Stretch(1, None, "is not followed further in this report")
-    same = not changed or diff is None or earlier.node.form.digest == Op(diff.new, part, index).node.form.digest
-    return _Stretch(1, earlier, "" if same else "changed")
+def _unchanged(old: Module) -> Iterator[_Stretch]:
+    outside = len(old.program.outer.nodes)
+    for part, length in enumerate((outside, old.program.size - outside)):
+        if length:
+            yield _Stretch(length, Op(old, part, 0))
+
+
+def _traced(snapshot: Snapshot) -> Iterator[_Stretch]:
+    module, tracer = snapshot.module, Tracer()
+    transition = tracer.transition(snapshot)
+    for part, piece in enumerate(module.program.pieces):
+        if transition and transition.new.program is module.program and (same := transition.step.unchanged(part)):
+            yield _Stretch(len(piece.nodes), Op(transition.old, same, 0))
+            continue
+        for index in range(len(piece.nodes)):
+            step = next(tracer.steps(snapshot, Op(module, part, index)))
+            yield _Stretch(1, step.earlier, step.event, step.inferred)
+
+
+def _by_diff(module: Module, diff: Diff | None) -> Iterator[_Stretch]:
+    """A diff pairs by structure alone, so what it says of a change is marked as inferred."""
+    changed = set() if diff is None else {change.new for change in (*diff.changed, *diff.moved)}
+    for part, piece in enumerate(module.program.pieces):
+        for index in range(len(piece.nodes)):
+            op = Op(module if diff is None else diff.new, part, index)
+            if diff is None or (earlier := diff.origin(op)) is None:
+                yield _Stretch(1, None, "is not followed further in this report")
+            else:
+                yield _Stretch(1, earlier, "changed" * (op in changed), op in changed)

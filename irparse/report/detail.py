@@ -4,17 +4,15 @@ from collections.abc import Iterator
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.diff.messages import is_reworded
-from irparse.analysis.diff.neighbourhood import Neighbourhood
 from irparse.analysis.diff.verdicts import longest_rising
 from irparse.report.documents import Documents
-from irparse.report.places import place_of
-from irparse.report.schema import Detail, Section, Vertex
+from irparse.report.drawing import drawing_of
+from irparse.report.schema import Detail, Section
 from irparse.report.store import Store
 from irparse.text import shorten
 from irparse.views.module import Module
 from irparse.views.op import Op
 
-_DRAWN = 45
 _NOTES = 300
 _MARKS = {"added": "+", "removed": "-", "changed": "~", "moved": ">"}
 
@@ -38,9 +36,6 @@ def detail_of(diff: Diff, documents: Documents, store: Store) -> Detail | None:
                     side[op.line] = mark
         if after and before and len(notes) < _NOTES:
             notes.setdefault(after.line, shorten(f"{after.name}: {detail}", 200))
-    around = Neighbourhood(diff, _DRAWN)
-    holders = _fusions(diff, [vertex.new for vertex in around.vertices])
-    groups = {holder: at for at, holder in enumerate(dict.fromkeys(filter(None, holders)))}
     return Detail(
         documents=[old, new],
         marks=[_runs_of_marks(side) for side in marks],
@@ -48,57 +43,8 @@ def detail_of(diff: Diff, documents: Documents, store: Store) -> Detail | None:
         notes=list(notes.items()),
         moreNotes=max(len(diff.changed) + len(diff.moved) - _NOTES, 0) if len(notes) >= _NOTES else 0,
         sections=sorted(_sections(diff, reworded), key=lambda section: section["minor"]),
-        vertices=[
-            Vertex(
-                change=vertex.change,
-                name=vertex.op.name,
-                caption=_caption(vertex.op),
-                group=groups[holder] if holder else None,
-                side=int(vertex.new is not None),
-                place=place_of(vertex.op, store),
-            )
-            for vertex, holder in zip(around.vertices, holders, strict=True)
-        ],
-        edges=list(around.links()),
-        groups=[holder.symbol or ", ".join(holder.node.names) or holder.name for holder in groups],
-        moreVertices=around.left_out,
+        drawing=drawing_of(diff, store),
     )
-
-
-def _fusions(diff: Diff, ops: list[Op | None]) -> list[Op | None]:
-    """For each new operation, the fusion or function that operations went into, if it is in one or calls one."""
-    added = set(diff.added)
-    holders = set()
-    for move in diff.moved:
-        parent, function = move.new.parent, move.new.function
-        if parent and parent.category == "fusion":
-            holders.add(parent)
-        elif function and (function in added or function.part in _fused_parts(diff.new)):
-            holders.add(function)
-    near = ((op, op.parent, op.function, *op.callees) if op else () for op in ops)
-    return [next((holder for holder in own if holder in holders), None) for own in near]
-
-
-def _fused_parts(module: Module) -> set[int]:
-    memo = module.facts.memo
-    if "fused parts" not in memo:
-        memo["fused parts"] = {
-            callee.part
-            for part in range(len(module.program.pieces))
-            for index, callees in module.facts.calls(part).items()
-            if module.facts.meanings(part)[index].category == "fusion"
-            for callee in callees
-        }
-    parts: set[int] = memo["fused parts"]
-    return parts
-
-
-def _caption(op: Op) -> str:
-    """What best tells it from others of its name: what it defines or calls, or else its type."""
-    if op.symbol or op.node.symbols:
-        return shorten(op.symbol or op.node.symbols[-1], 60)
-    shaped = op.dtype and op.shape is not None
-    return shorten(f"{op.dtype}[{','.join(map(str, op.shape or ()))}]" if shaped else op.type.text, 60)
 
 
 def _runs_of_marks(marks: dict[int, str]) -> list[tuple[int, str]]:

@@ -137,7 +137,9 @@ class Descent(NamedTuple):
 
     length: int
     earlier: Place | None
-    """What the first of them was before; the others follow it."""
+    """What the first of them was before."""
+    stride: int
+    """1 if the others come from the operations after that one, 0 if they all come from it."""
     event: str
     """Empty if the pass left them alone."""
     inferred: bool
@@ -162,10 +164,20 @@ class Vertex(TypedDict):
     name: str
     caption: str
     group: int | None
-    """In `Detail.groups`."""
+    """In `Drawing.groups`."""
     side: int
     """0 for old, 1 for new."""
     place: Place
+
+
+class Drawing(TypedDict):
+    """The changed part of a graph."""
+
+    vertices: list[Vertex]
+    edges: list[tuple[int, int, str, str]]
+    """Source, target, kind and change."""
+    groups: list[str]
+    leftOut: int
 
 
 class Detail(TypedDict):
@@ -179,11 +191,7 @@ class Detail(TypedDict):
     notes: list[tuple[int, str]]
     moreNotes: int
     sections: list[Section]
-    vertices: list[Vertex]
-    edges: list[tuple[int, int, str, str]]
-    """Source, target, kind and change."""
-    groups: list[str]
-    moreVertices: int
+    drawing: Drawing
 
 
 class Change(TypedDict):

@@ -271,7 +271,7 @@ class Matcher:
         for new in news:
             for key in forms[new]:
                 index.setdefault(key, []).append(new)
-        likely = []
+        likely: list[tuple[float, Item, Item]] = []
         for old in _free(olds):
             shared: dict[Item, int] = {}
             for key in sorted(forms[old]):

@@ -19,7 +19,7 @@ export const changeView = (change, titles, names) => {
     "details",
     { id: "graph" },
     html("summary", {}, "Drawing of the changed part of the graph"),
-    drawing(detail),
+    drawing(detail.drawing),
   );
   const columns = html("button", { type: "button", id: "columns", onclick: toggleColumns }, "One or two columns");
   return {

@@ -16,7 +16,7 @@ const SIGNS = { added: "+ ", removed: "− ", changed: "~ ", moved: "> ", unchan
 const labelsOf = ({ change, name, caption }) => [SIGNS[change] + clip(name, 30), clip(caption, 26)];
 
 /** A frame is laid out inside first, and then among the rest as one box.
- * @type {(detail: Data.Detail, room: number) => {boxes: Box[], frames: Box[], width: number, height: number}} */
+ * @type {(drawn: Data.Drawing, room: number) => {boxes: Box[], frames: Box[], width: number, height: number}} */
 const placeVertices = ({ vertices, edges, groups }, room) => {
   const boxes = vertices.map(labelsOf).map(([label, caption]) => {
     const width = Math.max(label.length, caption.length * 0.92) * NODE.character + 26;
@@ -71,9 +71,9 @@ const edgeShape = (a, b, kind, change) => {
   return svg("path", { class: `edge ${kind} ${change}`, d }, svg("title", {}, `${change} ${kind} edge`));
 };
 
-/** @type {(detail: Data.Detail, room: number) => SVGElement} */
-const picture = (detail, room) => {
-  const { boxes, frames, width, height } = placeVertices(detail, room - 2 * NODE.margin);
+/** @type {(drawn: Data.Drawing, room: number) => SVGElement} */
+const picture = (drawn, room) => {
+  const { boxes, frames, width, height } = placeVertices(drawn, room - 2 * NODE.margin);
   const [wide, high] = [width + 2 * NODE.margin, height + 2 * NODE.margin];
   const head = { viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 7, markerHeight: 7, markerUnits: "userSpaceOnUse" };
   return svg(
@@ -81,19 +81,19 @@ const picture = (detail, room) => {
     { width: wide, viewBox: `${-NODE.margin} ${-NODE.margin} ${wide} ${high}` },
     svg("defs", {}, svg("marker", { id: "arrow", orient: "auto", ...head }, svg("path", { d: "M0,0 L8,4 L0,8 z" }))),
     frames.map((frame) => svg("rect", { class: "frame", ...frame, rx: 8 })),
-    detail.edges.map(([from, to, kind, change]) => edgeShape(boxes[from], boxes[to], kind, change)),
+    drawn.edges.map(([from, to, kind, change]) => edgeShape(boxes[from], boxes[to], kind, change)),
     frames.map(({ x, y }, at) =>
-      svg("text", { class: "frame-title", x: x + NODE.margin, y: y + 16 }, clip(detail.groups[at], 40)),
+      svg("text", { class: "frame-title", x: x + NODE.margin, y: y + 16 }, clip(drawn.groups[at], 40)),
     ),
-    detail.vertices.map((vertex, at) => vertexShape(vertex, boxes[at])),
+    drawn.vertices.map((vertex, at) => vertexShape(vertex, boxes[at])),
   );
 };
 
-/** @type {(detail: Data.Detail) => import("./dom.js").Child} */
-export const drawing = (detail) => {
-  const rest = `${plural(detail.moreVertices, "more changed operation")} left out; “irparse export” writes them all.`;
+/** @type {(drawn: Data.Drawing) => import("./dom.js").Child} */
+export const drawing = (drawn) => {
+  const rest = `${plural(drawn.leftOut, "more changed operation")} left out; “irparse export” writes them all.`;
   return [
-    responsive((width) => html("div", { class: "drawing" }, picture(detail, width - 2))),
-    hints([`Click an operation to see its line. ${detail.moreVertices ? rest : ""}`]),
+    responsive((width) => html("div", { class: "drawing" }, picture(drawn, width - 2))),
+    hints([`Click an operation to see its line. ${drawn.leftOut ? rest : ""}`]),
   ];
 };

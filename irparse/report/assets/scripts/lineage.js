@@ -9,9 +9,9 @@ import { stepPrinting } from "./links.js";
 
 const descentsAt = once((/** @type {number} */ ref) => {
   let start = 0;
-  return /** @type {Data.Descent[]} */ (stored(ref)).map(([length, earlier, event, inferred]) => {
+  return /** @type {Data.Descent[]} */ (stored(ref)).map(([length, earlier, stride, event, inferred]) => {
     start += length;
-    return { start: start - length, earlier, event, inferred };
+    return { start: start - length, earlier, stride, event, inferred };
   });
 });
 
@@ -27,6 +27,13 @@ const printedOp = ([file, line, rank], beyond, module, before) => {
   return op ? { at, op } : null;
 };
 
+/** The place of the first operation with a name on a line of the dump.
+ * @type {(file: number, line: number, name: string, module: number) => Data.Place} */
+export const placeOfNamed = (file, line, name, module) => {
+  const first = printedOp([file, line, 0], 0, module)?.op;
+  return first?.doc.opsStarting(first.line).find((op) => op.kind.name === name)?.place ?? [file, line, 0];
+};
+
 /** Earliest first. It is not `whole` if it reaches a pass that the report had no room for.
  * @type {(place: Data.Place, module: number) => {events: HistoryEvent[], whole: boolean}} */
 export const historyOf = (place, module) => {
@@ -40,10 +47,10 @@ export const historyOf = (place, module) => {
     if (ref === null) break;
     seen.add(at.join());
     const number = op.part.offset + op.at;
-    const { start, earlier, event, inferred } = lastAtMost(descentsAt(ref), number, (descent) => descent.start);
+    const { start, earlier, stride, event, inferred } = lastAtMost(descentsAt(ref), number, (descent) => descent.start);
     if (event || inferred) events.unshift({ at, op, event: event || "is one of several alike", inferred });
     if (!earlier) return { events, whole: true };
-    current = printedOp(earlier, number - start, ...at);
+    current = printedOp(earlier, (number - start) * stride, ...at);
   }
   return { events, whole: false };
 };

@@ -3,7 +3,7 @@
 import { index } from "./data.js";
 import { html, refill } from "./dom.js";
 import { count, fileName, plural } from "./format.js";
-import { historyOf } from "./lineage.js";
+import { historyOf, placeOfNamed } from "./lineage.js";
 import { href } from "./links.js";
 import { table } from "./table.js";
 import { bullets, hints, notice, passLink, placeLink } from "./widgets.js";
@@ -17,7 +17,7 @@ const INPUT_PASS = "(input)";
 /** For one that the check did not trace: the pass since which its history has been under this name.
  * @type {(offender: Data.Offender, module: number) => Child} */
 const passByHistory = ({ file, line, name }, module) => {
-  const { events, whole } = historyOf([file, line ?? 0, 0], module);
+  const { events, whole } = historyOf(placeOfNamed(file, line ?? 0, name, module), module);
   const since = events.findLastIndex(({ op }) => op.kind.name !== name) + 1;
   const first = whole || since ? events.at(since) : undefined;
   return first ? [passLink(first.at), html("span", { class: "inferred" }, " by its history")] : "not traced";
@@ -36,7 +36,7 @@ const offenderTable = (offenders, module) => {
   /** @type {(offender: Data.Offender) => Child} */
   const where = ({ name, file, line }) =>
     placeLink(
-      line === null ? null : [file, line],
+      line === null ? null : placeOfNamed(file, line, name, module),
       module,
       `${name}, ${line === null ? fileName(index.files[file]) : `line ${line}`}`,
     );
