@@ -1,15 +1,13 @@
 """Follows operations forward through the passes, to the kernels they end in or the pass that removed them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from irparse.analysis.lineage.calls import Calls, Path, calls_of, is_function
+from irparse.analysis.lineage.calls import Calls, calls_of
 from irparse.analysis.lineage.evidence import PLUMBING
-from irparse.analysis.lineage.matcher import How
+from irparse.analysis.lineage.heirs import Heirs, Succession, merge
 from irparse.analysis.lineage.step import Step
 from irparse.cache import collector_paused
-from irparse.graph.location import Provenance
 from irparse.graph.program import Address
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import Role
@@ -25,9 +23,6 @@ COLUMNS = (
 )  # fmt: skip
 KERNEL, KEPT, FOLDED, REMOVED, LOST = "kernel", "kept", "folded", "removed", "lost"
 _NO_WORK = PLUMBING | {"memory", "allocation", "shape"}
-
-Heirs = dict[Path, dict[int, bool]]
-"""For each operation of a snapshot, the matches that it came from, and whether a step on the way was inferred."""
 
 
 class Ending(NamedTuple):
@@ -79,6 +74,7 @@ def follow(starts: Iterable[Snapshot], selector: str) -> list[Ending]:
 class _Follower:
     def __init__(self, start: Snapshot, ops: dict[int, Op]) -> None:
         self._start, self._ops = start, ops
+        self._dialects = {number: op.name.partition(".")[0] for number, op in ops.items()}
         self._ends: list[Ending] = []
         self._gone: dict[int, Ending] = {}
         self._generated: dict[tuple[int, str], str] = {}
@@ -114,13 +110,10 @@ class _Follower:
         step = transition.step
         if step.old is step.new:
             return heirs
-        found, folded = _heirs_after(step, heirs)
+        succession = Succession(step, heirs, self._dialects)
+        found = succession.found
         if step.translated:
             found.update(self._generated_code(step, heirs, found))
-        else:
-            self._keep_in_kernels(step, heirs, found)
-            _keep_what_it_ran(step, heirs, found)
-            _keep_by_source(step, heirs, found)
         if _count_binaries(step.new) > _count_binaries(step.old):
             compiled = {path: own for path, own in heirs.items() if step.old.names[path[-1][0]] not in step.new.parts}
             endings = self._endings_in(transition.since, compiled)
@@ -131,43 +124,19 @@ class _Follower:
             # The dump goes on with only some of the module, which is not to say that the rest was removed.
             self._ends += self._endings_in(transition.since, {path: own for path, own in missing.items() if own})
         if snapshot.timeline is transition.since.timeline:
-            for number, inferred in (each for numbers in missing.values() for each in numbers.items()):
-                unseen = step.translated or not transition.new.complete
-                fate = LOST if unseen else FOLDED if number in folded else REMOVED
-                self._gone[number] = Ending(number, self._ops[number], fate, snapshot, inferred=inferred)
+            for path, numbers in missing.items():
+                for number, inferred in numbers.items():
+                    unseen = step.translated or not transition.new.complete or succession.is_unclear(path)
+                    fate = FOLDED if number in succession.folded else LOST if unseen else REMOVED
+                    self._gone[number] = Ending(number, self._ops[number], fate, snapshot, inferred=inferred)
         return found
-
-    def _keep_in_kernels(self, step: Step, heirs: Heirs, found: Heirs) -> None:
-        """An operator is still in its kernel when that is lowered as a whole, or its loops are merged into others."""
-        left = {number for numbers in found.values() for number in numbers}
-        calls: Heirs = {}
-        merged: Heirs = {}
-        for path, numbers in heirs.items():
-            missing = {number: numbers[number] for number in numbers.keys() - left}
-            site = step.old.site(path[-1])
-            if not missing or not (function := _kernel_function(step.old, site)):
-                continue
-            if function.index:
-                for call in function.users():
-                    _merge(calls.setdefault((*path[:-1], call.address), {}), missing)
-            lowered = {n: True for n in missing if _dialect(self._ops[n].name) != _dialect(site.name)}
-            if lowered and not function.index:
-                for inner in function.descendants():
-                    if inner.form.access and inner.form.access.writes:
-                        _merge(merged.setdefault((*path[:-1], inner.address), {}), lowered)
-        for stand_ins in filter(None, (calls, merged)):
-            for path, numbers in _heirs_after(step, stand_ins)[0].items():
-                # If the call still runs a function that is printed in place, the operation did go from that.
-                sites = step.new.facts.calls(path[-1][0]).get(path[-1][1], ())
-                if not any(callee.index for callee in sites):
-                    _merge(found.setdefault(path, {}), numbers)
 
     def _generated_code(self, step: Step, heirs: Heirs, traced: Heirs) -> Heirs:
         """Where no source leads into generated code, all of a kernel's functions stand for what was in it."""
         held: dict[Address, dict[int, bool]] = {}
         for path, numbers in heirs.items():
             for address in (*path, *((part, 0) for part, _ in path)):
-                _merge(held.setdefault(address, {}), numbers)
+                merge(held.setdefault(address, {}), numbers)
         known = {(path[-1][0], number) for path, numbers in traced.items() for number in numbers}
         found: Heirs = {}
         for calls, part in step.new.contexts():
@@ -217,96 +186,8 @@ def _weight(ending: Ending) -> tuple[int, bool, bool, int]:
     return ending.snapshot.index, end.category == ending.start.category, end.category == "arithmetic", -end.id
 
 
-def _merge(numbers: dict[int, bool], more: dict[int, bool], inferred: bool = False) -> None:
-    for number, guessed in more.items():
-        numbers[number] = numbers.get(number, True) and (guessed or inferred)
-
-
-def _heirs_after(step: Step, heirs: Heirs) -> tuple[Heirs, set[int]]:
-    """And the matches of which a constant was made."""
-    # Either path may leave its outer calls out.
-    by_ending: Heirs = {}
-    for path, numbers in heirs.items():
-        for start in range(len(path)):
-            _merge(by_ending.setdefault(path[start:], {}), numbers)
-    parts = {part for path in heirs for part, _ in path}
-    found: Heirs = {}
-    folded: set[int] = set()
-    for calls, part in step.new.contexts():
-        unchanged = step.unchanged(part)
-        if unchanged is not None and unchanged not in parts:
-            continue
-        for index, meaning in enumerate(step.new.facts.meanings(part)):
-            path = (*calls, (part, index))
-            link = step.back(path)
-            if link is None or link.how in (How.AROUND, How.GENERATED):
-                continue
-            shorter = (heirs.get(link.path[start:]) for start in range(1, len(link.path)))
-            numbers = by_ending.get(link.path) or next(filter(None, shorter), {})
-            if numbers and meaning.category == "constant" and _category(step.old, link.path[-1]) != "constant":
-                folded.update(numbers)
-            elif numbers:
-                _merge(found.setdefault(path, {}), numbers, link.inferred)
-    return found, folded
-
-
-def _keep_what_it_ran(step: Step, heirs: Heirs, found: Heirs) -> None:
-    """A call that is inlined, or a loop that is unrolled, goes on as the operations that it ran."""
-    left = {number for numbers in found.values() for number in numbers}
-    bodies: Heirs = {}
-    for path, numbers in heirs.items():
-        if missing := {number: numbers[number] for number in numbers.keys() - left}:
-            site = step.old.site(path[-1])
-            inside = [(*path[:-1], inner.address) for inner in site.descendants()]
-            for part in step.old.callees(site.part).get(site.index, ()):
-                inside += ((*path, (part, index)) for index in range(len(step.old.program.pieces[part].nodes)))
-            for inner in inside:
-                if _category(step.old, inner[-1]) not in PLUMBING:
-                    _merge(bodies.setdefault(inner, {}), missing)
-    for path, numbers in _heirs_after(step, bodies)[0].items() if bodies else ():
-        # Other calls may still run the same function.
-        if (link := step.back(path)) and (link.path in bodies or link.change.startswith("moved")):
-            _merge(found.setdefault(path, {}), numbers)
-
-
-def _keep_by_source(step: Step, heirs: Heirs, found: Heirs) -> None:
-    """A new operation has one origin, but may stand for all that had its source and are gone."""
-    left = {number for numbers in found.values() for number in numbers}
-    missing: dict[Provenance | None, dict[int, bool]] = {}
-    for path, numbers in heirs.items():
-        site = step.old.site(path[-1])
-        if site.node.loc and numbers.keys() - left and _category(step.old, path[-1]) not in PLUMBING:
-            _merge(
-                missing.setdefault(site.program.locate(site.node.loc), {}), dict.fromkeys(numbers.keys() - left, True)
-            )
-    missing.pop(None, None)
-    locate = cache(step.new.program.locate)
-    for calls, part in step.new.contexts() if missing else ():
-        for index, node in enumerate(step.new.program.pieces[part].nodes if not step.unchanged(part) else ()):
-            if node.loc and locate(node.loc) in missing and _category(step.new, (part, index)) not in PLUMBING:
-                link = step.back(path := (*calls, (part, index)))
-                if link is None or link.how is How.MADE_FROM:
-                    _merge(found.setdefault(path, {}), missing[locate(node.loc)])
-
-
-def _dialect(name: str) -> str:
-    return name.partition(".")[0]
-
-
 def _count_binaries(calls: Calls) -> int:
     return sum(calls.program.op_counts[name] for name in calls.clues.binaries)
-
-
-def _kernel_function(calls: Calls, site: Site) -> Site | None:
-    """The innermost function around an operation, if that is a kernel."""
-    holder = site.parent
-    while holder and not is_function(holder):
-        holder = holder.parent
-    return holder if holder and calls.facts.meaning(holder).role is Role.KERNEL else None
-
-
-def _category(calls: Calls, address: Address) -> str:
-    return calls.facts.meanings(address[0])[address[1]].category
 
 
 def _kernel_name(calls: Calls, path: Sequence[Address]) -> str | None:

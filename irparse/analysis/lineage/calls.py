@@ -30,6 +30,7 @@ class Calls:
         self.facts = facts_of(program)
         self.clues = clues_for(program.format)
         self._callees: dict[int, dict[int, list[int]]] = {}
+        self._calls_in_place: dict[int, dict[Address, list[Address]]] = {}
 
     def site(self, address: Address) -> Site:
         """The operation at an address."""
@@ -76,6 +77,21 @@ class Calls:
                 for callee in dict.fromkeys(callees):
                     callers.setdefault(callee, []).append((part, index))
         return callers
+
+    def calls_in_place(self, function: Site) -> list[Address]:
+        """The calls of a function that is printed inside another."""
+        part = function.part
+        if part not in self._calls_in_place:
+            found: dict[Address, list[Address]] = {}
+            for index, callees in self.facts.calls(part).items():
+                for callee in callees:
+                    found.setdefault(callee.address, []).append((part, index))
+            self._calls_in_place[part] = found
+        return self._calls_in_place[part].get(function.address, [])
+
+    def category(self, address: Address) -> str:
+        """That of an operation."""
+        return self.facts.meanings(address[0])[address[1]].category
 
     @cached_property
     def _kernels(self) -> dict[str, Address]:

@@ -188,6 +188,27 @@ class Matcher:
                     self._link(new, old, inferred or not (agree or how is How.SAME))
                     waiting.append(new)
 
+    def by_operands(self) -> None:
+        """A new operation that makes a result of the same shape from what an old one used took its place."""
+        for new in self._free(_statements(self._new.items)):
+            shape = new.site.type.shape
+            if not shape or new.category in PLUMBING or _is_holder(new):
+                continue
+            given = {(self.matches[item].old, slot) for item, slot in new.operands if item and item in self.matches}
+            users = {
+                user: None
+                for item, slot in given
+                for user, used in (item.users if len(item.users) <= _WIDE else ())
+                if used == slot
+            }
+            fitting = [
+                old
+                for old in self._untaken(users)
+                if old.site.type.shape == shape and can_become(old, new) and not contradicts(new, old)
+            ]
+            if len(fitting) == 1:
+                self._link(new, fitting[0], new.category != fitting[0].category)
+
     def by_shared_sources(self, *, generated: bool) -> None:
         """One operation can become several, and a loop in the model gives many operations one source.
 
@@ -369,6 +390,7 @@ def match(
     matcher.by_buffers()
     matcher.by_place(copies=True)
     if not translated:
+        matcher.by_operands()
         matcher.by_place(copies=False)
     if not generated:
         matcher.by_holders(facts)
