@@ -260,3 +260,29 @@ def test_a_softmax_is_not_taken_for_the_tanh_that_is_fused_with_it(tmp_path, tar
     assert origins(run.after("FuseTIR"), "tir.exp") == {"relax.nn.softmax"}
     assert origins(run.snapshots[-1], "tir.tanh") == {"relax.tanh"}
     assert run.follow("relax.nn.softmax")["function"].tolist() == ["fused_softmax_tir_tanh"]
+
+
+def test_relays_operators_end_in_the_functions_that_their_fusion_became():
+    rows = irparse.load(SAMPLES / "logs/tvmc.log").follow("relay.nn.dense, relay.nn.relu")
+    assert set(rows["fate"]) == {"kernel"}
+    assert all("dense" in kernel for kernel in rows["kernel"])
+
+
+def test_a_pattern_that_becomes_one_operation_is_not_removed(tmp_path):
+    run = timeline(
+        tmp_path,
+        hlo(X, "s = f32[4,4] sqrt(x)", "r = f32[4,4] divide(x, s)", "ROOT y = f32[4,4] negate(r)"),
+        hlo(X, "q = f32[4,4] rsqrt(x)", "ROOT y = f32[4,4] negate(q)"),
+    )
+    rows = run.follow("hlo.sqrt, hlo.divide")
+    assert rows[["kernel", "inferred"]].values.tolist() == [["q", True], ["q", False]]
+
+
+def test_a_dot_that_takes_in_a_transpose_is_not_removed(tmp_path):
+    dims = "lhs_contracting_dims={1}, rhs_contracting_dims={0}"
+    run = timeline(
+        tmp_path,
+        hlo(X, f"d = f32[4,4] dot(x, x), {dims}, {named('dot')}", f"ROOT t = f32[4,4] transpose(d), {named('t')}"),
+        hlo(X, f"ROOT e = f32[4,4] dot(x, x), {dims}, {named('t')}"),
+    )
+    assert run.follow("hlo.dot")["kernel"].tolist() == ["e"]

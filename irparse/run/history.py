@@ -146,7 +146,7 @@ class Tracer:
         at = splices.last_change(name, position)
         if not at:
             twin = self._twin(op, base)
-            return twin and (HistoryEvent(snapshot, op, "", twin), splices.base)
+            return (HistoryEvent(snapshot, op, "", twin), splices.base) if twin else None
         changed = splices.steps[at - 1][0]
         if changed not in self._functions:
             old, new = splices.change(at)

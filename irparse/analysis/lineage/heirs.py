@@ -32,7 +32,10 @@ class Succession:
         self.found: Heirs = {}
         self.folded: set[int] = set()
         """The numbers of which a constant was made."""
+        self._stayed: set[Address] = set()
         for path, link, numbers in self._following(heirs):
+            if link.how is How.SAME:
+                self._stayed.add(link.path[-1])
             if step.new.category(path[-1]) == "constant" and step.old.category(link.path[-1]) != "constant":
                 self.folded.update(numbers)
             else:
@@ -93,16 +96,19 @@ class Succession:
                 yield path, self._step.old.site(path[-1]), missing
 
     def _keep_what_it_ran(self) -> None:
-        """A call that is inlined, or a loop that is unrolled, goes on as the operations that it ran."""
+        """A call that is inlined, or a loop that is unrolled or rewritten, goes on as the operations that it ran."""
         old = self._step.old
         bodies: Heirs = {}
-        for path, site, missing in self._missing():
+        for path, numbers in self._heirs.items():
+            if path[-1] in self._stayed:
+                continue
+            site = old.site(path[-1])
             inside = [(*path[:-1], inner.address) for inner in site.descendants()]
             for part in old.callees(site.part).get(site.index, ()):
                 inside += ((*path, (part, index)) for index in range(len(old.program.pieces[part].nodes)))
             for inner in inside:
                 if old.category(inner[-1]) not in PLUMBING:
-                    merge(bodies.setdefault(inner, {}), missing)
+                    merge(bodies.setdefault(inner, {}), numbers)
         for path, link, numbers in self._following(bodies):
             # Other calls may still run the same function.
             if link.path in bodies or link.change.startswith("moved"):
@@ -165,8 +171,12 @@ class Succession:
             for inner in self._step.old.site(path[-1]).descendants()
             if inner.form.access and inner.form.access.writes
         }
-        for path, _, numbers in self._following(writes):
-            self._add(path, numbers, inferred=True)
+        # The writes tell which of several kernels a function is split into. Without any, the function must do.
+        for stand_ins in (writes, kernels):
+            left = set().union(*self.found.values())
+            for path, _, numbers in self._following(stand_ins):
+                if missing := {number: True for number in numbers.keys() - left}:
+                    self._add(path, missing, inferred=True)
 
 
 def _source_of(calls: Calls) -> Callable[[Site], Hashable]:
@@ -186,8 +196,12 @@ def _work_of(calls: Calls) -> Callable[[Site], Hashable]:
 
 
 def _kernel_function(calls: Calls, site: Site) -> Site | None:
-    """The innermost function around an operation, if that is a kernel."""
+    """The innermost function around an operation, if that is a kernel or device code."""
     holder = site.parent
     while holder and not is_function(holder):
         holder = holder.parent
-    return holder if holder and calls.facts.meaning(holder).role is Role.KERNEL else None
+    if holder is None or calls.facts.meaning(holder).role is Role.KERNEL:
+        return holder
+    # Device code lies in a module within the module.
+    container = None if holder.index else calls.program.parent(*holder.address)
+    return holder if container and calls.program.parent(*container) else None

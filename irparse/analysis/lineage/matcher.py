@@ -195,12 +195,8 @@ class Matcher:
             if not shape or new.category in PLUMBING or _is_holder(new):
                 continue
             given = {(self.matches[item].old, slot) for item, slot in new.operands if item and item in self.matches}
-            users = {
-                user: None
-                for item, slot in given
-                for user, used in (item.users if len(item.users) <= _WIDE else ())
-                if used == slot
-            }
+            narrow = [(item, slot) for item, slot in given if len(item.users) <= _WIDE]
+            users = {user: None for item, slot in narrow for user, used in item.users if used == slot}
             fitting = [
                 old
                 for old in self._untaken(users)
