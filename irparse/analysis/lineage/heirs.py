@@ -175,7 +175,7 @@ class Succession:
         for stand_ins in (writes, kernels):
             left = set().union(*self.found.values())
             for path, _, numbers in self._following(stand_ins):
-                if missing := {number: True for number in numbers.keys() - left}:
+                if missing := dict.fromkeys(numbers.keys() - left, True):
                     self._add(path, missing, inferred=True)
 
 
