@@ -6,21 +6,21 @@ python benchmarks/run.py --xla-passes DIR     takes a path instead; see --help f
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from commands import measured, megabytes
 
 HERE = Path(__file__).resolve().parent
 # The input, the peer, and how many times as fast as the peer irparse must be.
 CASES = {
-    "xla_passes": ("xla_parser", 2.0),
-    "mlir_log": ("iree_bindings", 3.0),
-    "tvm_passes": ("python_ast", 3.0),
-    "stablehlo": ("iree_bindings", 0.5),
+    "xla_passes": ("xla_parser", 5.0),
+    "mlir_log": ("iree_bindings", 4.0),
+    "tvm_passes": ("python_ast", 10.0),
+    "stablehlo": ("iree_bindings", 1.0),
 }
 
 
@@ -29,16 +29,6 @@ def contest(name, path):
     if done.returncode:
         sys.exit(f"{name} failed on {path}:\n{done.stderr[-2000:]}")
     return json.loads(done.stdout.splitlines()[-1])
-
-
-def command(*arguments):
-    """The seconds and the peak megabytes of one irparse command."""
-    started = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "irparse", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"irparse {arguments[0]} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def only_hlo(folder, links):
@@ -51,8 +41,23 @@ def only_hlo(folder, links):
     return links
 
 
-def megabytes(path):
-    return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path])) / 1e6
+def time_commands(dump, peer_seconds, folder):
+    """Each once with an empty cache, and once again."""
+    measured("--help")
+    for name, *rest in (
+        ("passes", "--no-cache", "--jobs", "1"), ("passes", "--no-cache"), ("passes",), ("stats", "--format", "csv"),
+        ("blame", "hlo.copy"), ("report", "-o", folder / "report.html"),
+    ):  # fmt: skip
+        with tempfile.TemporaryDirectory() as cache:
+            first = measured(name, dump, *rest, cache=cache)
+            again = (
+                ""
+                if "--no-cache" in rest or name == "report"
+                else f"; again {measured(name, dump, *rest, cache=cache).seconds:.2f} s"
+            )
+        title = " ".join((name, *(part for part in rest if isinstance(part, str))))
+        print(f"{title:27}{first}, {first.seconds / peer_seconds:.2f} times the peer{again}", flush=True)
+    print(f"the report has {megabytes(folder / 'report.html'):.1f} MB")
 
 
 def main():
@@ -61,6 +66,7 @@ def main():
         parser.add_argument(f"--{case.replace('_', '-')}", type=Path, metavar="PATH")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--from-source", action="store_true", help="time TVM's parser too, which runs the dumps")
+    parser.add_argument("--clock", choices=("seconds", "cpu"), default="seconds", help="cpu, on a busy machine")
     options = parser.parse_args()
     given = {case: path for case in CASES if (path := getattr(options, case))}
     with tempfile.TemporaryDirectory() as folder:
@@ -73,21 +79,19 @@ def main():
             peer, floor = CASES[case]
             path = only_hlo(path, Path(folder, "hlo")) if case == "xla_passes" else path
             turns = [(contest(peer, path), contest("irparse_counts", path)) for _ in range(options.repeats)]
-            theirs, ours = (statistics.median(turn[side]["seconds"] for turn in turns) for side in (0, 1))
+            theirs, ours = (statistics.median(turn[side][options.clock] for turn in turns) for side in (0, 1))
             peer_seconds[case] = theirs
             print(
                 f"{case:12}{megabytes(path):7.1f}  {peer:14}{theirs:8.2f}{ours:11.2f}{theirs / ours:8.1f}{floor:7.1f}",
                 flush=True,
             )
-        for jobs in (1, 2) if "xla_passes" in paths else ():
-            seconds, peak = command("passes", paths["xla_passes"], "--all", "--jobs", jobs)
-            ratio = seconds / peer_seconds["xla_passes"]
-            print(f"passes --all --jobs {jobs}: {seconds:.1f} s, {ratio:.1f} times the peer, {peak:.0f} MB")
+        if "xla_passes" in paths:
+            time_commands(paths["xla_passes"], peer_seconds["xla_passes"], Path(folder))
         if "tvm_passes" in paths and (options.from_source or not given):
             result = contest("tvm_from_source", paths["tvm_passes"])
             size = result["counted"] / 1e6
             print(f"TVM's from_source: {size / result['seconds']:.2f} MB/s on {size:.2f} MB")
-    print(f"irparse --help: {statistics.median(command('--help')[0] for _ in range(options.repeats)):.2f} s")
+    print(f"irparse --help: {statistics.median(measured('--help').seconds for _ in range(options.repeats)):.2f} s")
 
 
 if __name__ == "__main__":

@@ -124,18 +124,20 @@ max = 0
 
 
 def command_time(command, log, *rest):
-    with contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as errors:
         irparse_main([command, "tiny.log", *rest])
         started = time.process_time()
         status = irparse_main([command, log, *rest])
-    assert status == (command == "check"), f"{command} ended with {status}"
+    assert status == (command == "check"), f"{command} ended with {status}: {errors.getvalue()}"
     return (time.process_time() - started,)
 
 
 def function_by_function(folder, repeats):
     for (write, edit), one_calls_all in product(((mlir_log, "stablehlo.abs"), (llvm_log, "llvm.fmul")), (False, True)):
         (folder / "rules.toml").write_text(RULES.format(edit))
-        for name, functions in (("tiny", 2), ("small", 80), ("large", 800)):
+        # Where one calls all, each change has the caller measured again, and 800 functions take minutes.
+        few = 35 if one_calls_all else 80
+        for name, functions in (("tiny", 2), ("small", few), ("large", 10 * few)):
             (folder / f"{name}.log").write_text("".join(write(functions, one_calls_all)))
         figures = []
         for command, *rest in (
@@ -146,7 +148,7 @@ def function_by_function(folder, repeats):
                 fresh(command_time, command, log, *rest, repeats=repeats)[0] for log in ("small.log", "large.log")
             )
             figures.append(f"{command} {large:.2f} s, {large / small:.1f} times")
-        title = f"{write.__name__}, 80 to 800 functions{', one calls all' * one_calls_all}"
+        title = f"{write.__name__}, {few} to {10 * few} functions{', one calls all' * one_calls_all}"
         print(f"{title}: {'; '.join(figures)}", flush=True)
 
 
