@@ -59,17 +59,17 @@ def _repeated(hlo, copies):
 def training_steps(folder):
     """Modules of about 100,000 operations, of a tenth of that, and of a few, in a directory each.
 
-    Compiling so large a one takes minutes, so the HLO repeats a step of one layer.
+    Compiling so large a one takes minutes, so the fused HLO repeats a step of one layer.
     """
     from transformer import training_step
 
     one = training_step(1)
-    hlo = {"unfused HLO": one.as_text("hlo", debug_info=True), "fused HLO": one.compile().as_text()}
+    fused = one.compile().as_text()
     for size, operations in (("tiny", 0), ("small", 10_000), ("large", 100_000)):
         (folder / size).mkdir()
-        for kind, text in hlo.items():
-            (folder / size / kind).write_text(_repeated(text, max(round(operations / text.count(" = ")), 1)))
+        (folder / size / "fused HLO").write_text(_repeated(fused, max(round(operations / fused.count(" = ")), 1)))
         step = training_step(operations // 1570) if operations else one
+        (folder / size / "unfused HLO").write_text(step.as_text("hlo", debug_info=True))
         (folder / size / "StableHLO").write_text(step.as_text(debug_info=True))
         (folder / size / "StableHLO without locations").write_text(step.as_text())
 
