@@ -14,8 +14,14 @@ VERSION = 2
 _RECURSION_ROUNDS = 3
 
 
+_new_hash = blake2b(digest_size=16).copy
+
+
 def _hash(data: bytes) -> bytes:
-    return blake2b(data, digest_size=16).digest()
+    # A copy is made in half the time that it takes to read the arguments.
+    state = _new_hash()
+    state.update(data)
+    return state.digest()
 
 
 def fingerprint(program: Program, version: int = VERSION) -> bytes:

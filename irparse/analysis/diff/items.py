@@ -5,6 +5,7 @@ from collections import defaultdict
 from irparse.graph.fingerprint import input_identities, part_digests, symbol_identity
 from irparse.graph.piece import OUTSIDE, ROOT, Block, Effect, Form, Node, digest_of
 from irparse.graph.program import Address, Program
+from irparse.reading.driver import memoized
 
 
 class Scope:
@@ -72,8 +73,11 @@ class Item:
 
 def _key(form: Form) -> bytes:
     # An operation can become a root just by moving into a new function, so that does not make it another one.
-    if ROOT not in form.attrs:
-        return form.digest
+    return _key_of_root(form) if ROOT in form.attrs else form.digest
+
+
+@memoized
+def _key_of_root(form: Form) -> bytes:
     attrs = {key: value for key, value in form.attrs.items() if key != ROOT}
     return Form(form.name, attrs, form.types, form.text, type_key=form.type_key).digest
 

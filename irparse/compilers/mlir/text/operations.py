@@ -113,10 +113,12 @@ def full_name(name: str) -> str:
     return name if "." in name else BARE_NAMES.get(name) or f"std.{name}"
 
 
+@memoized
 def is_function(name: str) -> bool:
     return bool(_FUNCTION.fullmatch(name))
 
 
+@memoized
 def defines_symbol(name: str) -> bool:
     return bool(_DEFINES_SYMBOL.fullmatch(name))
 
