@@ -296,3 +296,18 @@ def test_a_rule_on_kernels_names_the_new_kernel_first(tmp_path):
     worse = irparse.parse(hlo(*steps[:2], "extra = f32[4] sine(b)", "ROOT r = f32[4] abs(extra)"))
     (failure,) = irparse.check(worse, RULES[:1], tmp_path / "b.json").failures
     assert [(each.kernel, each.new) for each in failure.offenders] == [("extra", True), ("b", False), ("r", False)]
+
+
+def test_numbered_files_stay_modules_where_the_baseline_or_a_rule_names_them(tmp_path):
+    (folder := tmp_path / "phases").mkdir()
+    (folder / "m.1.input.hlo").write_text(chain(3))
+    (folder / "m.2.fused.hlo").write_text(chain(1))
+    entry = {"measures": "metric kernels", "modules": {"m.1.input.hlo": {"value": 4}, "m.2.fused.hlo": {"value": 2}}}
+    baseline = tmp_path / "b.json"
+    baseline.write_text(json.dumps({"version": 1, "rules": {"kernels": entry}}))
+    assert [each.status for each in irparse.check(folder, RULES[:1], baseline).results] == ["passed", "passed"]
+    assert not irparse.check(folder, [{"metric": "kernels", "module": "*.input.hlo", "max": 3}])
+    assert irparse.check(folder, [{"metric": "kernels", "module": "*", "max": 3}])
+    (folder / "m.1.input.hlo").write_text(chain(4))
+    assert [each.module for each in irparse.check(folder, RULES[:1], baseline).failures] == ["m.1.input.hlo"]
+    assert [each.module for each in irparse.check(folder, RULES[:1], baseline, update_baseline=True).results] == ["m"]

@@ -12,6 +12,7 @@ from irparse.gate.baseline import Baseline, read_baseline, write_baseline
 from irparse.gate.evaluator import DUMP_RULE, Evaluation, evaluate
 from irparse.gate.results import CheckResult, RuleResult
 from irparse.gate.rules import RuleSet, RulesLike, load_rules
+from irparse.gate.single_files import with_single_files
 from irparse.run.fleet import PathLike, map_safely, run_names
 from irparse.run.run import Run, load, run_of
 from irparse.run.snapshot import Snapshot
@@ -126,4 +127,7 @@ def _evaluate(
     rules: RuleSet, baseline: Baseline, update: bool, loader: Callable[[str], Run], job: tuple[Run | str, str]
 ) -> Evaluation:
     run, prefix = job
-    return evaluate(run if isinstance(run, Run) else loader(run), rules, baseline, prefix, update=update)
+    run = with_single_files(
+        run if isinstance(run, Run) else loader(run), rules, Baseline() if update else baseline, prefix
+    )
+    return evaluate(run, rules, baseline, prefix, update=update)
