@@ -286,3 +286,33 @@ def test_a_dot_that_takes_in_a_transpose_is_not_removed(tmp_path):
         hlo(X, f"ROOT e = f32[4,4] dot(x, x), {dims}, {named('t')}"),
     )
     assert run.follow("hlo.dot")["kernel"].tolist() == ["e"]
+
+
+def test_a_function_that_a_fusion_calls_twice_is_charged_to_each_calls_line(tmp_path):
+    tensor, buffer = 'R.Tensor((4,), dtype="float32")', 'T.Buffer((4,), "float32")'
+    head = "@I.ir_module\nclass Module:\n"
+    graph = 'class GraphModule(torch.nn.Module):\n    def forward(self, x: "f32[4]"):\n'
+    for line, result, given in ((1, "a", "x"), (2, "b", "a")):
+        graph += f"        # File: m.py:{line} in forward, code: x = x + x\n"
+        graph += f'        {result}: "f32[4]" = torch.ops.aten.add.Tensor({given}, {given})\n'
+    main = f"    @R.function\n    def main(x: {tensor}) -> {tensor}:\n"
+    imported = f"{head}{main}        a: {tensor} = R.add(x, x)\n        b: {tensor} = R.add(a, a)\n        return b\n"
+    add = f"    @T.prim_func\n    def add(A: {buffer}, B: {buffer}):\n        for i in range(4):\n"
+    add += "            B[i] = A[i] + A[i]\n\n"
+    calls = "".join(f"        {r} = R.call_tir(cls.add, ({g},), out_ty={tensor})\n" for r, g in ("ax", "ba"))
+    body = f"        cls = Module\n{calls}        return b\n"
+    fused = main.replace("main", "fused") + f'        R.func_attr({{"Primitive": True}})\n{body}\n'
+    fused += f"{main}        cls = Module\n        b: {tensor} = cls.fused(x)\n        return b\n"
+    steps = [
+        ("0.fx", graph + "        return (b,)\n", {"label": "exported_program"}),
+        ("1.py", imported, {"label": "imported", "bindings": {"a": ["a"], "b": ["b"]}}),
+        ("2.py", head + add + main + body, {"pass_name": "LegalizeOps", "when": "after"}),
+        ("3.py", head + add + fused, {"pass_name": "FuseOps", "when": "after"}),
+    ]
+    plain = {"pass_name": None, "when": None, "depth": 0, "seconds": None, "label": ""}
+    records = [{"version": 2, "every_pass": True}, *({"file": file, **plain, **rest} for file, _, rest in steps)]
+    (tmp_path / "irparse-capture.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    for file, text, _ in steps:
+        (tmp_path / file).write_text(text)
+    lines = irparse.load(tmp_path).after("FuseOps").cost("line")
+    assert sorted(lines[["source_line", "flops", "inferred"]].values.tolist()) == [[1, 4, False], [2, 4, False]]

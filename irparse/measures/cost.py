@@ -100,7 +100,7 @@ class Cost:
         held = set(meaning.holds)
         if work_of(self.facts, site.part).totals.get(site.index, NO_WORK).matmul_flops:
             inside = arithmetic_inside(self.facts, site)
-            held.update(self.facts.meaning(inner).category for inner, work in inside if work.matmul_flops)
+            held.update(self.facts.meaning(inner).category for inner, work, _ in inside if work.matmul_flops)
         known = next(
             (kind for kind in ("convolution", "matmul", "collective", "fusion", "transpose") if kind in held), None
         )
@@ -151,17 +151,23 @@ class Cost:
             kernel = whole.kernel
             opens = kernel.index in kernel.piece.owned_blocks or kernel.index in self.facts.calls(kernel.part)
             inside = arithmetic_inside(self.facts, kernel) if opens and whole.work.kernels else ()
-            parts = [(site, work) for site, work in inside if work.flops or work.matmul_flops or work.unknown & _FLOPS]
+            parts = [
+                (site, work, calls)
+                for site, work, calls in inside
+                if work.flops or work.matmul_flops or work.unknown & _FLOPS
+            ]
             if not parts:
                 yield whole
                 continue
-            weights = [work.flops for _, work in parts]
+            weights = [work.flops for _, work, _ in parts]
             traffic, collective = (_apportion(figure, weights) for figure in whole.work[4:6])
             moved = whole.work.unknown & BYTES | self._hidden
-            inner = self._sources.context_of_callees(kernel, whole.context)
-            for at, ((site, work), fraction) in enumerate(zip(parts, _fractions(weights), strict=True)):
+            for at, ((site, work, calls), fraction) in enumerate(zip(parts, _fractions(weights), strict=True)):
                 _, _, flops, matmul, _, _, unknown = whole.runs.of(work)
-                attribution = self._sources.of(site, whole.context if site.part == kernel.part else inner)
+                context = whole.context
+                for call in calls if site.part != kernel.part else ():
+                    context = self._sources.context_of_callees(call, context)
+                attribution = self._sources.of(site, context)
                 borrowed = attribution.inferred and self._sources.any_printed
                 if whole.attribution.frame and (attribution.frame is None or borrowed):
                     attribution = whole.attribution

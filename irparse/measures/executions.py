@@ -144,31 +144,31 @@ def executions(sources: Sources) -> list[Execution]:
     return found
 
 
-def arithmetic_inside(facts: Facts, kernel: Site) -> Iterator[tuple[Site, Work]]:
-    """The operations among which a kernel's arithmetic is split, each with its share of one run."""
-    waiting = [(kernel, ONCE, False, 0)]
+def arithmetic_inside(facts: Facts, kernel: Site) -> Iterator[tuple[Site, Work, tuple[Site, ...]]]:
+    """The operations among which a kernel's arithmetic is split, each with its share of one run and its calls."""
+    waiting: list[tuple[Site, Runs, bool, tuple[Site, ...]]] = [(kernel, ONCE, False, ())]
     while waiting:
-        site, runs, in_kernel, depth = waiting.pop()
+        site, runs, in_kernel, calls = waiting.pop()
         work = work_of(facts, site.part, in_kernel)
         total = work.totals.get(site.index, NO_WORK)
         if not (total.flops or total.matmul_flops or total.unknown & ARITHMETIC):
             continue
         meaning = facts.meaning(site)
         opens = meaning.category in _GROUPS or (meaning.role is Role.KERNEL and site.form.function)
-        if not opens or depth > _DEEPEST_CALL:
-            yield site, runs.of(total)
+        if not opens or len(calls) > _DEEPEST_CALL:
+            yield site, runs.of(total), calls
             continue
         own = work.own.get(site.index, NO_WORK)
-        yield site, runs.of(own._replace(unknown=own.unknown | work.causes.get(site.index, 0)))
+        yield site, runs.of(own._replace(unknown=own.unknown | work.causes.get(site.index, 0))), calls
         regions = region_count(site.piece, site.index)
         for body in range(regions):
             inner = runs.times(_body_runs(work, site.index, body))
             waiting += (
-                (child, inner, in_kernel, depth) for child in site.children(body) if child.index not in work.called
+                (child, inner, in_kernel, calls) for child in site.children(body) if child.index not in work.called
             )
         for body, callee in enumerate(facts.calls(site.part).get(site.index, ()), regions):
             inner = runs.times(_body_runs(work, site.index, body))
-            waiting.append((callee, inner, in_kernel or callee.part != site.part, depth + 1))
+            waiting.append((callee, inner, in_kernel or callee.part != site.part, (*calls, site)))
 
 
 def collectives_inside(facts: Facts, execution: Execution) -> Iterator[tuple[Site, Runs, Work]]:

@@ -206,7 +206,7 @@ class InheritedSources(Sources):
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """The calls so far, and this one."""
         outer = context or NOWHERE
-        return outer if call.form.function else outer._replace(calls=(*outer.calls, call.address))
+        return outer._replace(calls=(*outer.calls, call.address))
 
 
 def _borrowed(own: Attribution, served: Attribution) -> Attribution:

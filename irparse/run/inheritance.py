@@ -1,9 +1,10 @@
 """Sources for a snapshot whose text has none, from the last snapshot before it that has."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from irparse.analysis.lineage.calls import MOST_CALLS, Calls, Path, calls_of
+from irparse.analysis.lineage.calls import Path, calls_of
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Link, is_whole_kernel
 from irparse.graph.program import Program
@@ -48,7 +49,8 @@ class Inheritance:
 
     def attribution(self, path: Path) -> Attribution:
         """That of the operation's origin; `NOWHERE` if its history stops before any source."""
-        path, guessed = _with_all_calls(self.transition.step.new, path) if self.transition else (path, False)
+        # A function that is printed in place lies in the part of its call, and so needs no call to be found.
+        path = (*(call for call, inner in pairwise(path) if call[0] != inner[0]), path[-1])
         trail: list[tuple[Inheritance, Path, bool]] = []
         heir, found = self, NOWHERE
         while path not in heir.found and (transition := heir.transition):
@@ -65,7 +67,7 @@ class Inheritance:
             found = heir.found.get(path, NOWHERE)
         for heir, path, inferred in reversed(trail):
             found = heir.found[path] = found._replace(inferred=True) if inferred and found != NOWHERE else found
-        return found._replace(inferred=True) if guessed and found != NOWHERE else found
+        return found
 
 
 def _is_inferred(link: Link, path: Path, transition: Transition) -> bool:
@@ -73,24 +75,6 @@ def _is_inferred(link: Link, path: Path, transition: Transition) -> bool:
     step = transition.step
     by_kernel = link.how in (How.GENERATED, How.MADE_FROM) and is_whole_kernel(step.old, link.path[-1])
     return link.inferred or (by_kernel and not is_whole_kernel(step.new, path[-1]))
-
-
-def _with_all_calls(calls: Calls, path: Path) -> tuple[Path, bool]:
-    """A path may leave out the calls inside a kernel. Also tell whether there are several ways to fill them in."""
-    if len(path) < 2:
-        return path, False
-    routes: list[Path] = [path[-2:-1]]
-    found: list[Path] = []
-    for route in routes:
-        for callee in calls.callees(route[-1][0]).get(route[-1][1], ()):
-            if callee == path[-1][0]:
-                found.append((*path[:-2], *route, path[-1]))
-            elif len(routes) < MOST_CALLS:
-                routes += ((*route, (callee, inner)) for inner in sorted(calls.callees(callee)))
-    if found:
-        return found[0], len(found) > 1
-    # A function that is printed in place lies in the part of its call.
-    return (*path[:-2], path[-1]) if path[-2][0] == path[-1][0] else path[-1:], False
 
 
 def _printed(module: Module, path: Path) -> Attribution:
