@@ -6,6 +6,7 @@ import gzip
 import pytest
 from browser import browser, chosen_line, heading, opened, rows, settled, write_steps  # noqa: F401
 from support import SAMPLES, cli, hlo
+from test_diff_messages import NEW, OLD
 
 import irparse
 
@@ -41,6 +42,14 @@ def test_a_cost_leads_to_its_kernel_and_that_to_the_line_of_the_model(opened, tm
     page.click(".flame .kernel")
     assert chosen_line(page)[0] == 5
     assert all(text in page.inner_text("#inspector") for text in ("net.py:7", "net/dense", "first snapshot"))
+
+
+def test_the_report_opens_at_the_module_with_most_work(opened, tmp_path):
+    (tmp_path / "dump").mkdir()
+    for number, (name, text) in enumerate((("helper", hlo("ROOT a = f32[] parameter(0)")), ("step", NET))):
+        (tmp_path / "dump" / f"module_000{number}.{name}.before_optimizations.txt").write_text(text)
+    irparse.report(irparse.load(tmp_path / "dump"), tmp_path / "report.html")
+    assert heading(opened()) == "step"
 
 
 def test_a_profile_of_another_program_is_refused(tmp_path):
@@ -111,6 +120,16 @@ def test_a_comparison_opens_with_its_verdict_and_marks_the_worse_run(opened, tmp
     assert "fusion" in heading(page) and page.locator(".heads div").all_inner_texts() == names
     page.locator(".line.marked .gutter").first.click()
     assert settled(page).locator(".history li").count()
+
+
+def test_messages_are_folded_and_a_renamed_kernel_stands_beside_its_twin(opened, tmp_path):
+    (tmp_path / "a.py").write_text(OLD)
+    (tmp_path / "b.py").write_text(NEW)
+    cli("compare", tmp_path / "a.py", tmp_path / "b.py", "--report", tmp_path / "report.html")
+    section = opened("#view=end").locator(".section").first
+    assert section.locator("summary").inner_text() == "fused_exp_add → fused_exp_cast_cast_add"
+    assert "messages changed" in section.locator(".gap").inner_text()
+    assert not any("assert" in line for line in section.locator(".marked").all_inner_texts())
 
 
 def test_a_comparison_is_green_only_if_all_was_read(opened, tmp_path):

@@ -46,6 +46,7 @@ class Content:
         self._runs = runs
         self._descents = Descents(self.store)
         self._tables: dict[tuple[tuple[str, float | None], ...], int] = {}
+        self._weights: dict[Timeline, tuple[float, int, int]] = {}
         self._timelines = {
             timeline: schema.Timeline(
                 name=timeline.name,
@@ -90,6 +91,8 @@ class Content:
                 refusals.append(refusal)
                 cost = cost_data(snapshot, None, self.store)
                 cost["notes"].append("The profile is not of this module.")
+            known = snapshot.whole_module.measures().at_least
+            self._weights[timeline] = cost["seconds"] or 0, known["executed_flops"], known["ops"]
             shown["cost"] = self._analysis(snapshot, cost)
             snapshot = last_with_memory(timeline)
             memory = memory_data(snapshot, self.store)
@@ -159,9 +162,12 @@ class Content:
         left_out = sum(step["document"] is None for step in steps)
         notes = [f"To keep this file small, the IR of {plural(left_out, 'snapshot')} is left out."] * bool(left_out)
         notes += [f"Lines are cut after {LONGEST_LINE:,} characters."] * self.documents.lines_were_cut
+        # A framework compiles many small helpers around the module that matters.
+        heaviest = max(self._weights, key=self._weights.__getitem__, default=None)
         return schema.Index(
             title=self.title,
             timelines=list(self._timelines.values()),
+            main=0 if comparison or heaviest is None else self.numbers[heaviest],
             tables=[dict(table) for table in self._tables],
             files=list(self.store.files),
             categories=list(CATEGORIES),

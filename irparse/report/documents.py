@@ -90,7 +90,7 @@ class Documents:
                 kind = self._kind(module, part, index, node, categories[index])
                 rows.append(_row(node, index, kind, node.line - line))
                 line = node.line
-            found = [self._source(origins.of(part, index)) for index in range(len(piece.nodes))]
+            found = [self._source(attribution) for attribution in origins.in_part(part)]
             sources = self._store.add_list(("sources", series), found) if found.count(None) < len(found) else None
             blocks = [
                 BlockRow(b.owner, b.line, [a.name for a in b.arguments], [_dtypes(a.type) for a in b.arguments])
@@ -134,16 +134,26 @@ class _ModuleSources:
     def __init__(self, module: Module) -> None:
         self._program = module.program
         self._sources = module.sources
+        self._inherited = isinstance(self._sources, InheritedSources)
+        # Generated code inherits one source for a whole kernel, so following each operation back would add nothing.
+        self._by_function = self._inherited and module.facts.level.generated
         self._hashes: dict[str, int] = {}
 
     def of(self, part: int, index: int) -> Attribution:
         return self._sources.of(Site(self._program, part, index))
 
+    def in_part(self, part: int) -> list[Attribution]:
+        count = len(self._program.pieces[part].nodes)
+        if self._by_function:
+            own = self.of(part, 0) if part else NOWHERE
+            return [own, *[own if own == NOWHERE else own._replace(inferred=True)] * count][:count]
+        return [self.of(part, index) for index in range(count)]
+
     def key(self, part: int) -> int:
         """It differs if what the part's own locations mean does, or the call that reaches it."""
         nodes, hashes = self._program.pieces[part].nodes, self._hashes
-        if isinstance(self._sources, InheritedSources):
-            return hash(tuple(self.of(part, index) for index in range(len(nodes))))
+        if self._inherited:
+            return hash(tuple(self.in_part(part)[: 1 if self._by_function else None]))
         for index, node in enumerate(nodes):
             if node.loc not in hashes:
                 hashes[node.loc] = hash(self._sources.printed(Site(self._program, part, index)))

@@ -397,6 +397,8 @@ class Index(TypedDict):
 
     title: str
     timelines: list[Timeline]
+    main: int
+    """The timeline that is shown first."""
     tables: list[Figures]
     files: list[str]
     categories: list[str]

@@ -22,10 +22,6 @@ const NUMBER_FIELDS = ["module", "pass", "pair", "at", "line", "side", "op"];
 const TEXT_FIELDS = ["view", "metric", "by", "within", "q"];
 
 export const firstView = index.check ? "check" : index.comparison ? "compare" : "overview";
-const mainModule = index.timelines.reduce(
-  (best, own, at, all) => (!own.nested && own.steps.length > all[best].steps.length ? at : best),
-  0,
-);
 
 /** What is out of range in a link is left out.
  * @type {() => Link} */
@@ -36,7 +32,7 @@ export const currentLink = () => {
     ...given.filter(([key]) => TEXT_FIELDS.includes(key)),
     ...given.filter(([key, value]) => NUMBER_FIELDS.includes(key) && /^\d+$/.test(value)).map(([k, v]) => [k, +v]),
   ]);
-  const module = link.module !== undefined && link.module in index.timelines ? link.module : mainModule;
+  const module = link.module !== undefined && link.module in index.timelines ? link.module : index.main;
   const pass = link.pass !== undefined && link.pass in stepsOf(module) ? link.pass : undefined;
   const plain = pass !== undefined ? "pass" : link.module !== undefined ? "overview" : firstView;
   return { ...link, module, pass, view: link.view ?? plain };
