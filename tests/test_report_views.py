@@ -9,6 +9,7 @@ from support import SAMPLES, cli, hlo
 from test_diff_messages import NEW, OLD
 
 import irparse
+from irparse.report import descents
 
 
 def located(line, scope, number):
@@ -105,6 +106,16 @@ def test_histories_and_stacks_are_those_of_the_library(opened, tmp_path, sample,
         for line, row in zip(told, history.itertuples(), strict=True):
             assert line.startswith(f"#{row.snapshot} ") and f"{row.name} {row.event[:100]}" in line
         assert page.locator(".stack li").count() == len(op.stack)
+
+
+def test_past_its_budget_a_history_goes_by_the_diffs_and_says_so(opened, tmp_path, monkeypatch):
+    monkeypatch.setattr(descents, "MOST_TRACED", 1)
+    write_steps(tmp_path / "dump", NET, NET.replace("negate(", "abs(").replace("add(big, x)", "add(x, big)"))
+    assert opened("#view=ir&line=6").locator(".history li").all_inner_texts() == [
+        "#0 step0 hlo.add is in the first snapshot",
+        "#1 step1 hlo.add changed (inferred)",
+    ]
+    assert "not followed further" in opened("#view=ir&line=7").inner_text(".history")
 
 
 def test_a_comparison_opens_with_its_verdict_and_marks_the_worse_run(opened, tmp_path):

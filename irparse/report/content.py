@@ -127,6 +127,7 @@ class Content:
     def _step(self, snapshot: Snapshot, diff: Diff | None, row: PassRow) -> schema.Step:
         module = snapshot.module
         together = snapshot.diff() if snapshot.links.group else None
+        document = self.documents.add(module)
         file, first = module.origin.locate(1)
         return schema.Step(
             number=row.snapshot,
@@ -143,11 +144,11 @@ class Content:
             metrics=self._table(frames.measure(snapshot)),
             categories=self._table(whole_category_counts(snapshot)),
             counts=self._table(snapshot.whole_op_counts),
-            document=self.documents.add(module),
+            document=document,
             change=None if diff is None else self.change(diff),
             group=together.summary() if together else [],
             extent=(self.store.file(file), first, first + module.text.rstrip("\n").count("\n")),
-            history=self._descents.add(snapshot, diff),
+            history=self._descents.add(snapshot, diff) if document else None,
         )
 
     def _table(self, values: Mapping[str, float | None]) -> int:

@@ -1,6 +1,6 @@
 """For each operation of a snapshot, what it was before the pass. The page chains these into histories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from irparse.analysis.diff import Diff
@@ -14,8 +14,8 @@ from irparse.views.module import Module
 from irparse.views.op import Op
 
 _LONGEST_EVENT = 160
-MOST_SPLICED = 300_000
-"""Where a log prints one function at a time, tracing a pass takes the whole module. This many operations in all."""
+MOST_TRACED = 1_000_000
+"""Operations in all. After that the diffs, which are at hand, must do."""
 
 
 class _Stretch(NamedTuple):
@@ -44,7 +44,7 @@ class Descents:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._spliced = 0
+        self._work = 0
 
     def add(self, snapshot: Snapshot, diff: Diff | None) -> Ref | None:
         """`diff` is the snapshot's `step_diff`. None if there is no room."""
@@ -68,11 +68,27 @@ class Descents:
             diff = None
         if diff is not None and diff.old.text == module.text and len(diff.old.origin.stretches) == 1:
             return _unchanged(diff.old)
-        if snapshot.links.whole:
-            self._spliced += snapshot.whole_op_counts.total()
-            if self._spliced > MOST_SPLICED:
-                return _by_diff(module, diff)
-        return _traced(snapshot)
+        return self._traced(snapshot, diff) if self._work < MOST_TRACED else _by_diff(module, diff)
+
+    def _traced(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_Stretch]:
+        module, tracer, splice = snapshot.module, Tracer(by_function=True), snapshot.links.splice
+        # The whole of a large module must not be put together for each function that a log prints.
+        alone = splice is not None and splice.locate()[0].is_large
+        transition = None if alone else tracer.transition(snapshot)
+        read: set[Module] = set()
+        for part, piece in enumerate(module.program.pieces):
+            if alone and not part:
+                yield from _by_diff(module, diff, [part])
+            elif transition and transition.new.program is module.program and (same := transition.step.unchanged(part)):
+                yield _Stretch(len(piece.nodes), Op(transition.old, same, 0))
+            else:
+                self._work += len(piece.nodes)
+                for index in range(len(piece.nodes)):
+                    step = next(tracer.steps(snapshot, Op(module, part, index)))
+                    read.add((step.earlier or step.op).module)
+                    here = step.snapshot.printed is snapshot.printed
+                    yield _Stretch(1, step.earlier, step.event, step.inferred) if here else _Stretch(1, step.op)
+        self._work += sum(other.program.size for other in read) if splice else 0
 
 
 def _unchanged(old: Module) -> Iterator[_Stretch]:
@@ -82,22 +98,15 @@ def _unchanged(old: Module) -> Iterator[_Stretch]:
             yield _Stretch(length, Op(old, part, 0))
 
 
-def _traced(snapshot: Snapshot) -> Iterator[_Stretch]:
-    module, tracer = snapshot.module, Tracer()
-    transition = tracer.transition(snapshot)
-    for part, piece in enumerate(module.program.pieces):
-        if transition and transition.new.program is module.program and (same := transition.step.unchanged(part)):
-            yield _Stretch(len(piece.nodes), Op(transition.old, same, 0))
-            continue
-        for index in range(len(piece.nodes)):
-            step = next(tracer.steps(snapshot, Op(module, part, index)))
-            yield _Stretch(1, step.earlier, step.event, step.inferred)
-
-
-def _by_diff(module: Module, diff: Diff | None) -> Iterator[_Stretch]:
+def _by_diff(module: Module, diff: Diff | None, parts: Sequence[int] = ()) -> Iterator[_Stretch]:
     """A diff pairs by structure alone, so what it says of a change is marked as inferred."""
     changed = set() if diff is None else {change.new for change in (*diff.changed, *diff.moved)}
-    for part, piece in enumerate(module.program.pieces):
+    for part in parts or range(len(module.program.pieces)):
+        piece = module.program.pieces[part]
+        twin = None if diff is None else diff.equal_functions.get(part)
+        if diff is not None and twin and diff.old.program.pieces[twin] is piece:
+            yield _Stretch(len(piece.nodes), Op(diff.old, twin, 0))
+            continue
         for index in range(len(piece.nodes)):
             op = Op(module if diff is None else diff.new, part, index)
             if diff is None or (earlier := diff.origin(op)) is None:
