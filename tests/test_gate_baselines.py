@@ -311,3 +311,11 @@ def test_numbered_files_stay_modules_where_the_baseline_or_a_rule_names_them(tmp
     (folder / "m.1.input.hlo").write_text(chain(4))
     assert [each.module for each in irparse.check(folder, RULES[:1], baseline).failures] == ["m.1.input.hlo"]
     assert [each.module for each in irparse.check(folder, RULES[:1], baseline, update_baseline=True).results] == ["m"]
+
+
+def test_a_cast_that_an_old_baseline_did_not_count_is_no_regression(tmp_path):
+    module = irparse.parse('def @main(%x: Tensor[(4), float32]) {\n  cast(%x, dtype="float16")\n}\n')
+    entry = {"measures": "metric kernels", "modules": {"main": {"value": 0}}}
+    (tmp_path / "b.json").write_text(json.dumps({"version": 1, "rules": {"kernels": entry}}))
+    (result,) = outcomes(module, RULES[:1], tmp_path / "b.json").results
+    assert result.outdated and result.pass_name is None and "a cast is a kernel" in result.message

@@ -20,7 +20,7 @@ _BODY_BELOW = re.compile(
 ).match
 _CARET_BELOW = re.compile(r"[^\n]*+\n[ ~]*+\^[ ~]*+$", re.M).match
 _HEAD = re.compile(r"[^\n({]{0,200}").match
-_NEXT_LINE = re.compile(r"[^\n]*+\n++( *+)(?=\S)").match
+_NEXT_LINE = re.compile(r"([^\n]*+)\n++( *+)(?=\S)").match
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -211,7 +211,9 @@ class Cutter:
         """Prose can mention a statement, so the IR has to go on below: with a body, or with a line of its format."""
         text = self._text
         below = None if self._in_traceback else _NEXT_LINE(text, start)
-        possible = [row for row in FORMATS if below[1] or row.patterns.own_line(text, below.end())] if below else []
+        if below is None or (below[2] and not below[1].rstrip().endswith(("{", ":", ",", "(", "["))):
+            return None
+        possible = [row for row in FORMATS if below[2] or row.patterns.own_line(text, below.end())]
         for at in after_prose(text, start) if possible else ():
             if format := opening_at(text, at):
                 return (format, at) if format in possible else None

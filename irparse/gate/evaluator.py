@@ -166,7 +166,11 @@ class _Evaluator:
                 "If it was renamed, take the new name with --update-baseline"
             )
         else:
-            messages |= dict.fromkeys(gone, "the baseline has this module, but the dump does not")
+            regrouped = (
+                ". irparse has corrected which files make one module since the baseline was written: "
+                "if the dump is the same, renew the baseline with --update-baseline"
+            ) * (self._baseline.metrics_revision < REVISION)
+            messages |= dict.fromkeys(gone, f"the baseline has this module, but the dump does not{regrouped}")
             messages |= dict.fromkeys(new, "the baseline has no entry for this module; add one with --update-baseline")
         return (RuleResult(MODULES_RULE, key, "error", message) for key, message in messages.items())
 

@@ -42,7 +42,7 @@ CORRECTIONS = (
     ),
     Correction(
         2, ("loops", "loop_depth", "kernels", "converts", "copies", "critical_path"),
-        "tosa.while_loop, tosa.cond_if, tosa.rescale, tosa.identity, tosa.const_shape",
+        "tosa.while_loop, tosa.cond_if, tosa.cast, tosa.rescale, tosa.identity, tosa.const_shape",
         "tosa's loops, conversions and copies count as such",
     ),
     Correction(

@@ -30,6 +30,7 @@ CORRECTIONS = tuple(
         ),
         (("kernels",), "core.function[Codegen], core.function[Compiler]", "an offloaded function is one kernel"),
         (("kernels",), "tir.call_ffi_kernel, tir.call_packed, tir.call_packed_lowered", "each launch is one kernel"),
+        (("kernels",), "relay.cast", "a cast is a kernel"),
         (("vector_ops",), "tir.for[kind=vectorized]", "a vectorised loop is a vector operation"),
         (
             (*_HEAVY, "transposes", "fusions"),
