@@ -150,13 +150,18 @@ class Cutter:
             document.format = other[0]
             self._take(document, start, end)
         elif (_BODY_BELOW if document.open else _STATEMENT_BELOW)(text, start, end) and (
-            document.open or not is_message(text, start)
+            document.open or not is_message(text, start) or self._awaits_body(document)
         ):
             document.end, document.open, document.preamble = end, True, None
         else:
             document.interrupted = True
             document.quoting |= is_message(text, start)
         return True
+
+    def _awaits_body(self, document: Document) -> bool:
+        """It is only a header so far, so what is indented below a message is its body and no quotation."""
+        header = self._text[document.start : document.end]
+        return not document.heads and "\n" not in header.strip() and not document.format.patterns.statement(header, 0)
 
     def _restart(self, document: Document, start: int, end: int, boundary: tuple[int, int] | None) -> bool:
         self._current = None

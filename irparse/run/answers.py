@@ -13,9 +13,8 @@ def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) 
     # The IR that the compiler's own reports describe is better than a later translation of it.
     described = any(snapshot.entry.side_files for snapshot in timeline)
     for snapshot in reversed(timeline.snapshots):
-        module = snapshot.whole_module
-        level = module.facts.level
-        if level.name not in judged and module.program.size > 1:
+        level = snapshot.whole_level
+        if level.name not in judged and (module := snapshot.whole_module).program.size > 1:
             # Kernels without the graph that calls them do not show how often each runs.
             hopeless = level.generated or metric in unknown_at_level(module.facts)
             mark = (
