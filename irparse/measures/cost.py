@@ -82,15 +82,20 @@ class Cost:
             )
 
     def groups(self, by: str) -> list[Group]:
+        """Dearest first."""
+        return sorted(self.groups_as_run(by), key=dearness, reverse=True)
+
+    def groups_as_run(self, by: str) -> list[Group]:
+        """In the order of the program."""
         if by == "collective":
-            return group(self.collectives(), lambda share: share.site.address)
+            return _grouped(self.collectives(), lambda share: share.site.address)
         if by == "kernel":
-            return group(self._wholes(), lambda share: share.site.address)
+            return _grouped(self._wholes(), lambda share: share.site.address)
         if by == "category":
-            return group(self._wholes(), lambda share: self.category(share.site))
+            return _grouped(self._wholes(), lambda share: self.category(share.site))
         if by == "scope":
-            return group(self.shares(), lambda share: share.attribution.layer.path)
-        return group(self.shares(), lambda share: (frame := share.attribution.frame) and (frame.file, frame.line))
+            return _grouped(self.shares(), lambda share: share.attribution.layer.path)
+        return _grouped(self.shares(), lambda share: (frame := share.attribution.frame) and (frame.file, frame.line))
 
     def category(self, site: Site) -> str:
         """A fusion or kernel function is known by the heaviest work that it holds."""
@@ -190,13 +195,20 @@ def _hidden_at_level(facts: Facts) -> int:
 
 
 def group(shares: Iterable[Share], key: Callable[[Share], Hashable]) -> list[Group]:
-    """Dearest first: by time where there is a profile, else by arithmetic, then by bytes."""
+    """Dearest first."""
+    return sorted(_grouped(shares, key), key=dearness, reverse=True)
+
+
+def dearness(group: Group) -> tuple[float, int, int]:
+    """Time where there is a profile, else arithmetic, then bytes."""
+    return group.timing.seconds if group.timing else 0, group.work.flops, group.work.traffic
+
+
+def _grouped(shares: Iterable[Share], key: Callable[[Share], Hashable]) -> list[Group]:
     alike: dict[Hashable, list[Share]] = {}
     for share in shares:
         alike.setdefault(key(share), []).append(share)
-    groups = [Group(own, *own[0][3:6]) if len(own) == 1 else _group(own) for own in alike.values()]
-    groups.sort(key=lambda g: (g.timing.seconds if g.timing else 0, g.work.flops, g.work.traffic), reverse=True)
-    return groups
+    return [Group(own, *own[0][3:6]) if len(own) == 1 else _group(own) for own in alike.values()]
 
 
 def _group(shares: list[Share]) -> Group:

@@ -119,7 +119,7 @@ class Facts:
         return meanings
 
     def meaning(self, site: Site) -> Meaning:
-        return self.meanings(site.part)[site.index]
+        return (self._meanings_of.get(site.part) or self.meanings(site.part))[site.index]
 
     def calls(self, part: int) -> dict[int, list[Site]]:
         """For each node that runs functions, those functions."""

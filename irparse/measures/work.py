@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
-from irparse.graph.piece import Piece
+from irparse.graph.piece import Piece, type_at
 from irparse.graph.site import Site
 from irparse.graph.types import total_bytes
 from irparse.knowledge.meanings import (
@@ -47,6 +47,7 @@ _HIDDEN_BY = {
     "collectives": _COLLECTIVE,
     "collective_bytes": _COLLECTIVE,
 }
+_FEW_OPERANDS = 4
 _ARRAYS = ("tensor", "tuple")
 _LARGEST = 1 << 512
 """Loops nested in hostile text could otherwise multiply without bound."""
@@ -251,10 +252,12 @@ class _Sum:
     def _own(self, meaning: Meaning, index: int, holder: int) -> Work:
         piece = self._piece
         node = piece.nodes[index]
-        if holder < 0 or not _follows_from_types(meaning):
+        if holder < 0 or len(node.operands) > _FEW_OPERANDS or not _follows_from_types(meaning):
             return _own_work(meaning, Site(self._facts.program, self._part, index), holder)
         # The program keeps the types alive, and so their ids in use.
-        key = (meaning, node.form, holder == index, *[id(piece.type_of(ref)) for ref in node.operands])
+        key: tuple[object, ...] = (meaning, node.form, holder == index)
+        for ref in node.operands:
+            key += (id(type_at(piece.nodes, piece.blocks, ref)),)
         work = self._alike.get(key)
         if work is None:
             work = self._alike[key] = _own_work(meaning, Site(self._facts.program, self._part, index), holder)

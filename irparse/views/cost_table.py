@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from irparse.cache import collector_paused
 from irparse.errors import Error, did_you_mean
 from irparse.graph.location import Location
-from irparse.measures.cost import GROUPINGS, Cost, Group, wire_bytes
+from irparse.measures.cost import GROUPINGS, Cost, Group, dearness, wire_bytes
 from irparse.measures.profile import kernel_name
 from irparse.measures.work import Figure, add
 from irparse.views.table import Table, bounded
@@ -30,10 +30,10 @@ def _kernel(module: "Module", cost: Cost, group: Group) -> Cells:
     line = module.line_in_file(site)
     symbol = site.piece.nodes[function].symbol if function >= 0 else ""
     # A kernel that several lines share is shown with the dearest.
-    inferred = attribution.inferred or any(other.attribution.frame != attribution.frame for other in group.shares)
+    shared = len(group.shares) > 1 and any(other.attribution.frame != attribution.frame for other in group.shares)
     return (
         kernel_name(site), site.name, cost.category(site), symbol or None,
-        line, attribution.scope, frame.file, frame.line, inferred,
+        line, attribution.scope, frame.file, frame.line, attribution.inferred or shared,
     )  # fmt: skip
 
 
@@ -124,10 +124,12 @@ def cost_table(module: "Module", cost: Cost, by: str) -> Table:
     if cost.timings:
         parts += [(_TIMES, _times), *[(("forward_seconds", "backward_seconds"), _direction_times)] * (by == "scope")]
     with collector_paused():
-        groups = cost.groups(by)
-        if by == "collective" and not cost.timings:
-            groups.sort(key=lambda group: -group.work.collective_bytes)
+        # The rows are sorted last: in the order of the program, what they are made of lies side by side in memory.
+        groups = cost.groups_as_run(by)
         rows: list[Cells] = [()] * len(groups)
         for _, cells in parts:
             rows = [row + cells(module, cost, group) for row, group in zip(rows, groups, strict=True)]
-    return Table(tuple(column for columns, _ in parts for column in columns), rows)
+        order = sorted(range(len(groups)), key=list(map(dearness, groups)).__getitem__, reverse=True)
+        if by == "collective" and not cost.timings:
+            order.sort(key=lambda at: -groups[at].work.collective_bytes)
+    return Table(tuple(column for columns, _ in parts for column in columns), [rows[at] for at in order])

@@ -54,5 +54,7 @@ def _column(cells: tuple[Any, ...]) -> Any:
         return values
     if float in numbers or max(map(abs, filter(None, values)), default=0) > _LARGEST_INTEGER:
         return pandas.array([None if value is None else float(value) for value in values], dtype="Float64")
+    if kinds == {int}:
+        return pandas.array(numpy.array(values, dtype="int64"))
     missing = numpy.array([value is None for value in values], dtype=bool)
     return pandas.arrays.IntegerArray(numpy.array([value or 0 for value in values], dtype="int64"), missing)
