@@ -1,12 +1,13 @@
 """Every view of the report opens in Firefox, which is driven through its own protocol, Marionette."""
 
 import json
+import shutil
 import socket
 import subprocess
 import time
 
 import pytest
-from compilers import need_program
+from compilers import unavailable
 from support import SAMPLES, cli
 
 PREFERENCES = {
@@ -41,7 +42,8 @@ def firefox(tmp_path):
     profile = tmp_path / "profile"
     profile.mkdir()
     (profile / "user.js").write_text("".join(f'user_pref("{k}", {json.dumps(v)});\n' for k, v in PREFERENCES.items()))
-    command = [need_program("firefox-esr"), "--headless", "--marionette", "--no-remote", "--profile", profile]
+    program = shutil.which("firefox-esr") or unavailable("firefox", "firefox-esr is not on PATH")
+    command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     try:
         port, give_up = profile / "MarionetteActivePort", time.monotonic() + 120

@@ -29,7 +29,12 @@ const bufferTable = (live, total, module) => {
   const any = (/** @type {"source" | "scope"} */ key) => live.some((buffer) => buffer[key]);
   return table(
     [
-      { title: "buffer", cell: ({ place, name }) => placeLink(place, module, name), key: ({ name }) => name },
+      {
+        title: "buffer",
+        cell: ({ place, name }) => placeLink(place, module, name),
+        key: ({ name }) => name,
+        width: "24%",
+      },
       { title: "bytes", cell: (b) => spelled(b.bytes, size), key: (b) => b.bytes ?? 0, width: "6em", figure: true },
       { title: "share", cell: ({ bytes }) => percent(bytes ?? 0, total), width: "4.8em", figure: true },
       { title: "type", cell: ({ type }) => type.split("{")[0], key: ({ type }) => type },
