@@ -23,10 +23,10 @@ LEASED_BUDGET = 8 * BUDGET
 """The same, while a `Lease` is alive."""
 
 _leases: set[int] = set()
-_shares: list["Share"] = []
+_shares: list["BudgetShare"] = []
 
 
-class Share:
+class BudgetShare:
     """A fraction of the budget, for entries that cost about the same to make again.
 
     Its caches have two generations. When the young ones are full the old ones are dropped, apart from what was
@@ -66,7 +66,7 @@ class Cache(dict[K, V]):
 
     __slots__ = ("_old", "_share", "_weigh")
 
-    def __init__(self, share: Share, weigh: Callable[[K, V], int]) -> None:
+    def __init__(self, share: BudgetShare, weigh: Callable[[K, V], int]) -> None:
         self._share, self._weigh = share, weigh
         self._old: dict[K, V] = {}
         share.caches.append(self)

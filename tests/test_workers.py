@@ -86,10 +86,10 @@ def test_workers_end_with_the_command(send, number, status):
 def test_each_snapshot_is_handed_out_once(seed):
     choose = random.Random(seed)
     sizes = [choose.choice([5_000, 300_000, 9_000_000]) for _ in range(choose.randrange(8, 200))]
-    stretches = split._Stretches(list(accumulate(sizes, initial=0)), 2, choose.randrange(2, 6))
-    working, handed = list(stretches.own), []
+    portions = split._Portiones(list(accumulate(sizes, initial=0)), 2, choose.randrange(2, 6))
+    working, handed = list(portions.own), []
     while working:
-        batch = stretches.next_batch(working[at := choose.randrange(len(working))])
+        batch = portions.next_batch(working[at := choose.randrange(len(working))])
         handed += batch
         if not batch:
             del working[at]

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from irparse.cli import terminal
-from irparse.cli.answers import answer
+from irparse.cli.cached_answers import answer
 from irparse.cli.passes import change_counts
 from irparse.cli.settings import descriptions_in_force
 from irparse.cli.terminal import say, styled

@@ -13,7 +13,7 @@ from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.measures.cost import Cost
 from irparse.measures.profile import OtherProgram, Profile, Timings, read_profile
-from irparse.run.answers import last_with_cost
+from irparse.run.best_snapshots import last_with_cost
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural
 from irparse.views.changes import cost_changes, difference

@@ -13,7 +13,7 @@ from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.measures.memory import bytes_by_kind
 from irparse.output.tables import to_json
-from irparse.run.answers import last_with_memory
+from irparse.run.best_snapshots import last_with_memory
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural
 from irparse.views.changes import difference, memory_changes

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.answers import answer
+from irparse.cli.cached_answers import answer
 from irparse.cli.terminal import say, styled
 from irparse.run.pass_rows import PassRow, short_pass_name
 from irparse.text import plural, shorten

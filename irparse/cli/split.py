@@ -33,7 +33,7 @@ _TRIAL_SECONDS = 0.1
 _SECONDS_PER_WORKER = {"fork": 0.3, "spawn": 3.0}
 """The least work that is worth another process."""
 _LEAST_SHARE = 3
-"""Snapshots. A worker that moves to another stretch reads the one before it too, and little of it is known."""
+"""Snapshots. A worker that moves to another portion reads the one before it too, and little of it is known."""
 _BATCH_BYTES, _OVERHEAD_BYTES = MIB // 2, 4096
 
 
@@ -57,7 +57,7 @@ def in_processes(jobs: int | None, task: Task, snapshots: Sequence[Snapshot]) ->
             elif jobs is not None:
                 workers = min(most, jobs)
         if workers > 1:
-            for outcome in _shared_out(task, snapshots, _Stretches(ends, done, workers)):
+            for outcome in _shared_out(task, snapshots, _Portiones(ends, done, workers)):
                 yield outcome
                 advance(1)
 
@@ -85,12 +85,12 @@ def _start_method() -> str:
 
 
 @dataclass
-class _Stretch:
+class _Portion:
     start: int
     stop: int
 
 
-class _Stretches:
+class _Portiones:
     """Each worker reads neighbours, which share most of their text. One that is done takes half of the longest rest."""
 
     def __init__(self, ends: list[int], start: int, count: int) -> None:
@@ -98,10 +98,10 @@ class _Stretches:
         self._ends = ends
         share = (ends[-1] - ends[start]) / count
         cuts = [bisect_left(ends, ends[start] + number * share) for number in range(count)]
-        self.own = list(map(_Stretch, cuts, [*cuts[1:], len(ends) - 1]))
+        self.own = list(map(_Portion, cuts, [*cuts[1:], len(ends) - 1]))
         """For each worker."""
 
-    def next_batch(self, own: _Stretch) -> range:
+    def next_batch(self, own: _Portion) -> range:
         """Empty when nothing is left for this worker."""
         ends = self._ends
         if own.start == own.stop:
@@ -115,21 +115,21 @@ class _Stretches:
         return batch
 
 
-def _shared_out(task: Task, snapshots: Sequence[Snapshot], stretches: _Stretches) -> Outcomes:
+def _shared_out(task: Task, snapshots: Sequence[Snapshot], portions: _Portiones) -> Outcomes:
     context: Any = multiprocessing.get_context(_start_method())
     workers: list[multiprocessing.Process] = []
-    busy: dict[Connection, tuple[_Stretch, range]] = {}
+    busy: dict[Connection, tuple[_Portion, range]] = {}
 
-    def hand_out(connection: Connection, stretch: _Stretch) -> None:
-        if batch := stretches.next_batch(stretch):
+    def hand_out(connection: Connection, portion: _Portion) -> None:
+        if batch := portions.next_batch(portion):
             connection.send(batch)
-            busy[connection] = stretch, batch
+            busy[connection] = portion, batch
 
     # A collection in a forked worker would touch, and so copy, every page that it shares with this process.
     gc.freeze()
     try:
         connections = []
-        for _ in stretches.own:
+        for _ in portions.own:
             try:
                 ours, theirs = context.Pipe()
                 worker = context.Process(target=_work, args=(theirs, carrying_descriptions(task), snapshots))
@@ -141,14 +141,14 @@ def _shared_out(task: Task, snapshots: Sequence[Snapshot], stretches: _Stretches
             workers.append(worker)
             connections.append(ours)
         try:
-            for connection, stretch in zip(connections, stretches.own, strict=False):
-                hand_out(connection, stretch)
+            for connection, portion in zip(connections, portions.own, strict=False):
+                hand_out(connection, portion)
             while busy:
                 for connection in cast(list[Connection], wait(list(busy))):
-                    stretch, batch = busy.pop(connection)
+                    portion, batch = busy.pop(connection)
                     if isinstance(results := connection.recv(), BaseException):
                         raise results
-                    hand_out(connection, stretch)
+                    hand_out(connection, portion)
                     yield from zip(batch, results, strict=True)
         except (EOFError, ConnectionError):
             raise Error(WORKER_DIED) from None
@@ -158,8 +158,8 @@ def _shared_out(task: Task, snapshots: Sequence[Snapshot], stretches: _Stretches
         for worker in workers:
             worker.join()
         gc.unfreeze()
-    for stretch in stretches.own:
-        yield from ((position, task(snapshots[position])) for position in range(stretch.start, stretch.stop))
+    for portion in portions.own:
+        yield from ((position, task(snapshots[position])) for position in range(portion.start, portion.stop))
 
 
 def _work(connection: Connection, task: Task, snapshots: Sequence[Snapshot]) -> None:

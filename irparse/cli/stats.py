@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from irparse.cli import terminal
-from irparse.cli.answers import answer
+from irparse.cli.cached_answers import answer
 from irparse.cli.settings import descriptions_in_force
 from irparse.cli.terminal import number, say, styled
 from irparse.errors import Error

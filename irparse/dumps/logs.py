@@ -13,7 +13,7 @@ from irparse.dumps.crashes import find_crash, unended_pass
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
-from irparse.dumps.markers import LONGEST_MARKER, Marker, Timing, needles, read_marker, timing_tables
+from irparse.dumps.markers import LONGEST_MARKER, Marker, PassTime, needles, read_marker, timing_tables
 from irparse.dumps.noise import clean, decode
 from irparse.dumps.storage import Storage
 from irparse.errors import LimitError
@@ -64,7 +64,7 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
     """What is skipped, and the passes that printed nothing, go straight to `dump`."""
     entries: list[Entry] = []
     quoted: list[QuotedFile] = []
-    timings: list[Timing] = []
+    timings: list[PassTime] = []
     memory: dict[str, Any] = {}
     nests = False
     for segment in _segments(file.stream):
@@ -319,11 +319,11 @@ def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
             yield marker, start + (first if raw[:1] == b"}" else 0), start + last if glued else end
 
 
-def _add_timings(entries: list[Entry], timings: list[Timing]) -> None:
+def _add_timings(entries: list[Entry], timings: list[PassTime]) -> None:
     """Pair the k-th run of a pass with its k-th row, where the log holds as many of one as of the other."""
     finished = [entry for entry in entries if entry.when == "after"]
     runs = Counter(entry.pass_name for entry in finished)
-    rows: defaultdict[str | None, deque[Timing]] = defaultdict(deque)
+    rows: defaultdict[str | None, deque[PassTime]] = defaultdict(deque)
     for timing in timings:
         rows[timing.name].append(timing)
     paired = {name for name, count in runs.items() if len(rows[name]) == count}

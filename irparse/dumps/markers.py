@@ -55,7 +55,7 @@ class Marker(NamedTuple):
     """Gives the IR, if the text only tells how it changed. The dict is its own, and lasts for the log."""
 
 
-class Timing(NamedTuple):
+class PassTime(NamedTuple):
     """A row of a table of pass timings."""
 
     name: str
@@ -86,7 +86,7 @@ class TimingTable(NamedTuple):
     """One kind of table of pass timings."""
 
     needle: bytes
-    read: Callable[[str], Iterable[Timing]]
+    read: Callable[[str], Iterable[PassTime]]
     """Its rows, in the order in which the passes ended."""
 
 

@@ -13,7 +13,7 @@ from irparse.knowledge.dialects import DIALECTS
 from irparse.knowledge.levels import ARRAY_METRICS, LEVELS, level_of
 from irparse.run import selection
 from irparse.run.endings import dialects_named, end_holding, ends_of, start_holding, why_unfinished
-from irparse.run.figures import end_showing
+from irparse.run.final_figures import end_showing
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 

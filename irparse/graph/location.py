@@ -66,14 +66,14 @@ _START = attrgetter("start")
 
 
 class Origin(NamedTuple):
-    """Where a module's text came from. A module pieced together from several dumps has several stretches."""
+    """Where a module's text came from. A module pieced together from several dumps has several sources."""
 
-    stretches: tuple[LineSource, ...] = (LineSource(1, None, 1),)
+    line_sources: tuple[LineSource, ...] = (LineSource(1, None, 1),)
 
     @staticmethod
     def at(file: str | None, line: int) -> "Origin":
         return Origin((LineSource(1, file, line),))
 
     def locate(self, line: int) -> tuple[str | None, int]:
-        start, file, first = self.stretches[bisect_right(self.stretches, line, 1, key=_START) - 1]
+        start, file, first = self.line_sources[bisect_right(self.line_sources, line, 1, key=_START) - 1]
         return file, first + line - start

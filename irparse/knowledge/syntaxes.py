@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Syntax:
+class EditSyntax:
     """How the text of one format is edited. A format without an entry gets these defaults."""
 
     format: str
@@ -45,9 +45,9 @@ class Syntax:
     """Mends the draft once these operations' bodies have taken their places."""
 
 
-SYNTAXES: Topic[Syntax] = Topic("syntaxes")
+SYNTAXES: Topic[EditSyntax] = Topic("syntaxes")
 
 
-def syntax_of(format: str) -> Syntax:
+def syntax_of(format: str) -> EditSyntax:
     """The entry for a format, or the defaults."""
-    return next((syntax for syntax in SYNTAXES if syntax.format == format), Syntax(format))
+    return next((syntax for syntax in SYNTAXES if syntax.format == format), EditSyntax(format))

@@ -15,7 +15,7 @@ from collections.abc import Callable, Hashable
 from inspect import CO_VARARGS
 from typing import Any, Generic, TypeVar, cast
 
-from irparse.cache import Cache, Share
+from irparse.cache import BudgetShare, Cache
 from irparse.graph.piece import Form, Piece
 from irparse.graph.program import Program
 
@@ -25,9 +25,9 @@ Built = TypeVar("Built")
 Names = TypeVar("Names")
 
 # Each kind has a share of its own, so that lines, which are many and cheap, never push out the grammar's results.
-_TEXTS, _FUNCTIONS, _LINES, _OUTLINES, _MEMOS = map(Share, (0.15, 0.35, 0.18, 0.24, 0.08))
+_TEXTS, _FUNCTIONS, _LINES, _OUTLINES, _MEMOS = map(BudgetShare, (0.15, 0.35, 0.18, 0.24, 0.08))
 
-# Bytes, measured with tracemalloc. tests/test_caches.py holds the sum to the budget.
+# Bytes, measured with tracemalloc. tests/test_memory_caches.py holds the sum to the budget.
 _PIECE = 1500
 _NODE = 450  # with its operands, its names, and what analyses keep about it
 _FORM = 700
@@ -137,7 +137,7 @@ class _Results(Cache[Any, Any]):
 
     __slots__ = ("_compute",)
 
-    def __init__(self, share: Share, weigh: Callable[[Any, Any], int], compute: Callable[[Any], Any]) -> None:
+    def __init__(self, share: BudgetShare, weigh: Callable[[Any, Any], int], compute: Callable[[Any], Any]) -> None:
         super().__init__(share, weigh)
         self._compute = compute
 
@@ -146,7 +146,7 @@ class _Results(Cache[Any, Any]):
         return self.keep(key, self._compute(key) if known is None else known)
 
 
-def _remembered(function: F, share: Share, weigh: Callable[[Any, Any], int]) -> F:
+def _remembered(function: F, share: BudgetShare, weigh: Callable[[Any, Any], int]) -> F:
     code = function.__code__
     if code.co_argcount == 1 and not code.co_flags & CO_VARARGS:
         return cast(F, _Results(share, weigh, function).__getitem__)

@@ -16,7 +16,7 @@ from irparse.report.documents import LONGEST_LINE, Documents, dtype_spellings
 from irparse.report.memory import memory_data
 from irparse.report.store import Store
 from irparse.run import frames
-from irparse.run.answers import last_with_cost, last_with_memory
+from irparse.run.best_snapshots import last_with_cost, last_with_memory
 from irparse.run.endings import why_unfinished
 from irparse.run.pass_rows import PassRow
 from irparse.run.passes import pass_row, with_undoing

@@ -66,7 +66,7 @@ class Descents:
         module = snapshot.module
         if diff is not None and diff.new.text != module.text:
             diff = None
-        if diff is not None and diff.old.text == module.text and len(diff.old.origin.stretches) == 1:
+        if diff is not None and diff.old.text == module.text and len(diff.old.origin.line_sources) == 1:
             return _unchanged(diff.old)
         return self._traced(snapshot, diff) if self._work < MOST_TRACED else _by_diff(module, diff)
 

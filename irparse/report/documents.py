@@ -51,7 +51,7 @@ class Documents:
             origins = _ModuleSources(module)
             segments = self._store.add_list("segments", list(self._segments(module, origins)))
             self._modules[key] = segments, self._piece(module, 0, text, origins)
-        origin = [(start, self._store.file(file), line) for start, file, line in module.origin.stretches]
+        origin = [(start, self._store.file(file), line) for start, file, line in module.origin.line_sources]
         return Document(segments=self._modules[key][0], outer=self._modules[key][1], origin=origin)
 
     def _segments(self, module: Module, origins: "_ModuleSources") -> Iterator[Segment]:

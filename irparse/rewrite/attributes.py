@@ -2,7 +2,7 @@
 
 import re
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 from irparse.rewrite.draft import Draft, refusal
 from irparse.rewrite.operations import unwrap
 from irparse.views.module import Module
@@ -30,34 +30,34 @@ def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
     return edited
 
 
-def _own_stretches(op: Op) -> list[range]:
+def _own_line_ranges(op: Op) -> list[range]:
     """Its lines that are none of its children's: the header, the end, and attribute statements in between."""
-    stretches = []
+    ranges = []
     start = op.line
     for child in op.children:
         if child.line > op.line:
-            stretches.append(range(start, child.line))
+            ranges.append(range(start, child.line))
             start = max(start, child.end_line + 1)
-    return [stretch for stretch in (*stretches, range(start, op.end_line + 1)) if stretch]
+    return [lines for lines in (*ranges, range(start, op.end_line + 1)) if lines]
 
 
 def _cut(draft: Draft, op: Op, name: str) -> None:
     syntax = draft.syntax
-    for stretch in _own_stretches(op):
-        numbers = [number for number in stretch if number in draft.lines]
+    for lines in _own_line_ranges(op):
+        numbers = [number for number in lines if number in draft.lines]
         text = "\n".join(draft.lines[number] for number in numbers)
         if span := _entry(text, name, syntax, flag=op.attributes.get(name) == "true"):
             edited = f"{text[: span[0]]}\0{text[span[1] :]}"
             if syntax.left_empty:
                 edited = syntax.left_empty.sub("", edited)
-            draft.delete(stretch[0], stretch[-1])
+            draft.delete(lines[0], lines[-1])
             if edited.strip():
                 draft.lines[numbers[0]] = edited.replace("\0", "").removesuffix("\n" * (not text.endswith("\n")))
             return
     raise refusal(op, f"{name} is part of its syntax")
 
 
-def _entry(text: str, name: str, syntax: Syntax, *, flag: bool) -> tuple[int, int] | None:
+def _entry(text: str, name: str, syntax: EditSyntax, *, flag: bool) -> tuple[int, int] | None:
     """The span of the least deeply nested `name = value`, with one of the commas beside it."""
     tokens = list(_TOKEN.finditer(text))
     angles = syntax.angle_brackets

@@ -13,8 +13,8 @@ from irparse.analysis.omitted import omitted_values
 from irparse.dumps.entry import Skipped
 from irparse.errors import WrongType
 from irparse.knowledge.signatures import signature_of
-from irparse.run import figures
 from irparse.run.endings import stable_name, start_of, why_unfinished
+from irparse.run.final_figures import main_figures, total
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import printable
@@ -87,7 +87,7 @@ class ModuleComparison:
     def sides(self) -> list[dict[str, float | None]]:
         """The main metrics of the first run, and of the second."""
         formats = {snapshot.format for snapshots in self._alike for snapshot in snapshots}
-        return [figures.main_figures(timeline, formats) for timeline in (self.a, self.b)]
+        return [main_figures(timeline, formats) for timeline in (self.a, self.b)]
 
     def damaged(self) -> Iterator[Snapshot]:
         """The snapshots that were not read completely."""
@@ -143,7 +143,7 @@ class Comparison:
         paired = [module.sides() for module in self.modules if not module.a.nested]
         return _side_by_side(
             *(
-                figures.total([*(sides[at] for sides in paired), *map(figures.main_figures, unpaired)])
+                total([*(sides[at] for sides in paired), *map(main_figures, unpaired)])
                 for at, unpaired in enumerate((self.only_in_a, self.only_in_b))
             )
         )

@@ -22,7 +22,7 @@ class SplicedText(NamedTuple):
 
     def _part(self, start: int, end: int, first: int) -> "SplicedText":
         last = first + self.text.count("\n", start, end)
-        later = (s._replace(start=s.start - first + 1) for s in self.origin.stretches if first < s.start < last)
+        later = (s._replace(start=s.start - first + 1) for s in self.origin.line_sources if first < s.start < last)
         return SplicedText(self.text[start:end], Origin((LineSource(1, *self.origin.locate(first)), *later)))
 
     def cut(self, offsets: Iterable[int]) -> Iterator["SplicedText"]:
@@ -47,14 +47,14 @@ class SplicedText(NamedTuple):
 def joined(*parts: SplicedText) -> SplicedText:
     """One after another, each on lines of its own."""
     texts: list[str] = []
-    stretches: list[LineSource] = []
+    sources: list[LineSource] = []
     lines = 0
     for part in parts:
         if part.text:
             texts.append(part.text if part.text.endswith("\n") else part.text + "\n")
-            stretches += (s._replace(start=s.start + lines) for s in part.origin.stretches)
+            sources += (s._replace(start=s.start + lines) for s in part.origin.line_sources)
             lines += texts[-1].count("\n")
-    return SplicedText("".join(texts), Origin(tuple(stretches))) if texts else SplicedText()
+    return SplicedText("".join(texts), Origin(tuple(sources))) if texts else SplicedText()
 
 
 def without_lines(module: Module, spans: list[tuple[int, int]]) -> Module:

@@ -1,5 +1,5 @@
 """How LLVM IR's text is edited."""
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 
-SYNTAXES = (Syntax("llvm", bare_attributes=True, terminators=(".br", ".ret", ".unreachable", ".switch")),)
+SYNTAXES = (EditSyntax("llvm", bare_attributes=True, terminators=(".br", ".ret", ".unreachable", ".switch")),)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 from irparse.reading.syntax import STRING
 from irparse.rewrite.draft import Draft
 from irparse.views.op import Op
@@ -32,7 +32,7 @@ def _rename_values(text: str, names: dict[str, str]) -> str:
 
 
 SYNTAXES = (
-    Syntax(
+    EditSyntax(
         "mlir",
         left_empty=re.compile(r" (?:attributes \{\0\}|<\{\0\}>|\{\0\})"),
         angle_brackets=True,

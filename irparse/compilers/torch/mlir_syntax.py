@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from irparse.compilers.mlir.text.syntax import Printed, Syntax
+from irparse.compilers.mlir.text.syntax import DialectSyntax, Printed
 from irparse.graph.types import Type, dimension, normal_dtype
 
 _TENSOR = re.compile(r"!torch\.v?tensor(?:<(?:\[([\d?, ]*+)\]|\*), ?(?:!torch\.q)?(\w++|complex<\w++>)(?:,.*)?>)?")
@@ -32,4 +32,4 @@ def _results(op: Printed) -> Sequence[Type] | None:
     return [_type(text) or Type(text) for text in printed] if len(printed) == len(op.types) else None
 
 
-MLIR_SYNTAX = (Syntax(("torch",), _type, _results),)
+MLIR_SYNTAX = (DialectSyntax(("torch",), _type, _results),)

@@ -2,6 +2,6 @@
 
 import re
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 
-SYNTAXES = (Syntax("torchscript", left_empty=re.compile(r"\[\0\]")),)
+SYNTAXES = (EditSyntax("torchscript", left_empty=re.compile(r"\[\0\]")),)

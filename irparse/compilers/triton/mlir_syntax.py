@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from irparse.compilers.mlir.text.syntax import Printed, Syntax
+from irparse.compilers.mlir.text.syntax import DialectSyntax, Printed
 from irparse.compilers.mlir.text.types import element_type, looks_like_type, mlir_type
 from irparse.graph.piece import Access
 from irparse.graph.types import Type
@@ -123,4 +123,6 @@ def _access(op: Printed) -> Access | None:
     return access if max((*access.reads, *access.writes, 0)) < op.operands else None
 
 
-MLIR_SYNTAX = (Syntax(("tt", *GPU, *NVIDIA, *AMD, "nvws", "nvg", "nvgpu"), _type, _results, _access, _PARTITION),)
+MLIR_SYNTAX = (
+    DialectSyntax(("tt", *GPU, *NVIDIA, *AMD, "nvws", "nvg", "nvgpu"), _type, _results, _access, _PARTITION),
+)

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from irparse.dumps.markers import WHEN, Marker, MarkerStyle, Timing, TimingTable
+from irparse.dumps.markers import WHEN, Marker, MarkerStyle, PassTime, TimingTable
 
 _TIMING = re.compile(r"^ *+(\t*+)(\S[^\n:]*+): (\d{1,15})us \[\d++us\] \(", re.M)
 
 
-def _read_timings(text: str) -> Iterator[Timing]:
-    waiting: list[Timing] = []
+def _read_timings(text: str) -> Iterator[PassTime]:
+    waiting: list[PassTime] = []
     for tabs, name, microseconds in _TIMING.findall(text):
         while waiting and waiting[-1].depth >= len(tabs):
             yield waiting.pop()
-        waiting.append(Timing(name, int(microseconds) / 1e6, len(tabs)))
+        waiting.append(PassTime(name, int(microseconds) / 1e6, len(tabs)))
     yield from reversed(waiting)
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 from irparse.views.op import Op
 
 
@@ -13,7 +13,7 @@ def _empty_body(owner: Op) -> str:
     return "T.evaluate(0)" if in_tir else "pass"
 
 
-_TIR = Syntax(
+_TIR = EditSyntax(
     "tir-text",
     attribute_operations={"tir.attr": "key"},
     descriptions=("relax.output", "tir.reads", "tir.writes"),

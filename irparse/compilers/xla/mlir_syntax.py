@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from irparse.compilers.mlir.text.syntax import Printed, Syntax
+from irparse.compilers.mlir.text.syntax import DialectSyntax, Printed
 from irparse.compilers.mlir.text.types import mlir_type
 from irparse.graph.piece import Access
 from irparse.graph.types import Type
@@ -60,7 +60,7 @@ def _versioned_type(text: str) -> Type | None:
 
 
 MLIR_SYNTAX = (
-    Syntax(("stablehlo", "mhlo", "chlo", "sdy"), pure=_is_pure),
-    Syntax(("vhlo",), type=_versioned_type, pure=_is_pure),
-    Syntax(("lmhlo", "lmhlo_gpu", "xla_lhlo"), access=_access),
+    DialectSyntax(("stablehlo", "mhlo", "chlo", "sdy"), pure=_is_pure),
+    DialectSyntax(("vhlo",), type=_versioned_type, pure=_is_pure),
+    DialectSyntax(("lmhlo", "lmhlo_gpu", "xla_lhlo"), access=_access),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from irparse.knowledge.syntaxes import Syntax
+from irparse.knowledge.syntaxes import EditSyntax
 from irparse.reading.syntax import STRING
 from irparse.rewrite.draft import Draft, indent_of, refusal
 from irparse.views.op import Op
@@ -48,4 +48,4 @@ def _rename_operands(text: str, names: dict[str, str]) -> str:
     return _NAME.sub(lambda m: m[1] + names[m[2]] if m[2] in names else m[0], text)
 
 
-SYNTAXES = (Syntax("hlo", unlisted_attributes=("metadata",), root_attribute="root", inline=_inline_all),)
+SYNTAXES = (EditSyntax("hlo", unlisted_attributes=("metadata",), root_attribute="root", inline=_inline_all),)

@@ -24,7 +24,7 @@ class Printed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Syntax:
+class DialectSyntax:
     """Each rule may answer None, which leaves it to the general ones."""
 
     dialects: tuple[str, ...]
@@ -40,15 +40,15 @@ class Syntax:
     """Whether an operation of this name that has results may be reordered. Fingerprints depend on it."""
 
 
-MLIR_SYNTAX: Topic[Syntax] = Topic("mlir_syntax")
-_NO_RULES = Syntax(())
+MLIR_SYNTAX: Topic[DialectSyntax] = Topic("mlir_syntax")
+_NO_RULES = DialectSyntax(())
 
 
 @cache
-def _by_dialect() -> dict[str, Syntax]:
+def _by_dialect() -> dict[str, DialectSyntax]:
     return {dialect: syntax for syntax in MLIR_SYNTAX for dialect in syntax.dialects}
 
 
-def syntax_of(name: str) -> Syntax:
+def syntax_of(name: str) -> DialectSyntax:
     """The rules for an operation, or for a type without its `!`."""
     return _by_dialect().get(name.partition(".")[0], _NO_RULES)

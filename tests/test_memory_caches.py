@@ -12,7 +12,7 @@ from support import MODULES, ROOT
 
 import irparse
 from irparse import cache
-from irparse.cache import Cache, Lease, Share, collector_paused
+from irparse.cache import BudgetShare, Cache, Lease, collector_paused
 from irparse.reading.driver import Outlines, memoized
 
 THREADS = 32
@@ -23,7 +23,7 @@ def small(monkeypatch):
     """A cache whose generations hold ten entries, or a hundred under a lease."""
     for name, value in {"BUDGET": 20, "LEASED_BUDGET": 200, "_leases": set(), "_shares": []}.items():
         monkeypatch.setattr(cache, name, value)
-    return Cache(Share(1), lambda key, size: size)
+    return Cache(BudgetShare(1), lambda key, size: size)
 
 
 def test_what_is_not_used_again_is_dropped(small):
