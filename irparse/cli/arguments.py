@@ -214,7 +214,7 @@ def build_parser() -> Parser:
     export.reads().picks_snapshot().add("--pass", dest="pass_name", metavar="NAME", help="export what this pass did")
     export.add("-o", "--output", required=True, metavar="FILE", help="a .dot, .graphml or .json file")
 
-    capture = command("capture", "capture:capture", "run a TVM, JAX or TensorFlow program and dump every pass")
+    capture = command("capture", "capture:capture", "run a JAX, TVM, PyTorch or Triton program and dump every pass")
     capture.add("-o", "--output", required=True, metavar="DIR", help="a new or empty directory")
     for when in ("before", "after"):
         capture.add(

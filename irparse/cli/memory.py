@@ -64,7 +64,7 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         f", {basis}: {parts or 'nothing'}",
         wrap=True,
     )
-    say("in all: " + " · ".join(f"{_TITLES[n]} {shown(_figure(memory, n), size)}" for n in FIGURES[1:]), wrap=True)
+    say("set aside: " + " · ".join(f"{_TITLES[n]} {shown(_figure(memory, n), size)}" for n in FIGURES[1:]), wrap=True)
     if (stated := footprint.stated_peak_bytes) and abs(stated / (footprint.peak_bytes or 1) - 1) > 0.01:
         say(
             styled(f"the compiler's file states {size(stated)}, which is not the most that its live ranges hold", "dim")

@@ -31,9 +31,14 @@ def explain_count(
     before = {name: change for name, change in trail.items() if not isinstance(change, str)}
     sign = -1 if too_few else 1
     excess = {name: sign * (now.get(name, 0) - before.get(name, 0)) for name in (*now, *before)}
+    # The steps inside one pass, named `pass/step`, can take each other back.
+    net: Counter[str] = Counter()
+    for name, more in excess.items():
+        net[name.partition("/")[0]] += more
     # What was already worse in the input explains the passes that only carried it on.
     culprits = sorted(
-        (name for name in excess if excess[name] > 0), key=lambda n: (n != INPUT or recorded is None, -excess[n])
+        (name for name in excess if excess[name] > 0 < net[name.partition("/")[0]]),
+        key=lambda n: (n != INPUT or recorded is None, -excess[n]),
     )
     result.causes = [_cause(name, now, before, compared=recorded is not None) for name in culprits[:_CAUSES]]
     result.pass_name = culprits[0] if culprits else INPUT if too_few else None

@@ -1,7 +1,6 @@
 """Reads one IR text that is given as a string."""
 
 from irparse.dumps.documents import find_documents, whole_text
-from irparse.dumps.entry import Excerpt
 from irparse.dumps.noise import clean
 from irparse.errors import Error, LimitError
 from irparse.knowledge.formats import format_named, formats_by_name
@@ -18,12 +17,7 @@ def parse_text(text: str, format: str | None = None) -> Module:
     if len(found) > 1 and not all(
         other.format == found[0].format and format_named(other.format).concatenates for other in found
     ):
-        several = f"the text holds {len(found)} modules, the second at line {found[1].line}"
-        if all(map(_is_whole, found)):
-            raise Error(f"{several}: use irparse.load")
-        # Damage can make one module look like two.
-        excerpt = whole_text(text, 1, forced)
-        excerpt = excerpt and excerpt._replace(problem=f"{several}, or one that is damaged")
+        raise Error(f"the text holds {len(found)} modules, the second at line {found[1].line}: use irparse.load")
     if forced and (not text or text.isspace()):
         return Module(empty_program(forced.name))
     excerpt = excerpt or whole_text(text, 1, forced)
@@ -37,7 +31,3 @@ def parse_text(text: str, format: str | None = None) -> Module:
         return Module(with_problem(read_program(body, format_named(excerpt.format)), excerpt.problem))
     except LimitError as error:
         raise LimitError(f"line {error.line}: {error}", error.line) from None
-
-
-def _is_whole(excerpt: Excerpt) -> bool:
-    return not excerpt.problem and not read_program(excerpt.text, format_named(excerpt.format)).problems
