@@ -46,6 +46,12 @@ def _ranked() -> list[Level]:
     return sorted(LEVELS, key=lambda level: level.rank)
 
 
+def only_level(format: str) -> Level | None:
+    """The level of all text in a format, if it can be at no other."""
+    own = [level for level in _ranked() if format in level.formats]
+    return own[0] if len(own) == 1 and own[0].default and own[0].dialects else None
+
+
 def dialects_of(program: Program) -> Counter[str]:
     counts: Counter[str] = Counter()
     for name, count in program.op_counts.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from irparse.knowledge.levels import only_level
 from irparse.measures.metrics import unknown_at_level
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.module import Module
@@ -13,7 +14,7 @@ def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) 
     # The IR that the compiler's own reports describe is better than a later translation of it.
     described = any(snapshot.entry.side_files for snapshot in timeline)
     for snapshot in reversed(timeline.snapshots):
-        level = snapshot.whole_level
+        level = only_level(snapshot.format) or snapshot.whole_level
         if level.name not in judged and (module := snapshot.whole_module).program.size > 1:
             # Kernels without the graph that calls them do not show how often each runs.
             hopeless = level.generated or metric in unknown_at_level(module.facts)
