@@ -226,15 +226,19 @@ def fallback_format() -> str:
 def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
     marker, offset, line = _NO_MARKER, 0, 1
     parts: list[bytes] = []
-    size = position = 0
+    size = position = lines = 0
+    earlier = b""
     error = None
     try:
         for block in _whole_lines(stream):
             done = 0
             for found, start, end in _markers(block):
                 body = b"".join([*parts, block[done:start]])
-                yield _Segment(marker, offset, line, body)
-                marker, offset, line = found, position + end, line + body.count(b"\n") + block.count(b"\n", start, end)
+                # Most passes print what the one before did, and comparing is faster than counting.
+                if body != earlier:
+                    earlier, lines = body, body.count(b"\n")
+                yield _Segment(marker, offset, line, earlier)
+                marker, offset, line = found, position + end, line + lines + block.count(b"\n", start, end)
                 parts, size, done = [], 0, end
             parts.append(block[done:])
             check_size(size := size + len(block) - done)

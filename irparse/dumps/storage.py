@@ -17,11 +17,14 @@ class Storage:
 
     def __init__(self) -> None:
         self._compressed: dict[bytes, bytes] = {}
+        self._last_summed = b"", 0
 
     def keep(self, file: File, offset: int, data: bytes) -> Stored:
         """Some bytes of a file. A log may go on growing behind them."""
         if file.on_disk:
-            return partial(read_part, os.path.abspath(file.path), offset, len(data), zlib.crc32(data))
+            if data is not self._last_summed[0]:
+                self._last_summed = data, zlib.crc32(data)
+            return partial(read_part, os.path.abspath(file.path), offset, len(data), self._last_summed[1])
         return self.hold(data)
 
     def hold(self, data: bytes) -> Stored:

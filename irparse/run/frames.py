@@ -163,8 +163,11 @@ def op_counts(snapshots: Sequence[Snapshot], name_timelines: Callable[[], object
     names = sorted(set[str]().union(*counts))
     table = numpy.zeros((len(counts), len(names)), dtype="int64")
     column = {name: at for at, name in enumerate(names)}
-    for row, counted in zip(table, counts, strict=True):
-        row[[column[name] for name in counted]] = list(counted.values())
+    for at, counted in enumerate(counts):
+        if at and counted == counts[at - 1]:
+            table[at] = table[at - 1]
+        else:
+            table[at, [column[name] for name in counted]] = list(counted.values())
     index = pandas.MultiIndex.from_tuples([keys_of(snapshot) for snapshot in snapshots], names=KEYS)
     result = pandas.DataFrame(table, index, names)
     result.attrs["incomplete"] = incomplete
