@@ -42,6 +42,11 @@ def shown(value: Any, spell: Spelling) -> str:
     return "" if value is None else spell(value)
 
 
+def explain_bounds() -> None:
+    """The legend for what `shown` makes of an unknown sum."""
+    terminal.say(terminal.styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+
+
 def signed(value: Any, spell: Spelling) -> str:
     return "?" if value is None else f"{'+' if value > 0 else '-'}{spell(abs(value))}" if value else ""
 
@@ -67,11 +72,7 @@ def show_rows(columns: Sequence[str], rows: Sequence[Sequence[str]], figures: Se
     names = [columns[at] for at in kept]
     widths = [max([len(name), *(cell_len(row[at]) for row in cells)]) for at, name in enumerate(names)]
     texts = [at for at, name in enumerate(names) if name not in figures]
-    excess = sum(widths) + 2 * (len(names) - 1) - terminal.width()
-    while excess > 0 and texts and widths[wide := max(texts, key=widths.__getitem__)] > _NARROWEST_TEXT:
-        step = max(min(excess, widths[wide] - terminal.width()), 1)
-        widths[wide] -= step
-        excess -= step
+    widths = terminal.narrowed(widths, texts, _NARROWEST_TEXT)
     if cells:
         terminal.show_table(names, [list(map(_fitted, row, widths)) for row in cells], right=figures)
 

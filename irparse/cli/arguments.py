@@ -59,10 +59,10 @@ class _Command:
             self.add("path", nargs="+", action=_OneOrSeveral, metavar="PATH", help=help)
         else:
             self.add("path", metavar="PATH", help=_PATH_HELP)
-        self.forces_format(cached=cached)
+        self.input_options(cached=cached)
         return self.by_module() if by_module else self
 
-    def forces_format(self, *, cached: bool = True) -> "_Command":
+    def input_options(self, *, cached: bool = True) -> "_Command":
         self.add("--ir", metavar="FORMAT", help="the input's format, if it is not to be detected")
         self.add("--rules", metavar="FILE", help="default: irparse.toml, or else pyproject.toml")
         if not cached:
@@ -83,6 +83,7 @@ class _Command:
         return self.add("--format", choices=formats, default=formats[0])
 
     def weighs(self) -> "_Command":
+        """What `cost` and `memory` share."""
         self.reads(several=False).picks_snapshot().prints()
         self.add("new", nargs="?", metavar="NEW", help="show the difference from PATH to this dump")
         self.add("--pass", dest="pass_name", metavar="NAME", help="show the difference that this pass made")
@@ -166,7 +167,7 @@ def build_parser() -> Parser:
     ).reads().picks_snapshot().prints()
 
     compare = command("compare", "differences:compare", "the first pass at which two runs differ")
-    compare.add("run_a", metavar="RUN_A").add("run_b", metavar="RUN_B").forces_format().prints()
+    compare.add("run_a", metavar="RUN_A").add("run_b", metavar="RUN_B").input_options().prints()
     compare.add("--report", metavar="FILE.html", help="write the HTML report too")
     compare.add("--profile", nargs=2, metavar="TRACE", help="a profile of each run, for the report")
 

@@ -28,7 +28,14 @@ def blame(options: Namespace) -> int:
     rows = [Blame(*row) for row in found["rows"]]
     if options.format != "table":
         terminal.emit(options.format, Blame._fields, rows)
-    for name, own in groupby(rows if options.format == "table" else (), lambda row: row.timeline):
+    else:
+        _show(rows)
+    terminal.warn_all(found["warnings"])
+    return 0
+
+
+def _show(rows: list[Blame]) -> None:
+    for name, own in groupby(rows, lambda row: row.timeline):
         say(styled(name, "bold"))
         table = [
             (str(r.snapshot), short_pass_name(r.pass_name), change_counts((r.added, r.removed, 0, 0)), r.total,
@@ -36,8 +43,6 @@ def blame(options: Namespace) -> int:
             for r in own
         ]  # fmt: skip
         terminal.show_table(("#", "pass", "matches", "total", ""), table, right=("#",))
-    terminal.warn_all(found["warnings"])
-    return 0
 
 
 def _work_out(options: Namespace, run: "Run") -> dict[str, Any]:

@@ -6,7 +6,19 @@ from typing import Any
 
 from irparse.cache import collector_paused
 from irparse.cli import terminal
-from irparse.cli.amounts import Spelling, count, duration, percent, place, show_rows, shown, signed, size, total
+from irparse.cli.amounts import (
+    Spelling,
+    count,
+    duration,
+    explain_bounds,
+    percent,
+    place,
+    show_rows,
+    shown,
+    signed,
+    size,
+    total,
+)
 from irparse.cli.inputs import warn_of_damage
 from irparse.cli.subjects import Subjects, emit, list_unknown, say_which, top
 from irparse.cli.terminal import say, styled
@@ -138,7 +150,8 @@ def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> 
         return
     columns = (_SHOWN_WITH_TIMES if found.timings else _SHOWN)[by].split()
     whole = total([row[columns[1]] for row in rows])
-    first, rest = top(rows, options), rows[len(top(rows, options)) :]
+    first = top(rows, options)
+    rest = rows[len(first) :]
     cells = [
         [percent(row[columns[1]], whole) if c == "%" else _cell(row, c, columns[0]) for c in columns] for row in first
     ]
@@ -157,7 +170,7 @@ def _show(snapshot: Snapshot, found: Cost, table: Table, options: Namespace) -> 
     if any(mark for (mark,) in marks):
         say(styled("~ inferred: the source is that of what it serves, or of the dearest of its calls", "dim"))
     if not unknown.isdisjoint(_METRICS):
-        say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+        explain_bounds()
 
 
 def _cell(row: Row, column: str, key: str) -> str:
@@ -180,9 +193,8 @@ def _show_changes(table: Table, options: Namespace) -> None:
     say(" · ".join(totals), wrap=True)
     differing = [row for row in rows if any(row[f"{name}_old"] != row[f"{name}_new"] for name in (*figures, "runs"))]
     moved = [name for name in figures if any(row[f"{name}_old"] != row[f"{name}_new"] for row in differing)][:2]
-    texts = [column for column in ("layer", "source", "category", "kernel") if any(map(_TEXTS[column], rows))] or [
-        "source"
-    ]
+    texts = [column for column in ("layer", "source", "category", "kernel") if any(map(_TEXTS[column], rows))]
+    texts = texts or ["source"]
     titles = [title for name in moved or ["runs"] for title in (f"{_FIGURES[name][0]} old", "new", "change")]
     cells = []
     for row in top(differing, options):
@@ -199,6 +211,6 @@ def _show_changes(table: Table, options: Namespace) -> None:
     if len(differing) > len(cells):
         say(styled(f"… {len(differing) - len(cells):,} more differ (--top N)", "dim"))
     if any(isinstance(cell, AtLeast) for row in table.rows for cell in row):
-        say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+        explain_bounds()
     elif not differing:
         say("no row differs")

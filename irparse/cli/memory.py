@@ -5,8 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from irparse.cache import collector_paused
-from irparse.cli import terminal
-from irparse.cli.amounts import percent, place, show_rows, shown, signed, size, total
+from irparse.cli.amounts import explain_bounds, percent, place, show_rows, shown, signed, size, total
 from irparse.cli.inputs import warn_of_damage
 from irparse.cli.subjects import Subjects, emit, list_unknown, say_which, top
 from irparse.cli.terminal import say, styled
@@ -75,7 +74,7 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         [
             row["name"], f"{row['count']:,}", shown(row["bytes"], size) or "?",
             percent(row["bytes"], footprint.peak_bytes), row["type"].partition("{")[0],
-            row["kind"].removesuffix("orary"), place(row), row["scope"] or "", "~" * row["inferred"],
+            row["kind"].replace("temporary", "temp"), place(row), row["scope"] or "", "~" * row["inferred"],
         ]
         for row in first
     ]  # fmt: skip
@@ -94,7 +93,7 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         saved = size(sum(row["bytes"] or 0 for row in spare))
         say(f"{plural(len(spare), 'argument')} with {saved} could be donated, such as {spare[0]['name']}", wrap=True)
     if not footprint.known:
-        say(styled("≥ and ? mark sums that are not fully known; --unknown says why", "dim"))
+        explain_bounds()
 
 
 def _alike_together(table: Table) -> list[dict[str, Any]]:
@@ -136,12 +135,7 @@ def _compare(old: Memory, new: Memory, options: Namespace, title: str) -> None:
     ]  # fmt: skip
     say()
     show_rows(("live at the peak", "layer", "source", "old", "new", "change"), cells, ("old", "new", "change"))
-    if len(differing) > len(cells) or not differing:
-        terminal.say(
-            styled(
-                f"… {len(differing) - len(cells):,} more differ (--top N)"
-                if differing
-                else "the same is live at both peaks",
-                "dim",
-            )
-        )
+    if not differing:
+        say(styled("the same is live at both peaks", "dim"))
+    elif len(differing) > len(cells):
+        say(styled(f"… {len(differing) - len(cells):,} more differ (--top N)", "dim"))

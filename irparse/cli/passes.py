@@ -114,7 +114,7 @@ def _show_timeline(name: str, rows: list[PassRow], later_levels: list[str], ever
             )
         if not row.complete:
             what = Text.assemble(styled("INCOMPLETE ", "bold red"), what)
-        table.append((str(row.snapshot), _pass_title(row), f"{row.ops:,}", change_counts(row[8:12]), what))
+        table.append((str(row.snapshot), _pass_title(row), f"{row.ops:,}", change_counts(row.sizes), what))
     if quiet:
         table.append(_unchanged(quiet))
     say(Text("\n").join(_lines(table)))

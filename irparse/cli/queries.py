@@ -23,6 +23,7 @@ from irparse.run.pass_rows import short_pass_name
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
+from irparse.views.changes import file_name
 from irparse.views.op import Op
 
 _FIND_COLUMNS = (
@@ -119,7 +120,7 @@ def short_source(op: Op) -> str:
     source = op.source
     if source is None or not source.file:
         return (source and source.name) or ""
-    file = source.file.replace("\\", "/").rpartition("/")[2]
+    file = file_name(source.file) or ""
     return f"{file}:{source.line}" if source.line else file
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from irparse.text import inert, notice, printable
 T = TypeVar("T")
 _WIDTH = 100
 _GAP = 2
+_NARROWEST_TEXT = 8
 _PATIENCE = 0.5
 """Seconds of work before a progress bar appears."""
 _REDRAW_SECONDS = 0.1
@@ -73,22 +74,25 @@ def _cell(value: Any) -> Text:
     return Text(number(value) if type(value) in (int, float) else tables.cell_text(value))
 
 
-def show_table(
-    columns: Sequence[str], rows: tables.Rows, *, right: Iterable[str] = (), widest: Mapping[str, int] | None = None
-) -> None:
+def narrowed(widths: Sequence[int], texts: Sequence[int], narrowest: int) -> list[int]:
+    """The widths of columns, with the widest of those at `texts` cut until the table fits or none can give more."""
+    widths = list(widths)
+    excess = sum(widths) + _GAP * (len(widths) - 1) - width()
+    while excess > 0 and texts and widths[wide := max(texts, key=widths.__getitem__)] > narrowest:
+        step = max(min(excess, widths[wide] - width()), 1)
+        widths[wide] -= step
+        excess -= step
+    return widths
+
+
+def show_table(columns: Sequence[str], rows: tables.Rows, *, right: Iterable[str] = ()) -> None:
     """Numbers keep their width; columns of text share the rest, and wrap."""
     cells = [[_cell(value) for value in row] for row in rows]
     numeric = {
         at for at, name in enumerate(columns) if name in right or any(type(row[at]) in (int, float) for row in rows)
     }
     widths = [max([cell_len(name), *(row[at].cell_len for row in cells)]) or 1 for at, name in enumerate(columns)]
-    widths = [min(own, (widest or {}).get(name, own)) for name, own in zip(columns, widths, strict=True)]
-    texts = [at for at in range(len(columns)) if at not in numeric]
-    excess = sum(widths) + _GAP * (len(columns) - 1) - width()
-    while excess > 0 and texts and widths[wide := max(texts, key=widths.__getitem__)] > 8:
-        step = max(min(excess, widths[wide] - width()), 1)
-        widths[wide] -= step
-        excess -= step
+    widths = narrowed(widths, [at for at in range(len(columns)) if at not in numeric], _NARROWEST_TEXT)
     # The gaps are columns, since versions of rich disagree on whether a width includes the padding.
     table = Table(box=None, padding=0, header_style="bold")
     for at, name in enumerate(columns):

@@ -37,9 +37,14 @@ class PassRow(NamedTuple):
     line: int
 
     @property
+    def sizes(self) -> tuple[int | None, ...]:
+        """The operations added, removed, changed and moved."""
+        return self.added, self.removed, self.changed, self.moved
+
+    @property
     def size(self) -> int:
         """How many operations differ."""
-        return sum(count or 0 for count in (self.added, self.removed, self.changed, self.moved))
+        return sum(count or 0 for count in self.sizes)
 
 
 class Blame(NamedTuple):
