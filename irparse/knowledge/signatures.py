@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from irparse.graph.piece import digest_of
+from irparse.graph.piece import ENTRY, digest_of
 from irparse.graph.program import Program
 from irparse.graph.site import Site
 from irparse.graph.types import Type
@@ -56,7 +56,7 @@ def entry_function(program: Program) -> Site | None:
     functions = [Site(program, number, 0) for number in range(1, len(program.pieces))]
     called = {symbol for function in functions for symbol in function.piece.symbols}
     for candidates in (
-        [function for function in functions if "entry" in function.attrs],
+        [function for function in functions if ENTRY in function.attrs],
         [function for function in functions if function.node.symbol == "main"],
         [function for function in functions if function.node.symbol not in called],
     ):

@@ -9,6 +9,7 @@ from irparse.views.module import Module
 from irparse.views.op import Op
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
+_BRACKETS = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
 
 
 def remove_attr(module: Module, name: str, selector: str = "*") -> Module:
@@ -57,6 +58,11 @@ def _cut(draft: Draft, op: Op, name: str) -> None:
     raise refusal(op, f"{name} is part of its syntax")
 
 
+def _nesting(token: str, angles: bool) -> int:
+    """1 for a token that opens a bracket, -1 for one that closes it, and else 0."""
+    return _BRACKETS.get(token, 0) if angles or token not in ("<", ">") else 0
+
+
 def _entry(text: str, name: str, syntax: EditSyntax, *, flag: bool) -> tuple[int, int] | None:
     """The span of the least deeply nested `name = value`, with one of the commas beside it."""
     tokens = list(_TOKEN.finditer(text))
@@ -73,9 +79,9 @@ def _entry(text: str, name: str, syntax: EditSyntax, *, flag: bool) -> tuple[int
             listed = before in (",", "{", "(", "[") and (not angles or openers[-1:] == ["{"])
             if keyed and listed and (found is None or len(openers) < found[0]):
                 found = (len(openers), at)
-        if token[0] in ("(", "[", "{") or (angles and token[0] == "<"):
+        if (step := _nesting(token[0], angles)) > 0:
             openers.append(token[0])
-        elif (token[0] in (")", "]", "}") or (angles and token[0] == ">")) and openers:
+        elif step and openers:
             openers.pop()
     return _entry_span(tokens, found[1], angles) if found else None
 
@@ -85,9 +91,7 @@ def _entry_span(tokens: list[re.Match[str]], key: int, angles: bool) -> tuple[in
     end = key
     while end < len(tokens):
         token = tokens[end][0]
-        depth += (token in ("(", "[", "{") or (angles and token == "<")) - (
-            token in (")", "]", "}") or (angles and token == ">")
-        )
+        depth += _nesting(token, angles)
         if depth < 0 or (token == "," and not depth):
             break
         end += 1

@@ -1,5 +1,6 @@
 """Removing operations, and replacing them by their bodies."""
 
+from irparse.graph.piece import FUNCTION, MODULE
 from irparse.rewrite.draft import Draft, indent_of, refusal
 from irparse.views.module import Module
 from irparse.views.op import Op
@@ -48,14 +49,14 @@ def _check_own_lines(op: Op, together: set[Op]) -> None:
     if op.node.form.inline:
         raise refusal(op, "it is part of a larger statement")
     parent = op.parent
-    if parent and parent.line == op.line and parent not in together and op.name != "core.function":
+    if parent and parent.line == op.line and parent not in together and op.name != FUNCTION:
         raise refusal(op, f"it shares its line with the {parent.name} around it")
 
 
 def _lift_body(draft: Draft, op: Op, selected: set[Op]) -> None:
     syntax = draft.syntax
     blocks = [block for region in op.regions for block in region if block.ops]
-    if op.is_function or op.name == "core.module":
+    if op.is_function or op.name == MODULE:
         raise refusal(op, "its body cannot stand alone")
     if not op.regions and op.name not in syntax.attribute_operations:
         raise refusal(op, "it has no body here")

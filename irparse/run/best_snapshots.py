@@ -7,6 +7,9 @@ from irparse.measures.metrics import unknown_at_level
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.views.module import Module
 
+# What counts against a snapshot. Each outweighs all the lesser together; lacking side files counts 1.
+_HOPELESS, _NO_ANSWER, _KERNELS_ONLY = 100, 10, 3
+
 
 def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) -> Snapshot:
     """Each level is judged by its last snapshot, and of equal grades the later wins. 0 is the best grade."""
@@ -18,11 +21,8 @@ def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) 
         if level.name not in judged and (module := snapshot.whole_module).program.size > 1:
             # Kernels without the graph that calls them do not show how often each runs.
             hopeless = level.generated or metric in unknown_at_level(module.facts)
-            mark = (
-                100
-                if hopeless
-                else grade(module) + 3 * level.kernels_only + (described and not snapshot.entry.side_files)
-            )
+            undescribed = described and not snapshot.entry.side_files
+            mark = _HOPELESS if hopeless else grade(module) + _KERNELS_ONLY * level.kernels_only + undescribed
             judged[level.name] = mark, snapshot
             if not mark:
                 break
@@ -30,13 +30,17 @@ def _last_best(timeline: Timeline, metric: str, grade: Callable[[Module], int]) 
 
 
 def last_with_cost(timeline: Timeline) -> Snapshot:
+    """The snapshot that `cost` looks at, unless another is named."""
+
     def grade(module: Module) -> int:
         known, unknown = module.measures()
         # A kernel of unknown arithmetic is no reason to go back to before there were kernels.
-        return 0 if known["kernels"] and (known["executed_flops"] or known["traffic_bytes"] or not unknown) else 10
+        answers = known["kernels"] and (known["executed_flops"] or known["traffic_bytes"] or not unknown)
+        return 0 if answers else _NO_ANSWER
 
     return _last_best(timeline, "executed_flops", grade)
 
 
 def last_with_memory(timeline: Timeline) -> Snapshot:
-    return _last_best(timeline, "peak_bytes", lambda module: 10 * (module.stats()["peak_bytes"] is None))
+    """The snapshot that `memory` looks at, unless another is named."""
+    return _last_best(timeline, "peak_bytes", lambda module: _NO_ANSWER * (module.stats()["peak_bytes"] is None))

@@ -78,7 +78,7 @@ def _from_record(record: Any) -> _Change | str:
 
 
 def _change_alone(snapshot: Snapshot, selector: str) -> _Change | str:
-    if snapshot.links.splice and snapshot.links.splice.locate()[0].is_large:
+    if snapshot.is_part_of_large_module:
         return _NEEDS_ORDER
     return _change(snapshot, snapshot.step_modules(), selector, may_skip=True)
 
@@ -164,9 +164,11 @@ class PrintedParts:
         if not splices.is_large:
             return None
         old, new = splices.change(position)
-        if self._ancestors and not self._stands_alone(splices, position, old, new):
-            return (new, new) if splices.is_idle(position) else None
-        return (new, new) if splices.is_idle(position) else None if self._needs_module else (old, new)
+        # Asked of every dump, since it notes the symbols that each one names.
+        alone = not self._ancestors or self._stands_alone(splices, position, old, new)
+        if splices.is_idle(position):
+            return new, new
+        return (old, new) if alone and not self._needs_module else None
 
     def _stands_alone(self, splices: Splices, position: int, old: Module, new: Module) -> bool:
         """A selector such as `a b` looks through calls, and at what holds the function."""

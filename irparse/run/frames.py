@@ -12,6 +12,7 @@ from irparse.run.records import Needs, Reading
 from irparse.run.running_measures import whole_measures
 from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
+from irparse.views.table import LARGEST_INTEGER
 
 if TYPE_CHECKING:
     import pandas
@@ -137,7 +138,7 @@ def stats_frame(rows: list[dict[str, Any]], keys: Sequence[str]) -> "pandas.Data
     columns: dict[str, Any] = {key: [row.get(key) for row in rows] for key in (*keys, *(rows[0] if rows else ()))}
     for name, values in columns.items():
         if name not in (*keys, "nested", "complete", "error"):
-            fits = name != "seconds" and all(value is None or value < 2**63 for value in values)
+            fits = name != "seconds" and all(value is None or value <= LARGEST_INTEGER for value in values)
             columns[name] = pandas.array(
                 values if fits else [v and float(v) for v in values], dtype="Int64" if fits else "Float64"
             )

@@ -47,7 +47,7 @@ def _diffed_step(snapshot: Snapshot) -> _Step:
 
 
 def _step(snapshot: Snapshot, diff: Diff | None) -> _Step:
-    if snapshot.links.splice and snapshot.links.splice.locate()[0].is_large:
+    if snapshot.is_part_of_large_module:
         states = States(diff.new.fingerprint, diff.old.fingerprint) if diff else States("", "")
     else:
         states = States(snapshot.whole_module.fingerprint)

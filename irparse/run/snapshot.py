@@ -209,6 +209,11 @@ class Snapshot:
         return self.module.complete and (self.links.splice is None or self.links.splice.is_complete())
 
     @property
+    def is_part_of_large_module(self) -> bool:
+        """It prints one of so many functions that the whole module is not to be read for each dump."""
+        return self.links.splice is not None and self.links.splice.locate()[0].is_large
+
+    @property
     def whole_op_counts(self) -> Counter[str]:
         """As `whole_module.op_counts()`, but quick where only one function of a large module is printed."""
         return self.links.splice.op_counts() if self.links.splice else self.module.program.op_counts

@@ -78,8 +78,9 @@ def _direction_times(_: "Module", cost: Cost, group: Group) -> Cells:
     return tuple(sum((s for own, s in timed if own == backward), 0.0) if timed else None for backward in (False, True))
 
 
-def figures(_: "Module", __: Cost, group: Group) -> Cells:
-    _, _, flops, matmul, traffic, _, unknown = group.work  # type: ignore[assignment]
+def _figures(_: "Module", __: Cost, group: Group) -> Cells:
+    work = group.work
+    flops, matmul, traffic, unknown = work.flops, work.matmul_flops, work.traffic, work.unknown
     runs, exact = group.runs
     if exact and not unknown:
         return runs, flops, matmul, traffic
@@ -105,14 +106,14 @@ def _times(_: "Module", __: Cost, group: Group) -> Cells:
 
 Part = tuple[tuple[str, ...], Callable[["Module", Cost, Group], Cells]]
 _PARTS: dict[str, list[Part]] = {
-    "kernel": [(_KERNEL, _kernel), (_FIGURES, figures), (("blocks", "threads", "shared_bytes"), _launch)],
-    "line": [(("source_file", "source_line"), _line), (_FIGURES, figures), (("inferred",), _inferred)],
+    "kernel": [(_KERNEL, _kernel), (_FIGURES, _figures), (("blocks", "threads", "shared_bytes"), _launch)],
+    "line": [(("source_file", "source_line"), _line), (_FIGURES, _figures), (("inferred",), _inferred)],
     "scope": [
-        (("scope",), _scope), (_FIGURES, figures), (("forward_flops", "backward_flops"), _directions),
+        (("scope",), _scope), (_FIGURES, _figures), (("forward_flops", "backward_flops"), _directions),
         (("inferred",), _inferred),
     ],
-    "category": [(("category",), _category), (_FIGURES, figures)],
-    "collective": [(_KERNEL, _kernel), (_FIGURES, figures), (("bytes", "group_size", "axes", "wire_bytes"), _exchange)],
+    "category": [(("category",), _category), (_FIGURES, _figures)],
+    "collective": [(_KERNEL, _kernel), (_FIGURES, _figures), (("bytes", "group_size", "axes", "wire_bytes"), _exchange)],
 }  # fmt: skip
 
 

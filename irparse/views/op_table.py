@@ -7,6 +7,7 @@ from irparse.graph.location import Location
 from irparse.graph.piece import Form
 from irparse.graph.types import UNKNOWN, total_bytes
 from irparse.views.op import Op
+from irparse.views.table import LARGEST_INTEGER
 
 if TYPE_CHECKING:
     import networkx
@@ -19,7 +20,6 @@ COLUMNS = (
     "category", "type", "dtype", "shape", "bytes", "source_file", "source_line", "source_name", "scope", "inferred",
 )  # fmt: skip
 _NULLABLE_INTEGERS = ("parent", "bytes", "source_line")
-_LARGEST_INTEGER = 2**63 - 1
 _NOWHERE = Location()
 
 
@@ -71,7 +71,7 @@ def to_frame(module: "Module", *, file_lines: bool) -> "pandas.DataFrame":
     if table:
         columns = dict(zip(COLUMNS, map(list, zip(*table, strict=True)), strict=True))
     for name in _NULLABLE_INTEGERS:
-        fitting = [n if n is None or n <= _LARGEST_INTEGER else None for n in columns[name]]
+        fitting = [n if n is None or n <= LARGEST_INTEGER else None for n in columns[name]]
         columns[name] = pandas.array(fitting, dtype="Int64")
     return OpFrame(columns)
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas
 
-_LARGEST_INTEGER = 2**63 - 1
+LARGEST_INTEGER = 2**63 - 1
+"""That a frame's column of integers can hold."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,7 @@ def _column(cells: tuple[Any, ...]) -> Any:
     numbers = kinds - {type(None), AtLeast}
     if not numbers <= {int, float} or not (numbers or AtLeast in kinds):
         return values
-    if float in numbers or max(map(abs, filter(None, values)), default=0) > _LARGEST_INTEGER:
+    if float in numbers or max(map(abs, filter(None, values)), default=0) > LARGEST_INTEGER:
         return pandas.array([None if value is None else float(value) for value in values], dtype="Float64")
     if kinds == {int}:
         return pandas.array(numpy.array(values, dtype="int64"))
