@@ -26,10 +26,12 @@ def notice(message: str) -> str:
 
 
 def shorten(text: str, width: int) -> str:
+    """Cut to a width, with an ellipsis at the end."""
     return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
 
 
 def plural(count: int, noun: str) -> str:
+    """Such as `1 pass` or `1,024 passes`."""
     if count != 1 and noun.endswith("ry"):
         return f"{count:,} {noun[:-1]}ies"
     ending = "" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s"

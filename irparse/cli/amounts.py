@@ -24,14 +24,17 @@ def _scaled(value: float, step: int, units: Sequence[str]) -> str:
 
 
 def count(value: float) -> str:
+    """In full up to a million, and then as `1.25 M`."""
     return f"{round(value):,}" if abs(value) < 1e6 else _scaled(value, 1000, ("", "k", "M", "G", "T", "P", "E"))
 
 
 def size(value: float) -> str:
+    """Bytes, as `1.25 MiB`."""
     return _scaled(value, 1024, ("B", "KiB", "MiB", "GiB", "TiB", "PiB"))
 
 
 def duration(seconds: float) -> str:
+    """As `1.25 ms`."""
     return _scaled(seconds * 1e6, 1000, ("µs", "ms", "s"))
 
 
@@ -48,19 +51,23 @@ def explain_bounds() -> None:
 
 
 def signed(value: Any, spell: Spelling) -> str:
+    """A difference: `?` if it is unknown, and empty if there is none."""
     return "?" if value is None else f"{'+' if value > 0 else '-'}{spell(abs(value))}" if value else ""
 
 
 def percent(part: Any, whole: Any) -> str:
+    """Of what is known of both; empty if either is nothing."""
     return f"{known_part(part) / known_part(whole):.0%}" if known_part(whole) and known_part(part) else ""
 
 
 def total(values: Sequence[Any]) -> Any:
+    """A sum, which is only a lower bound if one of its terms is."""
     known = sum(map(known_part, values))
     return AtLeast(known) if any(isinstance(value, AtLeast) for value in values) else known
 
 
 def place(row: dict[str, Any]) -> str:
+    """A row's source, as `model.py:12`."""
     file = file_name(row.get("source_file"))
     return "" if not file else f"{file}:{row['source_line']}" if row.get("source_line") else file
 

@@ -80,6 +80,7 @@ _SHOWN_WITH_TIMES = {
 
 
 def cost(options: Namespace) -> int:
+    """The work of one snapshot, or how that of two differs."""
     subjects = Subjects(options, last_with_cost, "executed_flops")
     pair = subjects.pair()
     profiles = [read_profile(path) for path in options.profile or ()]

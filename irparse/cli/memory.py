@@ -24,6 +24,7 @@ _TITLES = dict(zip(FIGURES, ("peak", "arguments", "outputs", "donated", "tempora
 
 
 def memory(options: Namespace) -> int:
+    """The peak of one snapshot, or how those of two differ."""
     subjects = Subjects(options, last_with_memory, "peak_bytes")
     pair = subjects.pair()
     snapshots = list(pair or subjects.candidates(subjects.runs[0])[:1])

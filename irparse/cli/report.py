@@ -9,6 +9,7 @@ from irparse.report import exports, page
 
 
 def report(options: Namespace) -> int:
+    """Write the page."""
     run = open_run(options.path, options)
     content = page.write_report(
         run,
@@ -23,6 +24,7 @@ def report(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
+    """Write one snapshot's graph, or what one pass did to it."""
     snapshot = one_snapshot(open_run(options.path, options), options)
     exports.export(pass_diff(snapshot) if options.pass_name else snapshot, options.output)
     warn_of_damage([snapshot.module])

@@ -53,6 +53,7 @@ class Subjects:
         return old, next((new for new in news if stable_name(new.timeline) == stable_name(old.timeline)), news[0])
 
     def note_the_choice(self, *snapshots: Snapshot) -> None:
+        """Warn if there were other modules to pick, or if the compilation stopped short."""
         others = len(chosen_timelines(self.runs[0], self._options)) - 1
         if others and self._options.snapshot is None:
             terminal.warn(
@@ -63,25 +64,30 @@ class Subjects:
                 terminal.warn(f"warning: the compilation did not finish: {why}")
 
     def sides(self, old: Snapshot, new: Snapshot) -> str:
+        """A title for the two that are compared."""
         if len(self.runs) > 1:
             return f"{self.runs[0].path} ({old.title}) → {self.runs[1].path} ({new.title})"
         return f"{old.title} → {new.title}"
 
 
 def say_which(snapshot: Snapshot) -> None:
+    """Print the module and the pass."""
     name = snapshot.timeline.name
     terminal.say(terminal.styled(name, "bold"), f", {snapshot.title}" * (snapshot.title != name))
 
 
 def emit(table: Table, options: Namespace) -> None:
+    """Print the rows for programs: all of them, unless `--top` is given."""
     terminal.emit(options.format, table.columns, table.exact_rows()[: options.top])
 
 
 def top(rows: Sequence[dict[str, Any]], options: Namespace) -> Sequence[dict[str, Any]]:
+    """The rows that people are shown."""
     return rows[: options.top or ROWS]
 
 
 def list_unknown(run: Run, asked: Mapping[Snapshot, Sequence[str]], options: Namespace) -> int:
+    """`--unknown`: print the operations that make some metrics of some snapshots unknown."""
     causes: dict[Op, list[str]] = {}
     for module, metrics in [(snapshot.whole_module, metrics) for snapshot, metrics in asked.items()]:
         for metric in (metric for metric in metrics if module.stats().get(metric, 0) is None):

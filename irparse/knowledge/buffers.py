@@ -52,6 +52,8 @@ class Argument(NamedTuple):
 
 
 class AssignedBuffer(NamedTuple):
+    """One buffer of the compiler's plan. `start` and `end` are places in the schedule."""
+
     name: str
     """Of the operation that defines it."""
     element: str
@@ -81,6 +83,8 @@ class Assignment(NamedTuple):
 
 @dataclass(frozen=True)
 class BufferRules:
+    """Where the values of some formats are stored."""
+
     formats: tuple[str, ...]
     storage: Mapping[str, Callable[[Site], Storage | None]] = field(default_factory=dict)
     """By the name of an operation, or else of its dialect."""

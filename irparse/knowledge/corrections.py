@@ -9,6 +9,8 @@ REVISION = 2
 
 
 class Correction(NamedTuple):
+    """One change to the way in which some metrics are counted."""
+
     revision: int
     """The first that has it."""
     metrics: tuple[str, ...]

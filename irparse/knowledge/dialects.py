@@ -12,6 +12,8 @@ from irparse.knowledge.registry import Topic
 
 @dataclass(frozen=True)
 class Dialect:
+    """What the operations of one prefix mean."""
+
     prefix: str
     """What its operations' names have before the first dot. Several dialects may share one."""
     operations: Mapping[str, Meaning | Rule]
@@ -50,6 +52,7 @@ def listed(format: str | None, name: str) -> Meaning | Rule | None:
 
 
 def is_dialect(prefix: str) -> bool:
+    """Whether any compiler lists this prefix."""
     return prefix in _by_prefix()
 
 
@@ -59,5 +62,6 @@ def start_names(name: str) -> list[str]:
 
 
 def meaning_of(site: Site) -> Meaning:
+    """By the tables alone, without a user's descriptions."""
     found = listed(site.program.format, site.node.form.name) or unknown
     return found if isinstance(found, Meaning) else found(site)

@@ -15,6 +15,8 @@ SIZE_METRICS = frozenset({"constant_bytes", "allocated_bytes", "largest_value_by
 
 @dataclass(frozen=True)
 class Level:
+    """One level of IR, and the signs that a program is at it."""
+
     name: str
     rank: int = 1000
     """A program is at the level of the lowest rank that it shows a sign of. The model is 0, and machine code 1000."""
@@ -53,6 +55,7 @@ def only_level(format: str) -> Level | None:
 
 
 def dialects_of(program: Program) -> Counter[str]:
+    """How many operations of each dialect it has."""
     counts: Counter[str] = Counter()
     for name, count in program.op_counts.items():
         counts[name.partition(".")[0]] += count

@@ -42,6 +42,8 @@ Count = int | None | Callable[[Site], int | None]
 
 
 class Role(Enum):
+    """Whether an operation counts as a kernel."""
+
     FREE = auto()
     """It is no kernel: structure, a view, a scalar operation, a loop, a plain call. Its bodies run in its place."""
     KERNEL = auto()
@@ -63,6 +65,8 @@ class Pattern(Enum):
 
 
 class Exchange(NamedTuple):
+    """How a collective moves data, and among how many devices."""
+
     pattern: Pattern | None = None
     group_size: int | None = None
     axes: tuple[str, ...] | None = None
@@ -87,6 +91,7 @@ def from_types(rule: Callable[[Site], int | None]) -> Callable[[Site], int | Non
 
 
 def result_bytes(site: Site) -> int | None:
+    """Of all its results."""
     return total_bytes(site.form.types)
 
 
@@ -170,6 +175,7 @@ def free(category: str = "structure", **facts: Any) -> Meaning:
 
 
 def kernel(category: str, flops: Count = 0, **facts: Any) -> Meaning:
+    """One kernel, unless it lies inside one."""
     return Meaning(category, Role.KERNEL, flops, **facts)
 
 

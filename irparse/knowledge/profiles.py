@@ -9,10 +9,13 @@ from irparse.knowledge.registry import Topic
 
 
 class Timing(NamedTuple):
+    """The time and the number of one kernel's calls."""
+
     seconds: float
     calls: int | None
 
     def plus(self, other: "Timing") -> "Timing":
+        """The calls are unknown if those of either are."""
         calls = None if self.calls is None or other.calls is None else self.calls + other.calls
         return Timing(self.seconds + other.seconds, calls)
 
@@ -31,6 +34,8 @@ class Recording:
 
 @dataclass(frozen=True)
 class Profiler:
+    """How to read what one profiler writes."""
+
     read: Callable[[Path], list[Recording] | None] | None = None
     """Takes a file or a directory, and returns None if that is not its own."""
     other_names: Callable[[str], Iterable[str]] | None = None

@@ -8,6 +8,8 @@ from irparse.knowledge.registry import Topic
 
 
 class Layer(NamedTuple):
+    """A place in the model, as an operation's name gives it."""
+
     path: tuple[str, ...] = ()
     backward: bool = False
     root: str = ""
@@ -16,6 +18,8 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True)
 class Framework:
+    """What tells a framework's frames from the user's, and how its names give layers."""
+
     library: str
     """A pattern that is found in the paths of the framework's own files, wherever it is installed."""
     layer: Callable[[str], Layer | None] | None = None

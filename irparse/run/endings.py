@@ -37,6 +37,7 @@ def ends_of(timeline: Timeline) -> list[Snapshot]:
 
 
 def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
+    """The last end with operations of these dialects, or with any if none is given. None if there is no such end."""
     if not dialects:
         return ends_of(timeline)[0]
     phases = _phases(timeline)[::-1]
@@ -46,6 +47,7 @@ def end_holding(timeline: Timeline, dialects: set[str]) -> Snapshot | None:
 
 
 def start_holding(timeline: Timeline, dialects: set[str]) -> Snapshot:
+    """The first snapshot of the first text that ever holds these dialects."""
     if dialects:
         return next((s[0] for s in _phases(timeline) if _holds(s, dialects)), timeline.snapshots[0])
     return start_of(timeline)

@@ -22,7 +22,7 @@ _KEYS = {
 
 
 def file_name(path: str | None) -> str | None:
-    """Two runs can come from two checkouts."""
+    """Without its directories, since two runs can come from two checkouts."""
     return path and path.replace("\\", "/").rpartition("/")[2]
 
 
@@ -46,6 +46,7 @@ def changes(keys: Sequence[str], figures: Sequence[str], old: Figures, new: Figu
 
 
 def difference(old: Any, new: Any) -> Any:
+    """None unless both are known exactly."""
     return None if any(cell is None or isinstance(cell, AtLeast) for cell in (old, new)) else new - old
 
 

@@ -17,6 +17,7 @@ _in_force: ContextVar[tuple[Description, ...]] = ContextVar("descriptions", defa
 
 
 def in_force() -> tuple[Description, ...]:
+    """Those of the innermost `describing` in this thread."""
     return _in_force.get()
 
 

@@ -12,6 +12,7 @@ class Figures(dict[str, int | None]):
 
 
 def html_table(figures: Iterable[tuple[str, int | None]], caption: str = "") -> str:
+    """A row for each figure, with `?` for one that is unknown."""
     rows = "".join(
         f"<tr><td>{html.escape(name)}</td><td>{'?' if value is None else f'{value:,}'}</td></tr>"
         for name, value in figures

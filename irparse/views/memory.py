@@ -74,9 +74,11 @@ class Memory:
 
     @cached_property
     def live_table(self) -> Table:
+        """The rows of `live`."""
         return self.table_of(self.footprint.live_at(self.footprint.peak_step))
 
     def table_of(self, buffers: Sequence[Buffer]) -> Table:
+        """A row for each of some buffers."""
         unsized = set(self.footprint.causes)
         with collector_paused():
             return Table(COLUMNS, [self._row(buffer, unsized) for buffer in buffers])

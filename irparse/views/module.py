@@ -129,11 +129,13 @@ class Module:
             return Memory(self, footprint(self.facts))
 
     def line_in_file(self, site: Site) -> int:
+        """The line of the dump's file where an operation starts."""
         return self.origin.locate(self.program.parts[site.part].line + site.node.line + 1)[1]
 
     def cost_table(
         self, by: str = "kernel", profile: str | os.PathLike[str] | None = None, side_files: SideFiles | None = None
     ) -> Table:
+        """The rows of `cost`, with their lower bounds."""
         with collector_paused():
             return cost_table(
                 self, Cost(self.sources, None if profile is None else read_profile(profile), side_files), by

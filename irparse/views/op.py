@@ -53,10 +53,12 @@ class Op:
 
     @property
     def site(self) -> Site:
+        """The same operation, as the rules of meaning see it."""
         return Site(self.module.program, self.part, self.index)
 
     @property
     def meaning(self) -> Meaning:
+        """What its dialect, or a user's description, says of it."""
         return self.module.facts.meanings(self.part)[self.index]
 
     @property
@@ -93,6 +95,7 @@ class Op:
 
     @property
     def function_name(self) -> str | None:
+        """The symbol of `function`."""
         function = self.function
         return function.symbol if function else None
 
@@ -110,6 +113,7 @@ class Op:
 
     @property
     def attribution(self) -> Attribution:
+        """Its frames and layer in the model, and whether they are inferred."""
         return self.module.sources.of(self.site)
 
     @property
@@ -181,6 +185,7 @@ class Op:
 
     @property
     def is_function(self) -> bool:
+        """Whether it is a function with a body."""
         return self.node.form.function and self.index in self.piece.owned_blocks
 
     @property

@@ -62,6 +62,7 @@ def _facts(form: Form) -> tuple[Any, ...]:
 
 
 def to_frame(module: "Module", *, file_lines: bool) -> "pandas.DataFrame":
+    """With `file_lines`, lines count in the dump's file and not in `module.text`."""
     import pandas
 
     from irparse.views.op_frame import OpFrame
@@ -77,6 +78,7 @@ def to_frame(module: "Module", *, file_lines: bool) -> "pandas.DataFrame":
 
 
 def to_networkx(module: "Module") -> "networkx.MultiDiGraph[int]":
+    """As `Module.to_networkx`."""
     import networkx
 
     graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph(format=module.format)

@@ -68,10 +68,12 @@ _TYPED_NUMBER = re.compile(r"(?:T\.\w++\()?([\d.eE+-]++)(?:\)| : \w++)?")
 
 
 def select(module: "Module", selector: str) -> list[Op]:
+    """The matches, in the order of the text."""
     return sorted((Op(module, *address) for address in addresses(module, selector)), key=lambda op: op.id)
 
 
 def addresses(module: "Module", selector: str) -> set[Address]:
+    """Where the matches are."""
     return _matches(module, parse_selector(selector))
 
 
@@ -86,6 +88,7 @@ def _matches(module: "Module", selector: Selector) -> set[Address]:
 
 
 def name_matches(name: str, pattern: str) -> bool:
+    """Whether an operation's name fits a pattern with `*` and `?`."""
     return fnmatchcase(name, pattern) if "*" in pattern or "?" in pattern else name == pattern
 
 

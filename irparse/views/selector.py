@@ -17,6 +17,8 @@ _QUANTITY = re.compile(r"([+-]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d{1,3})?) 
 
 
 class Condition(NamedTuple):
+    """One `[key=value]`."""
+
     key: str
     operator: str
     """Empty if the key only has to be present."""
@@ -85,6 +87,7 @@ def _parser() -> Lark:
 
 @lru_cache(maxsize=256)
 def parse_selector(text: str) -> Selector:
+    """Raises `Error`, with the column of the fault."""
     if len(text) > MAX_LENGTH or text.count(":not(") > _MAX_NEGATIONS:
         raise Error(f"a selector may have {MAX_LENGTH} characters and {_MAX_NEGATIONS} uses of :not")
     try:

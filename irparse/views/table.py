@@ -18,25 +18,32 @@ class AtLeast:
 
 
 def bounded(value: int, unknown: object) -> int | AtLeast:
+    """The value, marked as only a lower bound if `unknown` is true."""
     return AtLeast(value) if unknown else value
 
 
 def known_part(value: Any) -> Any:
+    """Of a cell: its number, its lower bound, or 0."""
     return value.value if isinstance(value, AtLeast) else value or 0
 
 
 @dataclass(frozen=True)
 class Table:
+    """Named columns, whose cells may be `AtLeast`."""
+
     columns: tuple[str, ...]
     rows: list[tuple[Any, ...]]
 
     def exact_rows(self) -> list[tuple[Any, ...]]:
+        """With None in place of each lower bound."""
         return [tuple([None if type(cell) is AtLeast else cell for cell in row]) for row in self.rows]
 
     def records(self, *, exact: bool = True) -> list[dict[str, Any]]:
+        """A dictionary for each row. Without `exact`, lower bounds stay."""
         return [dict(zip(self.columns, row, strict=True)) for row in (self.exact_rows() if exact else self.rows)]
 
     def to_frame(self) -> "pandas.DataFrame":
+        """Lower bounds become missing values."""
         import pandas
 
         cells = zip(*self.rows, strict=True) if self.rows else [()] * len(self.columns)
