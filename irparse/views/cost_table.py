@@ -113,7 +113,9 @@ _PARTS: dict[str, list[Part]] = {
         (("inferred",), _inferred),
     ],
     "category": [(("category",), _category), (_FIGURES, _figures)],
-    "collective": [(_KERNEL, _kernel), (_FIGURES, _figures), (("bytes", "group_size", "axes", "wire_bytes"), _exchange)],
+    "collective": [
+        (_KERNEL, _kernel), (_FIGURES, _figures), (("bytes", "group_size", "axes", "wire_bytes"), _exchange),
+    ],
 }  # fmt: skip
 
 
