@@ -180,3 +180,11 @@ def test_a_scan_does_the_work_that_xla_counts_for_the_unrolled_model():
     assert ours["executed_flops"] == pytest.approx(xla["flops"], rel=0.03)
     assert ours["traffic_bytes"] == pytest.approx(xla["bytes accessed"], rel=0.1)
     assert irparse.parse(scanned).stats()["executed_flops"] == pytest.approx(xla["flops"], rel=0.05)
+
+
+def test_the_gate_suggests_a_description_of_the_one_unknown_call():
+    calls = (f'{name} = f32[4] custom-call(x), custom_call_target="{name}_kernel"' for name in "ab")
+    module = irparse.parse(hlo("x = f32[4] parameter(0)", *calls))
+    with pytest.raises(irparse.Error, match="select = ") as refusal:
+        irparse.check(module, [{"metric": "matmuls", "max": 0}])
+    assert [op.results[0].name for op in module.find(str(refusal.value).split("select = ")[1].split("'")[1])] == ["a"]

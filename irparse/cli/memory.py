@@ -35,7 +35,7 @@ def memory(options: Namespace) -> int:
         found = [snapshot.memory() for snapshot in snapshots]
     for snapshot, own in zip(snapshots, found, strict=True):
         if not own.footprint.steps:
-            raise Error(f"{snapshot.path}: {snapshot.level} does not show a program's buffers; try an earlier pass")
+            raise Error(f"{snapshot.path}: {snapshot.level} does not show the buffers that kernels are given")
     if pair:
         _compare(found[0], found[1], options, f"{pair[1].timeline.name}: {subjects.sides(*pair)}")
     elif options.format == "json":

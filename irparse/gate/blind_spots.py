@@ -14,6 +14,7 @@ from irparse.run.frames import RUN_METRICS
 from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
 from irparse.views.op import Op
+from irparse.views.search import callee_names
 from irparse.views.selector import Compound, parse_selector
 
 _NAMED = 3
@@ -46,12 +47,18 @@ def why_unknown(metric: str, rule: Rule, point: Snapshot) -> str:
         return f"the IR there is {point.level}, which does not show it"
     undescribed = [op for op in ops if not op.meaning.known or op.meaning.hides or op.meaning.flops is None]
     if undescribed:
-        example = f'select = "{undescribed[0].name}"'
+        example = f"select = '{_selector_of(undescribed[0])}'"
         return (
             f"irparse does not know the work of {_listed(undescribed)}. Describe it in the rules: "
             f"an [[operation]] table with {example}, a category and its flops"
         )
     return f"a size or a trip count is not known for {_listed(ops)}"
+
+
+def _selector_of(op: Op) -> str:
+    """A call is told by its callee, so that the description does not take in all other calls."""
+    callee = next((name.strip('"') for name in callee_names(op)), "")
+    return f'{op.name}[callee="{callee}"]' if callee else op.name
 
 
 def _listed(ops: Sequence[Op]) -> str:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 _MOST_DIRECTORIES = 8
 
 
-def _callees(op: Op) -> list[str]:
+def callee_names(op: Op) -> list[str]:
+    """The symbols that it names, and the target that an attribute gives."""
     return [*op.node.symbols, *filter(None, map(op.attributes.get, ("callee", "custom_call_target", "func_name")))]
 
 
@@ -48,7 +49,7 @@ PROPERTIES: dict[str, Callable[[Op], object]] = {
     "function": lambda op: function_names(op.function.symbol) if op.function and op.function.symbol else [],
     "symbol": lambda op: op.symbol,
     "result": lambda op: list(op.node.names),
-    "callee": _callees,
+    "callee": callee_names,
     "operand_dtype": lambda op: [leaf.dtype for value in op.operands for leaf in value.type.elements or (value.type,)],
     "line": lambda op: op.location.line,
     "source": lambda op: _spellings(op.source),
