@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from irparse.graph.memo import once
 from irparse.graph.piece import FUNCTION
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
@@ -138,5 +139,4 @@ def is_function(site: Site) -> bool:
 
 def calls_of(program: Program) -> Calls:
     """Made once for each program."""
-    calls: Calls = program.memo.get("lineage") or program.memo.setdefault("lineage", Calls(program))
-    return calls
+    return once(program, Calls)

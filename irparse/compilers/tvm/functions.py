@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from irparse.compilers.tvm.tir import kernels
-from irparse.compilers.tvm.tir.body import once
 from irparse.compilers.tvm.tir.fusions import is_fused
 from irparse.compilers.tvm.tir.padding import useful_flops
+from irparse.graph.memo import once
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Type, total_bytes
 from irparse.knowledge.meanings import HIDES_HEAVY_WORK, STRUCTURE, Meaning, free, kernel

@@ -1,5 +1,6 @@
 """In a scheduled module, the order of the text is the order of execution."""
 
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.graph.program import Program
 from irparse.knowledge.equivalences import Equivalence
@@ -14,7 +15,7 @@ def _scheduled_parts(program: Program) -> set[int]:
     found = [part for part, piece in enumerate(program.pieces) if part and "entry" in piece.nodes[0].form.attrs]
     seen = set(found)
     for part in found:
-        for symbol in _called_in_order(program.pieces[part]):
+        for symbol in once(program.pieces[part], _called_in_order):
             if (target := program.resolve(symbol, part)) and target[0] and target[0] not in seen:
                 seen.add(target[0])
                 found.append(target[0])
@@ -22,11 +23,7 @@ def _scheduled_parts(program: Program) -> set[int]:
 
 
 def _called_in_order(piece: Piece) -> list[str]:
-    symbols: list[str] | None = piece.memo.get("called in order")
-    if symbols is None:
-        symbols = [symbol for node in piece.nodes if node.form.name in _RUNS_IN_ORDER for symbol in node.symbols]
-        piece.memo["called in order"] = symbols
-    return symbols
+    return [symbol for node in piece.nodes if node.form.name in _RUNS_IN_ORDER for symbol in node.symbols]
 
 
 EQUIVALENCES = (Equivalence("hlo", _scheduled_parts, frozenset({"hlo.parameter", "hlo.constant"})),)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from irparse.compilers.mlir.tables import trip_counts
+from irparse.graph.memo import once
 from irparse.graph.program import Program
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -20,22 +21,19 @@ def no_callees(_: Site) -> Sequence[Site]:
 
 def _nested_functions(program: Program) -> dict[tuple[str, str], int]:
     """The part of each function, by the name of each operation around it and its own."""
-    found: dict[tuple[str, str], int] | None = program.memo.get("nested functions")
-    if found is None:
-        found = {}
-        for part, placement in enumerate(program.placements, 1):
-            around = program.parent(part, 0) if 0 in placement.piece.owned_blocks else None
-            while around:
-                found.setdefault((program.outer.nodes[around[1]].symbol, placement.piece.nodes[0].symbol), part)
-                around = program.parent(*around)
-        program.memo["nested functions"] = found
+    found: dict[tuple[str, str], int] = {}
+    for part, placement in enumerate(program.placements, 1):
+        around = program.parent(part, 0) if 0 in placement.piece.owned_blocks else None
+        while around:
+            found.setdefault((program.outer.nodes[around[1]].symbol, placement.piece.nodes[0].symbol), part)
+            around = program.parent(*around)
     return found
 
 
 def nested_callee(site: Site) -> Sequence[Site]:
     """The function of `@module::@function`. Several modules may have one of that name, so `lookup` cannot tell."""
     symbols = site.node.symbols
-    parts = (_nested_functions(site.program).get((module, symbols[-1])) for module in reversed(symbols[:-1]))
+    parts = (once(site.program, _nested_functions).get((module, symbols[-1])) for module in reversed(symbols[:-1]))
     part = next(filter(None, parts), None)
     return (Site(site.program, part, 0),) if part else ()
 

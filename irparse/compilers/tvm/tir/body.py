@@ -1,15 +1,12 @@
 """What one walk over a TIR function finds: its buffers, and which values are data rather than indices."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
 
 from irparse.compilers.tvm.tir.terms import arguments, stored
 from irparse.compilers.tvm.tir.threads import Threads
 from irparse.graph.piece import OUTSIDE, Piece, Ref
 from irparse.graph.types import Type
 from irparse.knowledge.meanings import product
-
-T = TypeVar("T")
 
 LOAD, STORE = "tir.load", "tir.store"
 _VIEWS = frozenset(
@@ -29,14 +26,6 @@ _OWN_MEMORY = {
     "tir.alloc_var": "local",
 }
 _MOST_NODES = 4096
-
-
-def once(piece: Piece, compute: Callable[[Piece], T]) -> T:
-    """The result of an analysis, which all snapshots that hold the piece share."""
-    if compute not in piece.memo:
-        piece.memo[compute] = compute(piece)
-    found: T = piece.memo[compute]
-    return found
 
 
 class Body:

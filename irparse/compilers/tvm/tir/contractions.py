@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from irparse.compilers.tvm.tir import tiles, windows
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.indices import Indices, Sum, variables_of
 from irparse.compilers.tvm.tir.terms import stored
+from irparse.graph.memo import once
 from irparse.graph.piece import Node, Piece, Ref
 
 UNCLEAR = "unclear"

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.contractions import contractions_of
 from irparse.compilers.tvm.tir.kernels import is_device_function
 from irparse.compilers.tvm.tir.terms import stored
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.graph.program import Program
 from irparse.graph.site import Site
@@ -24,9 +25,7 @@ def is_fused(function: Site) -> bool | None:
         return False
     if "from_legacy_te_schedule" in attrs or program.format != "tvmscript":
         return bool(once(function.piece, _shows_fusion))
-    if "tvm.fusion" not in program.memo:
-        program.memo["tvm.fusion"] = _evidence(program)
-    evidence: set[bool | None] = program.memo["tvm.fusion"]
+    evidence = once(program, _evidence)
     if evidence >= {True, False}:
         return bool(once(function.piece, _shows_fusion))
     return True if True in evidence else False if False in evidence else None

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from irparse.compilers.tvm.calls import by_name
 from irparse.compilers.tvm.libraries import RUNTIME, library_call
-from irparse.compilers.tvm.tir.body import LOAD, STORE, Body, once
+from irparse.compilers.tvm.tir.body import LOAD, STORE, Body
 from irparse.compilers.tvm.tir.contractions import contractions_of
 from irparse.compilers.tvm.tir.terms import integer, split
 from irparse.compilers.tvm.tir.transposes import transposes_of
+from irparse.graph.memo import once
 from irparse.graph.piece import Effect, Piece, Ref
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import Launch, product

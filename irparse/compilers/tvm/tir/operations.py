@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from irparse.compilers.tvm.calls import packed_call
 from irparse.compilers.tvm.libraries import RUNTIME
 from irparse.compilers.tvm.tir import hardware, kernels, tiles
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.contractions import UNCLEAR, contractions_of, is_fma
 from irparse.compilers.tvm.tir.padding import useful_flops
 from irparse.compilers.tvm.tir.terms import arguments
 from irparse.compilers.tvm.tir.threads import binds_thread
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import (

@@ -7,10 +7,11 @@ which rows and columns of a staged operand are real.
 from itertools import accumulate
 from operator import mul
 
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.contractions import UNCLEAR, contractions_of
 from irparse.compilers.tvm.tir.indices import VARIABLES, Atom, Indices, Sum
 from irparse.compilers.tvm.tir.terms import arguments, stored
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece, Ref
 from irparse.knowledge.meanings import product
 

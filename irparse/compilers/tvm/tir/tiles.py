@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.terms import arguments
+from irparse.graph.memo import once
 from irparse.graph.piece import Node, Piece
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import product

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from irparse.compilers.tvm.tir.body import Body, once
+from irparse.compilers.tvm.tir.body import Body
 from irparse.compilers.tvm.tir.contractions import contractions_of
 from irparse.compilers.tvm.tir.indices import Indices, variables_of
 from irparse.compilers.tvm.tir.terms import stored
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece, Ref
 
 _MOST_COPIES = 8

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from irparse.compilers.xla.rules.spellings import dense_integers, integers, number, numbers, opcode, said
+from irparse.graph.memo import once
 from irparse.graph.program import Program
 from irparse.graph.site import Site
 from irparse.graph.types import Type
@@ -50,7 +51,7 @@ def grouped(pattern: Pattern) -> Callable[[Site], Exchange]:
         group = _largest_group(groups)
         if group is None:
             return Exchange(pattern)
-        replicas, partitions, _ = _devices_of(site.program)
+        replicas, partitions, _ = once(site.program, _devices_of)
         channel = site.attrs.get("channel_id") or site.attrs.get("channel_handle")
         size: int | None = len(group)
         if channel is None or number(channel, "handle") == 0:
@@ -175,23 +176,20 @@ def _mesh_sizes(site: Site) -> dict[str, int]:
 
 
 def _devices_of(program: Program) -> _Devices:
-    if _Devices not in program.memo:
-        outer = [Site(program, 0, index) for index in range(len(program.outer.nodes))]
-        header = next((said(site) for site in outer if site.name.endswith(".module")), "")
-        replicas, partitions = number(header, "replica_count|num_replicas"), number(header, "num_partitions")
-        # A count of 1 is left out, and old versions print neither.
-        default = 1 if replicas or partitions else None
-        meshes = [_mesh_of(site) for site in outer if site.name == "sdy.mesh"]
-        meshes = [mesh for mesh in (*meshes, *map(_read_mesh, _SHARDY_MESH.findall(header))) if mesh.sizes]
-        only = meshes[0] if meshes and all(mesh == meshes[0] for mesh in meshes) else None
-        program.memo[_Devices] = _Devices(replicas or default, partitions or default, only)
-    devices: _Devices = program.memo[_Devices]
-    return devices
+    outer = [Site(program, 0, index) for index in range(len(program.outer.nodes))]
+    header = next((said(site) for site in outer if site.name.endswith(".module")), "")
+    replicas, partitions = number(header, "replica_count|num_replicas"), number(header, "num_partitions")
+    # A count of 1 is left out, and old versions print neither.
+    default = 1 if replicas or partitions else None
+    meshes = [_mesh_of(site) for site in outer if site.name == "sdy.mesh"]
+    meshes = [mesh for mesh in (*meshes, *map(_read_mesh, _SHARDY_MESH.findall(header))) if mesh.sizes]
+    only = meshes[0] if meshes and all(mesh == meshes[0] for mesh in meshes) else None
+    return _Devices(replicas or default, partitions or default, only)
 
 
 def _axes_along(program: Program, group: Sequence[int]) -> tuple[str, ...] | None:
     """The axes of the program's mesh that a group of devices fills exactly."""
-    mesh = _devices_of(program).mesh
+    mesh = once(program, _devices_of).mesh
     if mesh is None or len(group) < 2 or not all(mesh.sizes.values()):
         return None
     places = {device: at for at, device in enumerate(mesh.devices)}
