@@ -101,11 +101,26 @@ def result_size(site: Site) -> int | None:
     return site.type.size
 
 
+def array_bytes(types: Iterable[Type]) -> int | None:
+    """The bytes of those that are no scalars, since scalars travel in registers."""
+    arrays = [type for type in types if type.kind != "scalar"]
+    return total_bytes(arrays) if arrays else 0
+
+
 @from_types
 def operand_and_result_bytes(site: Site) -> int | None:
-    """Each array operand is read once and each result written once. Scalars that are no arrays travel in registers."""
-    arrays = [type for type in (*site.operand_types, *site.form.types) if type.kind != "scalar"]
-    return total_bytes(arrays) if arrays else 0
+    """Each array operand is read once and each result written once."""
+    return array_bytes((*site.operand_types, *site.form.types))
+
+
+def total(terms: Iterable[int | None]) -> int | None:
+    """None if a term is unknown."""
+    result = 0
+    for term in terms:
+        if term is None:
+            return None
+        result += term
+    return result
 
 
 def product(factors: Iterable[int | str | None]) -> int | None:

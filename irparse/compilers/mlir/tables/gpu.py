@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from irparse.compilers.mlir.tables.arrays import COPY, MEMORY, MOVE
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, nested_callee, no_callees
-from irparse.compilers.mlir.tables.printed import array_bytes, integers, says
+from irparse.compilers.mlir.tables.printed import integers, says
 from irparse.compilers.mlir.tables.trip_counts import constant_at
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
@@ -19,6 +19,7 @@ from irparse.knowledge.meanings import (
     STRUCTURE,
     Launch,
     Meaning,
+    array_bytes,
     call,
     free,
     kernel,

@@ -9,7 +9,7 @@ from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, nested_ca
 from irparse.compilers.mlir.tables.gpu import region_kernel
 from irparse.compilers.mlir.tables.linalg import generic_points, size_of, structured
 from irparse.compilers.mlir.tables.nests import loops_of, maps_in, nest_of, typed_operands
-from irparse.compilers.mlir.tables.printed import array_bytes, array_types
+from irparse.compilers.mlir.tables.printed import array_types
 from irparse.graph.site import Site
 from irparse.graph.types import Type
 from irparse.knowledge.dialects import Dialect
@@ -22,6 +22,7 @@ from irparse.knowledge.meanings import (
     Exchange,
     Meaning,
     Pattern,
+    array_bytes,
     call,
     free,
     kernel,

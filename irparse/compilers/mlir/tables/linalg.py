@@ -17,13 +17,23 @@ from irparse.compilers.mlir.tables.nests import (
     nest_of,
     typed_operands,
 )
-from irparse.compilers.mlir.tables.printed import array_bytes, per_axis
+from irparse.compilers.mlir.tables.printed import per_axis
 from irparse.compilers.mlir.tables.scalars import ARITH, MATH, is_cast, short_name
 from irparse.compilers.mlir.tables.trip_counts import yielded_by
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import HIDES_CONTRACTIONS, STRUCTURE, Count, Meaning, free, kernel, product, table
+from irparse.knowledge.meanings import (
+    HIDES_CONTRACTIONS,
+    STRUCTURE,
+    Count,
+    Meaning,
+    array_bytes,
+    free,
+    kernel,
+    product,
+    table,
+)
 
 # The axes of the two factors and the output, where no `indexing_maps` say otherwise.
 _MATMULS = {

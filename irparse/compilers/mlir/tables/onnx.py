@@ -7,7 +7,6 @@ from functools import partial
 from irparse.compilers.mlir.tables.arrays import MEMORY, SLICE, VIEW
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, no_callees
 from irparse.compilers.mlir.tables.printed import (
-    array_bytes,
     first_operand_size,
     integer,
     integers,
@@ -29,6 +28,7 @@ from irparse.knowledge.meanings import (
     Count,
     Meaning,
     Rule,
+    array_bytes,
     free,
     kernel,
     product,

@@ -1,12 +1,11 @@
 """Reads numbers and types from the text of an operation, in its custom form or its generic one."""
 
 import re
-from collections.abc import Sequence
 from functools import reduce
 
 from irparse.compilers.mlir.text.types import mlir_type
 from irparse.graph.site import Site
-from irparse.graph.types import UNKNOWN, Type, total_bytes
+from irparse.graph.types import UNKNOWN, Type
 
 _INTEGER = re.compile(r"(?<![\w.])-?\d{1,19}(?![\w.])")
 _LIST = re.compile(r"(?:array<\w++:?|dense<)?([\d\-\[\], ]*+)(?:$|[>:])")
@@ -57,12 +56,6 @@ def size_at(type: Type, axis: int) -> int | None:
 def first_operand_size(site: Site) -> int | None:
     """The elements of its first operand."""
     return operand(site, 0).size
-
-
-def array_bytes(types: Sequence[Type]) -> int | None:
-    """The bytes of those that are no scalars."""
-    arrays = [type for type in types if type.kind != "scalar"]
-    return total_bytes(arrays) if arrays else 0
 
 
 def global_array(site: Site) -> Type | None:

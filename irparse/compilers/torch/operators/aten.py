@@ -9,10 +9,10 @@ from irparse.compilers.torch.operators.arguments import (
     traffic,
     written_bytes,
 )
-from irparse.compilers.torch.operators.contractions import MATMULS, total
+from irparse.compilers.torch.operators.contractions import MATMULS
 from irparse.compilers.torch.operators.convolutions import CONVOLUTIONS
 from irparse.graph.site import Site
-from irparse.knowledge.meanings import Count, Meaning, Rule, free, kernel, product, table
+from irparse.knowledge.meanings import Count, Meaning, Rule, free, kernel, product, table, total
 
 _EAGER_FORMATS = ("torchscript", "fx")
 

@@ -1,22 +1,16 @@
 """Matmuls, attention and recurrent layers: how many products each holds, and their FLOPs."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from irparse.compilers.torch.operators.arguments import Arguments, Value, result, traffic
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
-from irparse.knowledge.meanings import Meaning, Rule, kernel, product, table
+from irparse.knowledge.meanings import Meaning, Rule, kernel, product, table, total
 
 Flops = Callable[[Site], int | None]
 _MOST_FACTORS = 64
 _SUBSCRIPTS = re.compile(r"\.\.\.|[a-zA-Z]").findall
-
-
-def total(terms: Iterable[int | None]) -> int | None:
-    """None if a term is unknown."""
-    found = list(terms)
-    return None if None in found else sum(term or 0 for term in found)
 
 
 def contraction(category: str, flops: int | Flops | None, count: int = 1, bias: bool = False) -> Meaning:

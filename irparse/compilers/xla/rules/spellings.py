@@ -101,13 +101,3 @@ def dense_integers(attribute: str) -> list[int]:
     if match := _HEX.search(attribute):
         return [value for (value,) in struct.iter_unpack("<q", bytes.fromhex(match[1]))]
     return integers(attribute.partition("dense<")[2].partition(">")[0])
-
-
-def total(counts: Iterable[int | None]) -> int | None:
-    """None if one is unknown."""
-    result = 0
-    for count in counts:
-        if count is None:
-            return None
-        result += count
-    return result

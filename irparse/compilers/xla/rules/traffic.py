@@ -11,12 +11,11 @@ from irparse.compilers.xla.rules.spellings import (
     output,
     outputs,
     said,
-    total,
 )
 from irparse.graph.piece import Node, Piece, Ref
 from irparse.graph.site import Site
 from irparse.graph.types import Type
-from irparse.knowledge.meanings import from_types, product
+from irparse.knowledge.meanings import from_types, product, total
 
 _LARGEST_IMMEDIATE = 1
 """A constant of more elements is read from memory."""
