@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from irparse.errors import Error
 from irparse.gate import values
 from irparse.gate.rules import Rule
+from irparse.graph.conventions import ENDS_MODULE
 from irparse.knowledge.dialects import start_names
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.measures.tally import DTYPE_PREFIX
@@ -33,7 +34,7 @@ def require_read(*modules: Module) -> None:
 def require_content(snapshot: Snapshot) -> None:
     """Raise unless the snapshot was read completely and holds something."""
     require_read(snapshot.module, snapshot.whole_module)
-    if all(name.endswith(".module") for name in snapshot.whole_module.op_counts()):
+    if all(name.endswith(ENDS_MODULE) for name in snapshot.whole_module.op_counts()):
         raise Error(f"{snapshot.path}:{snapshot.line}: the module is empty")
 
 

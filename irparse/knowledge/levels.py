@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
+from irparse.graph.conventions import KIND
 from irparse.graph.program import Program
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.knowledge.registry import Topic
@@ -61,7 +62,7 @@ def dialects_of(program: Program) -> Counter[str]:
         counts[name.partition(".")[0]] += count
     kinds = {level.function_kind for level in _ranked()}
     for placement in program.placements:
-        if (kind := placement.piece.nodes[0].form.attrs.get("kind")) and kind in kinds:
+        if (kind := placement.piece.nodes[0].form.attrs.get(KIND)) and kind in kinds:
             counts[kind] += 1
     return counts
 

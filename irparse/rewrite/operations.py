@@ -1,11 +1,10 @@
 """Removing operations, and replacing them by their bodies."""
 
+from irparse.graph.conventions import ENDS_RETURN, ENDS_YIELD
 from irparse.graph.piece import FUNCTION, MODULE
 from irparse.rewrite.draft import Draft, indent_of, refusal
 from irparse.views.module import Module
 from irparse.views.op import Op
-
-_TERMINATORS = (".return", ".yield")
 
 
 def remove(module: Module, selector: str) -> Module:
@@ -42,7 +41,7 @@ def unwrap(module: Module, selector: str) -> Module:
 
 
 def _ends_body(draft: Draft, op: Op) -> bool:
-    return op.name.endswith((*_TERMINATORS, *draft.syntax.terminators))
+    return op.name.endswith((ENDS_RETURN, ENDS_YIELD, *draft.syntax.terminators))
 
 
 def _check_own_lines(op: Op, together: set[Op]) -> None:

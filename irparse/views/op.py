@@ -6,6 +6,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from irparse.graph.conventions import HOST_TARGET, TARGET
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.site import Site
@@ -203,12 +204,12 @@ class Op:
     @property
     def target(self) -> str | None:
         """The target of its function, without the host."""
-        return (self.function or self).attributes.get("target")
+        return (self.function or self).attributes.get(TARGET)
 
     @property
     def host_target(self) -> str | None:
         """The host of its function's target. It equals `target` when both name the same machine."""
-        return (self.function or self).attributes.get("host_target")
+        return (self.function or self).attributes.get(HOST_TARGET)
 
     @property
     def regions(self) -> tuple[tuple["Block", ...], ...]:

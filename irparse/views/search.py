@@ -6,9 +6,11 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from irparse.graph.conventions import CALLEE
 from irparse.graph.location import Location
 from irparse.graph.program import Address
 from irparse.graph.types import normal_dtype, total_bytes
+from irparse.knowledge.callees import CALLEES
 from irparse.views.op import Op
 from irparse.views.selector import Compound, Condition, Selector, parse_selector, quantity
 
@@ -20,7 +22,7 @@ _MOST_DIRECTORIES = 8
 
 def callee_names(op: Op) -> list[str]:
     """The symbols that it names, and the target that an attribute gives."""
-    return [*op.node.symbols, *filter(None, map(op.attributes.get, ("callee", "custom_call_target", "func_name")))]
+    return [*op.node.symbols, *filter(None, map(op.attributes.get, (CALLEE, *CALLEES)))]
 
 
 def function_names(symbol: str) -> list[str]:

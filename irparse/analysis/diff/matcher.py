@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from irparse.analysis.diff.exchanges import refine
 from irparse.analysis.diff.items import Item, Scope, Side
 from irparse.analysis.diff.messages import split_message
+from irparse.graph.conventions import ENDS_PARAMETER, ENDS_RETURN, ENDS_TERMINATOR, ENDS_YIELD
 from irparse.graph.piece import ENTRY, ROOT
 
 Key = Callable[[Item], Hashable]
@@ -341,7 +342,7 @@ def _computation(item: Item) -> Hashable:
 
 def _can_move(item: Item) -> bool:
     """Parameters and returns belong to their function."""
-    port = _name(item).endswith((".parameter", ".return", ".yield", ".terminator"))
+    port = _name(item).endswith((ENDS_PARAMETER, ENDS_RETURN, ENDS_YIELD, ENDS_TERMINATOR))
     return not port and item.function is not None and item.function is not item
 
 

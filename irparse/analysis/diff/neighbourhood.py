@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from irparse.analysis.diff.messages import REWORDED
 from irparse.analysis.diff.result import Diff
+from irparse.graph.conventions import ENDS_MODULE
 from irparse.graph.memory_edges import memory_edges
 from irparse.views.op import Op
 
@@ -62,7 +63,7 @@ class Neighbourhood:
         def rank(vertex: Vertex) -> tuple[bool, bool, int, float]:
             op = vertex.old or vertex.op
             function = op.function
-            inside = op.name.endswith(".module") or op.is_function or (function in whole and vertex.change != "moved")
+            inside = op.name.endswith(ENDS_MODULE) or op.is_function or (function in whole and vertex.change != "moved")
             twin = self._diff.origins.get((op.part, 0), (op.part,))[0] if vertex.old is None else op.part
             return vertex.detail.startswith(REWORDED), inside, twin, op.index / len(op.piece.nodes)
 

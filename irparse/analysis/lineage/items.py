@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
 
 from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path
+from irparse.graph.conventions import ENDS_RETURN
 from irparse.graph.location import Location, Provenance
 from irparse.graph.piece import ROOT, Ref
 from irparse.graph.site import Site
@@ -137,7 +138,7 @@ class Unfolded:
                 self._same[item, 0] = given[number]
             if ROOT in item.site.attrs:
                 self._same[call, 0] = item, 0
-            elif item.site.name.endswith(".return"):
+            elif item.site.name.endswith(ENDS_RETURN):
                 self._same.update(((call, slot), value) for slot, value in enumerate(item.operands))
 
     def _connect(self) -> None:

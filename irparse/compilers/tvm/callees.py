@@ -1,0 +1,3 @@
+"""A node of the graph executor names a compiled function."""
+
+CALLEES = ("func_name",)

@@ -1,0 +1,3 @@
+"""A custom call names a kernel of a library."""
+
+CALLEES = ("custom_call_target",)
