@@ -39,7 +39,7 @@ class RuleBaseline(TypedDict):
     modules: dict[str, Recorded]
 
 
-class Ending(TypedDict):
+class RecordedEnd(TypedDict):
     """Where a timeline ended."""
 
     passes: list[str]
@@ -56,7 +56,7 @@ class ModuleRecord(TypedDict, total=False):
     signature: str
     input: str
     """The start of its input's fingerprint."""
-    end: Ending
+    end: RecordedEnd
     structure: dict[str, str]
     """The start of the fingerprint at each snapshot that a rule looked at."""
 

@@ -27,7 +27,7 @@ _OF_SOURCES = {"source": "source locations", "scope": "layers"}
 
 def require_read(*modules: Module) -> None:
     """Raise unless all of their text was understood."""
-    for first in (module.diagnostics[0] for module in modules if not module.complete):
+    if first := next((module.diagnostics[0] for module in modules if not module.complete), None):
         raise Error(f"{first.file}:{first.line}: the snapshot was not read completely: {first.message}")
 
 
@@ -132,5 +132,6 @@ def _require_sizes(compound: Compound, rule: Rule, module: Module) -> None:
 def _require_category(category: str, rule: Rule, point: Snapshot) -> None:
     module = point.whole_module
     unknown = module.measures(values.functions_of(module, rule)).unknown
-    for metric in (m for m, counted in COUNTED_CATEGORIES.items() if counted == category and m in unknown):
-        raise _refuse(why_unknown(metric, rule, point))
+    for metric, counted in COUNTED_CATEGORIES.items():
+        if counted == category and metric in unknown:
+            raise _refuse(why_unknown(metric, rule, point))

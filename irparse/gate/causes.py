@@ -8,7 +8,7 @@ from typing import Any
 from irparse.analysis.unlowered import unlowered
 from irparse.gate import offenders, values
 from irparse.gate.baseline import Recorded
-from irparse.gate.offenders import Trace, Tracing
+from irparse.gate.offenders import OffenderTracer, Trace
 from irparse.gate.results import RuleResult
 from irparse.gate.rules import Rule
 from irparse.run.run import Run
@@ -70,8 +70,8 @@ def _list_offenders(
         ops.sort(key=lambda op: -(op.bytes or 0))
     surplus = offenders.surplus(ops, recorded["counted"]) if recorded and "counted" in recorded else None
     suspects = ops if surplus is None else [op for op in ops if op in surplus] if by_size else list(surplus)
-    tracing = Tracing(run, point, partial(values.counted, rule=rule), by_function=values.counts_by_function(rule))
-    traces = [tracing.trace(op) for op in suspects[: _SHOWN if by_size else _TRACED]]
+    tracer = OffenderTracer(run, point, partial(values.counted, rule=rule), by_function=values.counts_by_function(rule))
+    traces = [tracer.trace(op) for op in suspects[: _SHOWN if by_size else _TRACED]]
     if recorded is None and rule.kind == "select" and traces:
         # Following the survivors is exact, where totals also count operations that are gone again.
         result.causes, result.pass_name = [], Counter(trace.pass_name for trace in traces).most_common(1)[0][0]
@@ -82,10 +82,10 @@ def _list_offenders(
         new, alike = surplus[trace.op] if surplus else (0, 0)
         # Among operations that look alike, the dump does not say which one is the new one.
         note = f"one of {alike:,} alike, {new:,} more than in the baseline" * (new < alike)
-        result.offenders.append(tracing.offender(trace, new=0 < new == alike or None, note=note))
+        result.offenders.append(tracer.offender(trace, new=0 < new == alike or None, note=note))
     old = [op for op in ops if op not in surplus] if surplus is not None else []
     room = min(_SHOWN - len(result.offenders), _OLD_SHOWN)
-    result.offenders += (tracing.offender(tracing.trace(op), new=False) for op in old[:room])
+    result.offenders += (tracer.offender(tracer.trace(op), new=False) for op in old[:room])
     result.more_offenders = len(ops) - len(result.offenders)
     listed, known = {*(trace.op for trace in traces[:_SHOWN]), *old[:room]}, set(old)
     rest = [op for op in (*suspects, *old) if op not in listed][:_UNLISTED]
@@ -99,8 +99,8 @@ def explain_unlowered(result: RuleResult, rule: Rule, run: Run, point: Snapshot)
     lowered_by = dict(unlowered(point.whole_module))
     ops = values.in_scope(point.whole_module, rule, list(lowered_by))
     names = {op.name for op in ops[:_SHOWN]}
-    tracing = Tracing(run, point, lambda module: module.find(", ".join(names)))
-    result.offenders = [tracing.offender(tracing.trace(op), note=f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
+    tracer = OffenderTracer(run, point, lambda module: module.find(", ".join(names)))
+    result.offenders = [tracer.offender(tracer.trace(op), note=f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
     result.more_offenders = max(len(ops) - _SHOWN, 0)
     result.unlisted = [offenders.untraced(op, note=f"lowered by {lowered_by[op]}") for op in ops[_SHOWN:][:_UNLISTED]]
     result.pass_name = result.offenders[0].pass_name

@@ -13,6 +13,7 @@ from irparse.gate.roster import Roster, short_fingerprint
 from irparse.gate.rules import Rule, RuleSet
 from irparse.gate.typos import check_spelling
 from irparse.knowledge.corrections import REVISION
+from irparse.measures.metrics import MEMORY_METRICS
 from irparse.run.endings import why_unfinished
 from irparse.run.frames import RUN_METRICS
 from irparse.run.run import Run
@@ -324,7 +325,7 @@ class _Evaluator:
 
 
 def _is_estimate(rule: Rule, point: Snapshot) -> bool:
-    of_memory = rule.kind == "metric" and rule.subject in shares.MEMORY_METRICS
+    of_memory = rule.kind == "metric" and rule.subject in MEMORY_METRICS
     return of_memory and (rule.function is not None or point.memory().estimated)
 
 

@@ -112,7 +112,7 @@ class Trace(NamedTuple):
         return self.snapshot.credited_pass_or_input
 
 
-class Tracing:
+class OffenderTracer:
     """Follows operations back from one snapshot, for as long as they were among those that `counted` gives."""
 
     def __init__(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from itertools import count, groupby
 
-from irparse.gate.baseline import Baseline, Ending, ModuleRecord
+from irparse.gate.baseline import Baseline, ModuleRecord, RecordedEnd
 from irparse.graph.fingerprint import fingerprint
 from irparse.knowledge.signatures import signature_of
 from irparse.run.endings import stable_name, start_of, why_unfinished
@@ -123,7 +123,7 @@ class Roster:
     def _is_one_file(self) -> bool:
         return len(self._run.snapshots) == 1 and not os.path.isdir(self._run.path)
 
-    def ending(self, timeline: Timeline) -> Ending | None:
+    def ending(self, timeline: Timeline) -> RecordedEnd | None:
         """Where it ends, if that is the end of a compilation."""
         if self._is_one_file or timeline.nested or why_unfinished(timeline):
             return None

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -113,7 +113,7 @@ def find_descriptions(path: str | None) -> tuple[Description, ...]:
     found = path or default_rules_file()
     if found is None:
         return ()
-    # Another project's pyproject.toml is none of our business, even if it is not valid.
+    # Another project's pyproject.toml is left alone, even if it is not valid.
     if path is None and found == "pyproject.toml" and b"tool.irparse" not in Path(found).read_bytes():
         return ()
     data, text = _read(Path(found), required=path is not None)
@@ -139,11 +139,14 @@ def _read(path: Path, *, required: bool = True) -> tuple[Mapping[str, Any], str]
     return data, text
 
 
-def _check_sections(data: Mapping[str, Any], where: str) -> None:
-    known = ("rule", "operation", "baseline")
-    for key in data:
+def _check_known(keys: Iterable[str], known: Collection[str], where: str = "") -> None:
+    for key in keys:
         if key not in known:
-            raise Error(f"{where}: unknown key {key!r}.{did_you_mean(str(key), known)}")
+            raise Error(f"{where}unknown key {key!r}.{did_you_mean(str(key), known)}")
+
+
+def _check_sections(data: Mapping[str, Any], where: str) -> None:
+    _check_known(data, ("rule", "operation", "baseline"), f"{where}: ")
 
 
 def _each(data: Mapping[str, Any], kind: str, read: Callable[[Mapping[str, Any]], T], text: str, where: str) -> list[T]:
@@ -187,9 +190,7 @@ def _rule_set(data: Mapping[str, Any], text: str, path: Path | None) -> RuleSet:
 
 
 def _description(table: Mapping[str, Any]) -> Description:
-    for key in table:
-        if key not in Description._fields:
-            raise Error(f"unknown key {key!r}.{did_you_mean(str(key), Description._fields)}")
+    _check_known(table, Description._fields)
     select, category, flops = (table.get(key) for key in Description._fields)
     if not isinstance(select, str) or not isinstance(category, str):
         raise Error("it needs select and category, both as strings")
@@ -205,8 +206,7 @@ def _description(table: Mapping[str, Any]) -> Description:
 
 def _rule(table: Mapping[str, Any]) -> Rule:
     for key, value in table.items():
-        if key not in _KEY_TYPES:
-            raise Error(f"unknown key {key!r}.{did_you_mean(str(key), _KEY_TYPES)}")
+        _check_known([key], _KEY_TYPES)
         if not isinstance(value, _KEY_TYPES[key]) or value == "" or (key in _LIMITS and isinstance(value, bool)):
             raise Error(f"{key} cannot be {value!r}")
     kinds = [kind for kind in _KINDS if table.get(kind)]

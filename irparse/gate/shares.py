@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from irparse.gate.rules import Rule
+from irparse.measures.metrics import MEMORY_METRICS
 from irparse.run.snapshot import Snapshot
 from irparse.text import shorten
 
@@ -14,7 +15,6 @@ _SHOWN = 5
 _REST = "all the rest"
 _NUMBERING = re.compile(r"[._]?(?<![\d.])[\d.]++$|\.\d++")
 _COST_COLUMNS = {"executed_flops": "flops", "traffic_bytes": "traffic_bytes"}
-MEMORY_METRICS = ("peak_bytes", "temp_bytes")
 
 
 class Shares(NamedTuple):

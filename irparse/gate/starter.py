@@ -39,7 +39,8 @@ _NARROW_FLOATS = ("bf16", "f16", "f8")
 
 def starting_rules(run: Run) -> list[dict[str, Any]]:
     """The candidates that can be checked on this run, and hold."""
-    for why in filter(None, (why_unfinished(timeline) for timeline in run.timelines if not timeline.nested)):
+    reasons = (why_unfinished(timeline) for timeline in run.timelines if not timeline.nested)
+    if why := next(filter(None, reasons), None):
         raise Error(f"{run.path} is no good run to start from: the compilation did not finish: {why}")
     candidates = list(_CANDIDATES)
     starts = (timeline.snapshots[0].module for timeline in run.timelines if not timeline.nested)

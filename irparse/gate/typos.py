@@ -1,4 +1,4 @@
-"""A misspelt selector matches nothing, and so would pass `max = 0` for ever."""
+"""Finds typos in a rule's selector, which would match nothing and so pass `max = 0` for ever."""
 
 from collections.abc import Iterable
 

@@ -7,7 +7,7 @@ from irparse.gate.rules import Rule
 from irparse.graph import fingerprint
 from irparse.graph.piece import digest_of
 from irparse.knowledge.levels import ARRAY_METRICS
-from irparse.knowledge.meanings import COUNTED_CATEGORIES, Role
+from irparse.knowledge.meanings import CONTRACTIONS, COUNTED_CATEGORIES, Role
 from irparse.measures.executions import executions
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run import frames
@@ -18,9 +18,7 @@ from irparse.views.op import Op
 from irparse.views.search import function_names
 from irparse.views.selector import parse_selector
 
-_CATEGORIES = {metric: {category} for metric, category in COUNTED_CATEGORIES.items()} | {
-    "flops": {"matmul", "convolution"}
-}
+_CATEGORIES = {metric: {category} for metric, category in COUNTED_CATEGORIES.items()} | {"flops": set(CONTRACTIONS)}
 _SELECTORS = {
     "constant_bytes": "[category=constant]",
     "allocated_bytes": "[category=allocation]",

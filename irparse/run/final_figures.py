@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from irparse.knowledge.levels import level_of
+from irparse.measures.metrics import MEMORY_METRICS
 from irparse.run import frames
 from irparse.run.endings import ends_of, start_of
 from irparse.run.snapshot import Snapshot, Timeline
@@ -16,7 +17,6 @@ _OF_THE_GRAPH = (
     "executed_flops", "traffic_bytes", "collective_bytes", "peak_bytes", "temp_bytes",
 )  # fmt: skip
 """They need the graph that calls the kernels, which is gone once only the kernels' code is left."""
-_PEAKS = ("peak_bytes", "temp_bytes")
 
 
 def end_showing(metric: str, ends: list[Snapshot]) -> Snapshot:
@@ -42,6 +42,10 @@ def total(figures: Iterable[dict[str, float | None]]) -> dict[str, float | None]
     listed = list(figures)
     columns = {metric: [value for own in listed if (value := own[metric]) is not None] for metric in MAIN_METRICS}
     return {
-        metric: None if not known or len(known) < len(listed) else max(known) if metric in _PEAKS else sum(known)
+        metric: None
+        if not known or len(known) < len(listed)
+        else max(known)
+        if metric in MEMORY_METRICS
+        else sum(known)
         for metric, known in columns.items()
     }

@@ -69,9 +69,11 @@ def stats(
 ) -> "pandas.DataFrame":
     """`Run.stats()` of many dumps in one frame. A dump that cannot be read gives one row, with its `error`."""
     given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    for wrong in (path for path in given if not isinstance(path, str | os.PathLike)):
-        raise WrongType(f"paths are needed, not {type(wrong).__name__}; a Run and a Module have their own stats()")
-    names = [os.fspath(path) for path in given if isinstance(path, str | os.PathLike)]
+    names = []
+    for path in given:
+        if not isinstance(path, str | os.PathLike):
+            raise WrongType(f"paths are needed, not {type(path).__name__}; a Run and a Module have their own stats()")
+        names.append(os.fspath(path))
     task = partial(stat_rows, per_function=per_function)
     rows = [row for found in fleet_rows(task, names, executor) for row in found]
     return frames.stats_frame(rows, ("run", *frames.KEYS, *("function",) * per_function))
