@@ -71,9 +71,9 @@ class Descents:
         return self._traced(snapshot, diff) if self._work < MOST_TRACED else _by_diff(module, diff)
 
     def _traced(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_Stretch]:
-        module, tracer, splice = snapshot.module, Tracer(by_function=True), snapshot.links.splice
+        module, tracer = snapshot.module, Tracer(by_function=True)
         # The whole of a large module must not be put together for each function that a log prints.
-        alone = splice is not None and splice.locate()[0].is_large
+        alone = snapshot.is_part_of_large_module
         transition = None if alone else tracer.transition(snapshot)
         read: set[Module] = set()
         for part, piece in enumerate(module.program.pieces):

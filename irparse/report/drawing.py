@@ -4,11 +4,12 @@ from collections import Counter
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.diff.neighbourhood import Neighbourhood
+from irparse.graph.memo import once
+from irparse.measures.facts import Facts
 from irparse.report.places import place_of
 from irparse.report.schema import Drawing, Vertex
 from irparse.report.store import Store
 from irparse.text import shorten
-from irparse.views.module import Module
 from irparse.views.op import Op
 
 _DRAWN = 60
@@ -56,24 +57,20 @@ def _fusions(diff: Diff, ops: list[Op | None]) -> list[Op | None]:
         parent, function = move.new.parent, move.new.function
         if parent and parent.category == "fusion":
             holders.add(parent)
-        elif function and (function in added or function.part in _fused_parts(diff.new)):
+        elif function and (function in added or function.part in once(diff.new.facts, _fused_parts)):
             holders.add(function)
     near = ((op, op.parent, op.function, *op.callees) if op else () for op in ops)
     return [next((holder for holder in own if holder in holders), None) for own in near]
 
 
-def _fused_parts(module: Module) -> set[int]:
-    memo = module.facts.memo
-    if "fused parts" not in memo:
-        memo["fused parts"] = {
-            callee.part
-            for part in range(len(module.program.pieces))
-            for index, callees in module.facts.calls(part).items()
-            if module.facts.meanings(part)[index].category == "fusion"
-            for callee in callees
-        }
-    parts: set[int] = memo["fused parts"]
-    return parts
+def _fused_parts(facts: Facts) -> set[int]:
+    return {
+        callee.part
+        for part in range(len(facts.program.pieces))
+        for index, callees in facts.calls(part).items()
+        if facts.meanings(part)[index].category == "fusion"
+        for callee in callees
+    }
 
 
 def _caption(op: Op) -> str:

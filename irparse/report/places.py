@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.report.schema import Place
 from irparse.report.store import Store
@@ -11,21 +12,18 @@ from irparse.views.op import Op
 
 def _ranks(piece: Piece) -> list[int]:
     """For each node, how many before it start on its line."""
-    if "ranks" not in piece.memo:
-        seen: Counter[int] = Counter()
-        ranks = []
-        for node in piece.nodes:
-            ranks.append(seen[node.line])
-            seen[node.line] += 1
-        piece.memo["ranks"] = ranks
-    found: list[int] = piece.memo["ranks"]
-    return found
+    seen: Counter[int] = Counter()
+    ranks = []
+    for node in piece.nodes:
+        ranks.append(seen[node.line])
+        seen[node.line] += 1
+    return ranks
 
 
 def place_of(op: Op, store: Store) -> Place:
     """It holds for every module that has these lines of the dump, with more or less around them."""
     file, line = op.module.origin.locate(op.line)
-    return Place(store.file(file), line, _ranks(op.piece)[op.index])
+    return Place(store.file(file), line, once(op.piece, _ranks)[op.index])
 
 
 def source_label(file: str | None, line: int | None) -> str:

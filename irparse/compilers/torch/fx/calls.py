@@ -22,7 +22,9 @@ BINARY = {
     "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
 }  # fmt: skip
 _UNARY = {"-": "neg", "+": "pos", "~": "invert"}
-_BUILTINS = frozenset("getattr len int float bool round slice abs min max divmod sum pow".split())  # noqa: SIM905
+_BUILTINS = frozenset(
+    ("getattr", "len", "int", "float", "bool", "round", "slice", "abs", "min", "max", "divmod", "sum", "pow")
+)
 _DEEPEST = 64
 _WORD = re.compile(r"(?!(?:None|True|False|inf|nan)\Z)[A-Za-z_]\w*+").fullmatch
 _ADDRESS = re.compile(r" at 0x[0-9a-f]++")
