@@ -62,6 +62,33 @@ def test_no_code_outside_compilers_names_a_compiler_or_an_operation():
     assert found == []
 
 
+# A literal key of an operation's attributes, or a literal ending of its name.
+SPELT_OUT = re.compile(
+    r"""(?:\.attributes|(?:form|site|function)\.attrs)(?:\.get\(|\[|\.get, \()"\w+"|"\w+" (?:not )?in [\w.\[\]]*\.(?:attrs|attributes)\b"""
+    r"""|"\.(?:module|return|yield|terminator|parameter|assert)"|\.name\.endswith\(\(?"\.|"[\w-]*(?:_optimizations|pipeline-start)\""""
+)
+
+
+@pytest.mark.parametrize(
+    "code",
+    ['"lanes" in form.attrs', 'site.attrs.get("index", "")', 'op.attributes["root"]', 'map(op.attributes.get, ("a", "b"))',
+     'op.name.endswith(".fusion")', 'name.endswith(".module")', 'label == "before_optimizations"'],
+)  # fmt: skip
+def test_the_check_sees_an_attribute_or_an_ending(code):
+    assert SPELT_OUT.search(code)
+
+
+def test_generic_code_takes_attributes_and_endings_from_the_conventions():
+    found = [
+        f"{name}: {match[0]}"
+        for path in GENERIC
+        if path.suffix == ".py"
+        and (name := path.relative_to(PACKAGE).as_posix()) not in ("graph/conventions.py", "graph/memory_edges.py")
+        for match in SPELT_OUT.finditer(path.read_text())
+    ]
+    assert found == []
+
+
 def imported_by(path):
     """Those inside functions too, but not those that only annotations need."""
     waiting = [ast.parse(path.read_text())]

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
+from irparse.graph.conventions import ENDS_MODULE
 from irparse.graph.location import Provenance
 from irparse.graph.piece import Piece, Problem
 
@@ -145,7 +146,7 @@ class Program:
                 table.setdefault(symbol, {}).setdefault(placement.block, (number, 0))
         for index, node in enumerate(self.outer.nodes):
             # The top module's name is in no symbol table, and may equal a function's.
-            if node.symbol and not (node.block == 0 and node.form.name.endswith(".module")):
+            if node.symbol and not (node.block == 0 and node.form.name.endswith(ENDS_MODULE)):
                 table.setdefault(node.symbol, {}).setdefault(node.block, (0, index))
         return table
 

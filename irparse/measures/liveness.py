@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from irparse.graph.conventions import INDEX
 from irparse.graph.piece import Ref
 from irparse.graph.program import Address
 from irparse.graph.site import Site
@@ -308,7 +309,7 @@ def _by_meaning(site: Site, meaning: Meaning) -> Storage | None:
     access = site.form.access
     if access and access.view_of is not None:
         return View(access.view_of)
-    index = site.attrs.get("index", "").partition(" ")[0]
+    index = site.attrs.get(INDEX, "").partition(" ")[0]
     return View(0, int(index)) if index.isdecimal() and len(index) < 10 and len(site.node.operands) == 1 else None
 
 

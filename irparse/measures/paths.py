@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from irparse.graph.memo import once
 from irparse.graph.memory_edges import memory_edges
 from irparse.graph.piece import Piece
 from irparse.measures.facts import Facts
@@ -14,16 +15,17 @@ class Paths(NamedTuple):
 
 def paths_of(facts: Facts) -> dict[int, Paths | None]:
     """By part. One that reaches recursion has none."""
-    if "paths" not in facts.memo:
-        found: dict[int, Paths | None] = {}
-        for part in (*facts.program.callee_order[0], 0):
-            memo = facts.variant(part).memo
-            if "paths" not in memo:
-                memo["paths"] = _paths(facts, part, found)
-            found[part] = memo["paths"]
-        facts.memo["paths"] = found
-    paths: dict[int, Paths | None] = facts.memo["paths"]
-    return paths
+    return once(facts, _all_paths)
+
+
+def _all_paths(facts: Facts) -> dict[int, Paths | None]:
+    found: dict[int, Paths | None] = {}
+    for part in (*facts.program.callee_order[0], 0):
+        memo = facts.variant(part).memo
+        if "paths" not in memo:
+            memo["paths"] = _paths(facts, part, found)
+        found[part] = memo["paths"]
+    return found
 
 
 def _paths(facts: Facts, part: int, known: dict[int, Paths | None]) -> Paths | None:

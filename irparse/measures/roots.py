@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from irparse.graph.memo import once
 from irparse.knowledge.meanings import Role
 from irparse.measures.facts import Facts
 
@@ -18,22 +19,21 @@ def _is_top(facts: Facts, part: int) -> bool:
 
 def uncalled(facts: Facts) -> list[int]:
     """The entry functions if any are marked; else what lies outside functions, and the top ones that none names."""
-    if "uncalled" not in facts.memo:
-        program = facts.program
-        functions = range(1, len(program.pieces))
-        found = [part for part in functions if facts.meanings(part)[0].entry]
-        if not found:
-            targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
-            called = {target[0] for caller, target in targets if target and target[0] != caller}
-            called |= {
-                c.part for n in (0, *functions) for sites in facts.calls(n).values() for c in sites if c.part != n
-            }
-            top = [part for part in functions if _is_top(facts, part)]
-            starts = [part for part in top or functions if part not in called]
-            found = [0, *(starts or (() if facts.calls(0) else functions))]
-        facts.memo["uncalled"] = found
-    parts: list[int] = facts.memo["uncalled"]
-    return parts
+    return once(facts, _uncalled)
+
+
+def _uncalled(facts: Facts) -> list[int]:
+    program = facts.program
+    functions = range(1, len(program.pieces))
+    found = [part for part in functions if facts.meanings(part)[0].entry]
+    if not found:
+        targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
+        called = {target[0] for caller, target in targets if target and target[0] != caller}
+        called |= {c.part for n in (0, *functions) for sites in facts.calls(n).values() for c in sites if c.part != n}
+        top = [part for part in functions if _is_top(facts, part)]
+        starts = [part for part in top or functions if part not in called]
+        found = [0, *(starts or (() if facts.calls(0) else functions))]
+    return found
 
 
 def roots(facts: Facts) -> list[int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from irparse.graph.conventions import LANES
 from irparse.graph.piece import Form, Piece
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import CONTRACTIONS, Meaning, Role
@@ -63,7 +64,7 @@ def _count(tally: Tally, form: Form, meaning: Meaning, indices: list[int]) -> No
         tally.per_call[held] += times
     if category != "structure" and form.types and form.types[0].dtype:
         tally.sums[DTYPE_PREFIX + form.types[0].dtype] += times
-    if meaning.vector or "lanes" in form.attrs or any(type.kind == "vector" for type in form.types):
+    if meaning.vector or LANES in form.attrs or any(type.kind == "vector" for type in form.types):
         tally.sums["vector_ops"] += times
     sizes = [leaf.bytes for type in form.types for leaf in type.elements or (type,) if leaf.kind in _ARRAYS]
     tally.largest_value_bytes = max([tally.largest_value_bytes, *filter(None, sizes)])

@@ -212,7 +212,7 @@ def _bodies_first(piece: Piece) -> Iterator[int]:
 
 class _Sum:
     def __init__(self, facts: Facts, part: int, in_kernel: bool) -> None:
-        self._facts, self._part, self._in_kernel = facts, part, in_kernel
+        self._facts, self._part = facts, part
         self._piece = piece = facts.program.pieces[part]
         self._calls = facts.calls(part)
         # In a kernel's callee, every node lies in a kernel that is none of them.

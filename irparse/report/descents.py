@@ -88,7 +88,7 @@ class Descents:
                     read.add((step.earlier or step.op).module)
                     here = step.snapshot.printed is snapshot.printed
                     yield _Stretch(1, step.earlier, step.event, step.inferred) if here else _Stretch(1, step.op)
-        self._work += sum(other.program.size for other in read) if splice else 0
+        self._work += sum(other.program.size for other in read) if snapshot.links.splice else 0
 
 
 def _unchanged(old: Module) -> Iterator[_Stretch]:

@@ -42,10 +42,6 @@ def total(figures: Iterable[dict[str, float | None]]) -> dict[str, float | None]
     listed = list(figures)
     columns = {metric: [value for own in listed if (value := own[metric]) is not None] for metric in MAIN_METRICS}
     return {
-        metric: None
-        if not known or len(known) < len(listed)
-        else max(known)
-        if metric in MEMORY_METRICS
-        else sum(known)
+        metric: (max(known) if metric in MEMORY_METRICS else sum(known)) if 0 < len(known) == len(listed) else None
         for metric, known in columns.items()
     }
