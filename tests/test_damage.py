@@ -37,11 +37,21 @@ def test_a_log_line_anywhere_never_gives_a_silently_wrong_module(format, path):
         assert intact_counts(damaged).total() >= 0.9 * module.op_counts().total(), at
 
 
-@pytest.mark.parametrize(("format", "path"), [row for row in EVERY_MODULE if row[0] != "tvmscript"], ids=short_id)
+# Nothing closes a body in TVMScript, and the others have no named functions.
+WITH_CLOSED_FUNCTIONS = [
+    (format, path)
+    for format, path in EVERY_MODULE
+    if format not in ("tvmscript", "torchscript", "graph-json") and path.name != "produce_gpu_reduce.txt"
+]
+
+
+@pytest.mark.parametrize(("format", "path"), WITH_CLOSED_FUNCTIONS, ids=short_id)
 def test_a_cut_inside_a_function_is_always_noticed(format, path):
     module = irparse.parse(path.read_text())
     lines = module.text.split("\n")
-    for function in [op for op in module.walk() if op.function == op and op.children and op.symbol]:
+    functions = [op for op in module.walk() if op.function == op and op.children and op.symbol]
+    assert any(function.end_line > function.line for function in functions)
+    for function in functions:
         for end in range(function.line, function.end_line, max((function.end_line - function.line) // 10, 1)):
             assert not irparse.parse("\n".join(lines[:end]) + "\n", format).complete, end
 

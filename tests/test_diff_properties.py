@@ -38,7 +38,9 @@ def reparsed(module, text):
 @pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_renaming_values_changes_nothing(format):
     # A bare TIR statement declares no buffers, so their names are all that tells them apart.
-    for module in [module for module in modules(format) if module.functions or format == "torchscript"]:
+    declaring = [module for module in modules(format) if module.functions or format == "torchscript"]
+    assert declaring
+    for module in declaring:
         for seed in range(3):
             edited = reparsed(module, text_edits.renamed(module, seed))
             assert not irparse.diff(module, edited)
@@ -89,9 +91,11 @@ def test_inserting_or_deleting_gives_that_operation_and_its_rewired_users(format
 @pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_no_edit_is_missed_among_others(format):
     """Each of several edits at once is in the diff, under new names."""
+    most = 0
     for module in modules(format):
         edits = {op.line: text.split("\n")[op.line - 1] for op, text in text_edits.detail_changes(module)}
         chosen = random.Random(1).sample(sorted(edits), min(len(edits), 4))
+        most = max(most, len(chosen))
         lines = [edits[number] if number in chosen else line for number, line in enumerate(module.text.split("\n"), 1)]
         edited = irparse.parse("\n".join(lines), format)
         diff = irparse.diff(
@@ -100,6 +104,8 @@ def test_no_edit_is_missed_among_others(format):
         assert {change.new.line for change in (*diff.changed, *diff.moved)} | {op.line for op in diff.added} >= set(
             chosen
         )
+    # The samples of old TIR allow only one such edit each.
+    assert most >= (1 if format == "tir-text" else 2)
 
 
 class TestGraphJson:

@@ -106,7 +106,7 @@ def test_nodes_and_edges_are_the_graphs(graph_module, printer):
 
 def test_all_forms_name_the_operations_alike(graph_module):
     names = [[op.name for op in complete(printer(graph_module)).find("*")] for printer in PRINTERS.values()]
-    assert all(each == names[0] for each in names)
+    assert names[0] and all(each == names[0] for each in names)
 
 
 def test_types_lines_and_layers(program):

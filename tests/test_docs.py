@@ -40,6 +40,7 @@ def beside_samples(tmp_path, monkeypatch):
 def test_commands_print_what_is_shown(session, needs):
     if needs:
         need(needs)
+    assert "$ irparse " in session, "the block would not be checked"
     for step in session.split("$ irparse ")[1:]:
         command, *shown = step.splitlines()
         status, out, err = cli(*shlex.split(command))

@@ -42,6 +42,7 @@ def test_the_views_agree(format, path):
 @every_module
 def test_spans_nest(format, path):
     module = irparse.parse(path.read_text())
+    assert any(op.parent for op in module.walk())
     for op in module.walk():
         assert 1 <= op.line <= op.end_line <= module.text.count("\n") + 1
         if op.parent:

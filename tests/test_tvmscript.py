@@ -334,4 +334,5 @@ def test_random_damage_raises_nothing():
         text = generator.choice(texts)
         at = generator.randrange(len(text))
         module = parse(text[:at] + generator.choice('()[]",:=\n\0 @') + text[at + generator.randrange(30) :])
+        assert module.op_counts() or not module.complete
         assert all(op.line <= op.end_line for op in module.walk())
