@@ -18,14 +18,14 @@ MOST_TRACED = 1_000_000
 """Operations in all. After that the diffs, which are at hand, must do."""
 
 
-class _Stretch(NamedTuple):
+class _OpRange(NamedTuple):
     length: int
     earlier: Op | None
     event: str = ""
     inferred: bool = False
     stride: int = 1
 
-    def joined(self, following: "_Stretch") -> "_Stretch | None":
+    def joined(self, following: "_OpRange") -> "_OpRange | None":
         """None if the two cannot be told as one."""
         first, then, stride = self.earlier, following.earlier, self.stride
         if self[2:4] != following[2:4] or (first is None) != (then is None):
@@ -36,7 +36,7 @@ class _Stretch(NamedTuple):
             strides = (0, 1) if following.length == 1 else (following.stride,)
             if stride not in strides or (then.module, then.part, then.index) != place:
                 return None
-        return _Stretch(self.length + following.length, first, self.event, self.inferred, stride)
+        return _OpRange(self.length + following.length, first, self.event, self.inferred, stride)
 
 
 class Descents:
@@ -50,7 +50,7 @@ class Descents:
         """`diff` is the snapshot's `step_diff`. None if there is no room."""
         if self._store.full:
             return None
-        merged: list[_Stretch] = []
+        merged: list[_OpRange] = []
         for stretch in self._stretches(snapshot, diff):
             if merged and (joined := merged[-1].joined(stretch)):
                 merged[-1] = joined
@@ -62,7 +62,7 @@ class Descents:
             for length, op, event, inferred, stride in merged
         ])  # fmt: skip
 
-    def _stretches(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_Stretch]:
+    def _stretches(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
         module = snapshot.module
         if diff is not None and diff.new.text != module.text:
             diff = None
@@ -70,7 +70,7 @@ class Descents:
             return _unchanged(diff.old)
         return self._traced(snapshot, diff) if self._work < MOST_TRACED else _by_diff(module, diff)
 
-    def _traced(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_Stretch]:
+    def _traced(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
         module, tracer = snapshot.module, Tracer(by_function=True)
         # The whole of a large module must not be put together for each function that a log prints.
         alone = snapshot.is_part_of_large_module
@@ -80,36 +80,36 @@ class Descents:
             if alone and not part:
                 yield from _by_diff(module, diff, [part])
             elif transition and transition.new.program is module.program and (same := transition.step.unchanged(part)):
-                yield _Stretch(len(piece.nodes), Op(transition.old, same, 0))
+                yield _OpRange(len(piece.nodes), Op(transition.old, same, 0))
             else:
                 self._work += len(piece.nodes)
                 for index in range(len(piece.nodes)):
                     step = next(tracer.steps(snapshot, Op(module, part, index)))
                     read.add((step.earlier or step.op).module)
                     here = step.snapshot.printed is snapshot.printed
-                    yield _Stretch(1, step.earlier, step.event, step.inferred) if here else _Stretch(1, step.op)
+                    yield _OpRange(1, step.earlier, step.event, step.inferred) if here else _OpRange(1, step.op)
         self._work += sum(other.program.size for other in read) if snapshot.links.splice else 0
 
 
-def _unchanged(old: Module) -> Iterator[_Stretch]:
+def _unchanged(old: Module) -> Iterator[_OpRange]:
     outside = len(old.program.outer.nodes)
     for part, length in enumerate((outside, old.program.size - outside)):
         if length:
-            yield _Stretch(length, Op(old, part, 0))
+            yield _OpRange(length, Op(old, part, 0))
 
 
-def _by_diff(module: Module, diff: Diff | None, parts: Sequence[int] = ()) -> Iterator[_Stretch]:
+def _by_diff(module: Module, diff: Diff | None, parts: Sequence[int] = ()) -> Iterator[_OpRange]:
     """A diff pairs by structure alone, so what it says of a change is marked as inferred."""
     changed = set() if diff is None else {change.new for change in (*diff.changed, *diff.moved)}
     for part in parts or range(len(module.program.pieces)):
         piece = module.program.pieces[part]
         twin = None if diff is None else diff.equal_functions.get(part)
         if diff is not None and twin and diff.old.program.pieces[twin] is piece:
-            yield _Stretch(len(piece.nodes), Op(diff.old, twin, 0))
+            yield _OpRange(len(piece.nodes), Op(diff.old, twin, 0))
             continue
         for index in range(len(piece.nodes)):
             op = Op(module if diff is None else diff.new, part, index)
             if diff is None or (earlier := diff.origin(op)) is None:
-                yield _Stretch(1, None, "is not followed further in this report")
+                yield _OpRange(1, None, "is not followed further in this report")
             else:
-                yield _Stretch(1, earlier, "changed" * (op in changed), op in changed)
+                yield _OpRange(1, earlier, "changed" * (op in changed), op in changed)
