@@ -82,8 +82,7 @@ def test_generic_code_takes_attributes_and_endings_from_the_conventions():
     found = [
         f"{name}: {match[0]}"
         for path in GENERIC
-        if path.suffix == ".py"
-        and (name := path.relative_to(PACKAGE).as_posix()) not in ("graph/conventions.py", "graph/memory_edges.py")
+        if path.suffix == ".py" and (name := path.relative_to(PACKAGE).as_posix()) != "graph/conventions.py"
         for match in SPELT_OUT.finditer(path.read_text())
     ]
     assert found == []

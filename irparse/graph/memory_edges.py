@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from irparse.graph.conventions import VALUE
 from irparse.graph.piece import Access, Piece, Ref
 from irparse.graph.program import Program
 
@@ -101,7 +102,7 @@ def _view(piece: Piece, index: int, access: Access, source: _Range) -> _Range:
         whole = size is not None and size == piece.type_of(node.operands[access.view_of or 0]).bytes
         return source._replace(exact=source.exact and whole)
     holder = node.operands[access.view_offset][0]
-    offset = _INTEGER.match(piece.nodes[holder].form.attrs.get("value", "")) if holder >= 0 else None
+    offset = _INTEGER.match(piece.nodes[holder].form.attrs.get(VALUE, "")) if holder >= 0 else None
     if offset is None or size is None or not source.exact:
         return source._replace(exact=False)
     low = source.low + int(offset[0])

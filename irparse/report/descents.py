@@ -51,18 +51,18 @@ class Descents:
         if self._store.full:
             return None
         merged: list[_OpRange] = []
-        for stretch in self._stretches(snapshot, diff):
-            if merged and (joined := merged[-1].joined(stretch)):
+        for each in self._ranges(snapshot, diff):
+            if merged and (joined := merged[-1].joined(each)):
                 merged[-1] = joined
             else:
-                merged.append(stretch)
+                merged.append(each)
         store = self._store
         return store.add([
             Descent(length, place_of(op, store) if op else None, stride, shorten(event, _LONGEST_EVENT), inferred)
             for length, op, event, inferred, stride in merged
         ])  # fmt: skip
 
-    def _stretches(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
+    def _ranges(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
         module = snapshot.module
         if diff is not None and diff.new.text != module.text:
             diff = None
