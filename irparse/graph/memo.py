@@ -16,6 +16,7 @@ T = TypeVar("T")
 def once(subject: Subject, compute: Callable[[Subject], T]) -> T:
     """`compute(subject)`, stored once it is complete. `compute` is the key, so it cannot be a local function."""
     if compute not in subject.memo:
-        subject.memo[compute] = compute(subject)
+        # Of two threads that get here, both go on with the first result.
+        subject.memo.setdefault(compute, compute(subject))
     found: T = subject.memo[compute]
     return found
