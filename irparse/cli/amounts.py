@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from irparse.cli import terminal
 from irparse.text import printable
-from irparse.views.changes import file_name
+from irparse.views.source_labels import source_label
 from irparse.views.table import AtLeast, known_part
 
 Spelling = Callable[[float], str]
@@ -68,8 +68,7 @@ def total(values: Sequence[Any]) -> Any:
 
 def place(row: dict[str, Any]) -> str:
     """A row's source, as `model.py:12`."""
-    file = file_name(row.get("source_file"))
-    return "" if not file else f"{file}:{row['source_line']}" if row.get("source_line") else file
+    return source_label(row.get("source_file"), row.get("source_line"))
 
 
 def show_rows(columns: Sequence[str], rows: Sequence[Sequence[str]], figures: Sequence[str]) -> None:

@@ -16,11 +16,10 @@ from irparse.run.best_snapshots import last_with_memory
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural
 from irparse.views.changes import difference, memory_changes
-from irparse.views.memory import FIGURES, Memory
+from irparse.views.memory import FIGURES, TITLES, Memory
 from irparse.views.table import Table, bounded
 
 _KINDS = {"argument": "arguments", "output": "outputs", "temporary": "temporaries", "constant": "constants"}
-_TITLES = dict(zip(FIGURES, ("peak", "arguments", "outputs", "donated", "temporaries"), strict=True))
 
 
 def memory(options: Namespace) -> int:
@@ -64,7 +63,7 @@ def _show(snapshot: Snapshot, memory: Memory, options: Namespace) -> None:
         f", {basis}: {parts or 'nothing'}",
         wrap=True,
     )
-    say("set aside: " + " · ".join(f"{_TITLES[n]} {shown(_figure(memory, n), size)}" for n in FIGURES[1:]), wrap=True)
+    say("set aside: " + " · ".join(f"{TITLES[n]} {shown(_figure(memory, n), size)}" for n in FIGURES[1:]), wrap=True)
     if (stated := footprint.stated_peak_bytes) and abs(stated / (footprint.peak_bytes or 1) - 1) > 0.01:
         say(
             styled(f"the compiler's file states {size(stated)}, which is not the most that its live ranges hold", "dim")
@@ -125,7 +124,7 @@ def _compare(old: Memory, new: Memory, options: Namespace, title: str) -> None:
     say(title, wrap=True)
     marks = [" (estimated)" * own.estimated for own in (old, new)]
     titles = ("", f"old{marks[0]}", f"new{marks[1]}", "change")
-    totals = [[_TITLES[name], shown(a, size), shown(b, size), signed(c, size)] for name, (a, b, c) in figures.items()]
+    totals = [[TITLES[name], shown(a, size), shown(b, size), signed(c, size)] for name, (a, b, c) in figures.items()]
     show_rows(titles, [row for row in totals if row[1:3] != ["0 B", "0 B"]], titles[1:])
     differing = [row for row in table.records(exact=False) if row["bytes_old"] != row["bytes_new"]]
     cells = [

@@ -23,8 +23,8 @@ from irparse.run.pass_rows import short_pass_name
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, printable, shorten
-from irparse.views.changes import file_name
 from irparse.views.op import Op
+from irparse.views.source_labels import source_label
 
 _FIND_COLUMNS = (
     "timeline",
@@ -120,8 +120,7 @@ def short_source(op: Op) -> str:
     source = op.source
     if source is None or not source.file:
         return (source and source.name) or ""
-    file = file_name(source.file) or ""
-    return f"{file}:{source.line}" if source.line else file
+    return source_label(source.file, source.line)
 
 
 def explain_inferred(any_marked: bool, meaning: str) -> None:

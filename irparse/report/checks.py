@@ -4,9 +4,9 @@ from irparse.gate.offenders import run_number
 from irparse.gate.results import CheckResult, Offender, RuleResult
 from irparse.report import schema
 from irparse.report.content import Content
-from irparse.report.places import source_label
 from irparse.run.run import Run
 from irparse.run.snapshot import INPUT, Snapshot
+from irparse.views.source_labels import source_label
 
 _ORDER = ("failed", "error", "improved", "passed")
 

@@ -5,13 +5,14 @@ from irparse.measures.cost import Cost, Group, group
 from irparse.measures.profile import Profile, Timings, kernel_name
 from irparse.measures.sources import Attribution
 from irparse.measures.work import Figure, add
-from irparse.report.places import place_of, source_label
+from irparse.report.places import place_of
 from irparse.report.schema import Amount, AtLeast, CostData, Kernel, Share
 from irparse.report.store import Store
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural
 from irparse.views.module import Module
 from irparse.views.op import Op
+from irparse.views.source_labels import source_label
 
 _NAMED = 4
 

@@ -15,7 +15,7 @@ from irparse.text import printable, shorten
 from irparse.views.module import Module
 from irparse.views.op import Op
 
-Facts = dict[str, str]
+_Attributes = dict[str, str]
 
 # A mark, a colour and a DOT style, so that colour is not the only sign.
 _LOOKS = {
@@ -29,13 +29,13 @@ _EDGE_STYLES = {"data": "solid", "memory": "bold", "control": "dotted", "call": 
 
 
 class _Graph(NamedTuple):
-    nodes: list[Facts]
-    edges: list[tuple[int, int, Facts]]
+    nodes: list[_Attributes]
+    edges: list[tuple[int, int, _Attributes]]
     numbers: dict[Op, int]
     """The node of each operation. In a diff, an old and a new one can share it."""
 
 
-def _facts(op: Op, **more: str) -> Facts:
+def _attributes(op: Op, **more: str) -> _Attributes:
     known = {
         "name": op.name,
         "result": op.symbol or ", ".join(op.node.names),
@@ -52,14 +52,14 @@ def _facts(op: Op, **more: str) -> Facts:
 def _graph_of(subject: Module | Snapshot | Diff) -> _Graph:
     if isinstance(subject, Diff):
         around = Neighbourhood(subject)
-        nodes = [_facts(vertex.op, change=vertex.change, detail=vertex.detail) for vertex in around.vertices]
+        nodes = [_attributes(vertex.op, change=vertex.change, detail=vertex.detail) for vertex in around.vertices]
         numbers = {op: at for at, vertex in enumerate(around.vertices) for op in (vertex.new, vertex.old) if op}
         changes = [(a, b, {"kind": kind, "change": change}) for a, b, kind, change in around.links()]
         return _Graph(nodes, changes, numbers)
     module = module_of(subject)
     links = dict.fromkeys(edges(module.program))
     numbers = {op: at for at, op in enumerate(module.walk())}
-    return _Graph([_facts(op) for op in numbers], [(a, b, {"kind": kind}) for a, b, kind in links], numbers)
+    return _Graph([_attributes(op) for op in numbers], [(a, b, {"kind": kind}) for a, b, kind in links], numbers)
 
 
 def _dot(graph: _Graph) -> str:

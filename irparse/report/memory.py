@@ -2,20 +2,14 @@
 
 from irparse.measures.profile import kernel_name
 from irparse.report.costs import amount, unknown_notes
-from irparse.report.places import place_of, source_label
+from irparse.report.places import place_of
 from irparse.report.schema import Buffer, MemoryData
 from irparse.report.store import Store
 from irparse.run.snapshot import Snapshot
 from irparse.text import plural, shorten
+from irparse.views.memory import TITLES
 from irparse.views.op import Op
-
-_TITLES = {
-    "peak_bytes": "peak",
-    "argument_bytes": "arguments",
-    "output_bytes": "outputs",
-    "alias_bytes": "donated",
-    "temp_bytes": "temporaries",
-}
+from irparse.views.source_labels import source_label
 
 
 def memory_data(snapshot: Snapshot, store: Store) -> MemoryData | None:
@@ -46,7 +40,7 @@ def memory_data(snapshot: Snapshot, store: Store) -> MemoryData | None:
     schedule = (Op(module, *address) if address else None for address in footprint.steps)
     return MemoryData(
         step=snapshot.timeline.snapshots.index(snapshot),
-        figures=[(title, amount(getattr(footprint, name), not footprint.known)) for name, title in _TITLES.items()],
+        figures=[(title, amount(getattr(footprint, name), not footprint.known)) for name, title in TITLES.items()],
         estimated=footprint.estimated,
         known=footprint.known,
         peak=footprint.peak_step,

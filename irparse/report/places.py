@@ -1,4 +1,4 @@
-"""How the page's data points at operations and at lines of the model."""
+"""How the page's data points at operations."""
 
 from collections import Counter
 
@@ -6,7 +6,6 @@ from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.report.schema import Place
 from irparse.report.store import Store
-from irparse.views.changes import file_name
 from irparse.views.op import Op
 
 
@@ -24,8 +23,3 @@ def place_of(op: Op, store: Store) -> Place:
     """It holds for every module that has these lines of the dump, with more or less around them."""
     file, line = op.module.origin.locate(op.line)
     return Place(store.file(file), line, once(op.piece, _ranks)[op.index])
-
-
-def source_label(file: str | None, line: int | None) -> str:
-    """Such as `model.py:12`; empty if there is no file."""
-    return f"{file_name(file)}:{line}" if file and line else file_name(file) or ""

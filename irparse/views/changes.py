@@ -6,6 +6,7 @@ from typing import Any
 from irparse.measures.cost import Cost, Share, group
 from irparse.measures.profile import kernel_name
 from irparse.measures.work import Figure
+from irparse.views.source_labels import file_name
 from irparse.views.table import AtLeast, Table, bounded, known_part
 
 Figures = dict[tuple[Any, ...], tuple[Any, ...]]
@@ -19,11 +20,6 @@ _KEYS = {
     "scope": ("scope",),
     "category": ("category",),
 }
-
-
-def file_name(path: str | None) -> str | None:
-    """Without its directories, since two runs can come from two checkouts."""
-    return path and path.replace("\\", "/").rpartition("/")[2]
 
 
 def changes(keys: Sequence[str], figures: Sequence[str], old: Figures, new: Figures, rank_by: Sequence[str]) -> Table:

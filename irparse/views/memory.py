@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 
     from irparse.views.module import Module
 
-FIGURES = ("peak_bytes", "argument_bytes", "output_bytes", "alias_bytes", "temp_bytes")
+TITLES = {
+    "peak_bytes": "peak",
+    "argument_bytes": "arguments",
+    "output_bytes": "outputs",
+    "alias_bytes": "donated",
+    "temp_bytes": "temporaries",
+}
+"""What people are shown for each figure."""
+FIGURES = tuple(TITLES)
 COLUMNS = ("name", "bytes", "type", "kind", "line", "scope", "source_file", "source_line", "inferred")
 _SHOWN = 10
 
