@@ -12,7 +12,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from irparse.graph.site import Site
-from irparse.graph.types import Type, total_bytes
+from irparse.graph.types import UNKNOWN, Type, total_bytes
 
 CATEGORIES = (
     "structure", "constant", "fusion", "matmul", "convolution", "collective", "transpose", "copy", "convert", "loop",
@@ -88,6 +88,12 @@ def from_types(rule: Callable[[Site], int | None]) -> Callable[[Site], int | Non
     """Mark a rule that reads only an operation's form and its operands' types. Equal ones share its answer."""
     FROM_TYPES.add(rule)
     return rule
+
+
+def operand(site: Site, position: int) -> Type:
+    """The type of an operand; `UNKNOWN` if there is none. A negative position counts from the end."""
+    operands = site.node.operands
+    return site.piece.type_of(operands[position]) if -len(operands) <= position < len(operands) else UNKNOWN
 
 
 def result_bytes(site: Site) -> int | None:

@@ -17,7 +17,7 @@ def refusal(op: Op, why: str) -> Error:
     return Error(f"{op.location}: cannot edit this {op.name}: {why}")
 
 
-def indent_of(line: str) -> str:
+def leading_space(line: str) -> str:
     """The white space that the line starts with."""
     return line[: len(line) - len(line.lstrip())]
 
@@ -93,8 +93,10 @@ class Draft:
                 and not any(n in self.lines for n in range(ops[0].line, ops[-1].end_line + 1))
             ):
                 above = max(number for number in self.lines if number < ops[0].line and self.lines[number].strip())
-                shift = len(indent_of(self.original(above))) - len(indent_of(self.lines[above]))
-                self.lines[ops[0].line] = indent_of(self.original(ops[0].line))[shift:] + self.syntax.empty_body(parent)
+                shift = len(leading_space(self.original(above))) - len(leading_space(self.lines[above]))
+                self.lines[ops[0].line] = leading_space(self.original(ops[0].line))[shift:] + self.syntax.empty_body(
+                    parent
+                )
 
     def finish(self) -> Module:
         """Read the edited text, and refuse it if the edits broke it."""

@@ -2,7 +2,7 @@
 
 from irparse.graph.conventions import ENDS_RETURN, ENDS_YIELD
 from irparse.graph.piece import FUNCTION, MODULE
-from irparse.rewrite.draft import Draft, indent_of, refusal
+from irparse.rewrite.draft import Draft, leading_space, refusal
 from irparse.views.module import Module
 from irparse.views.op import Op
 
@@ -79,13 +79,13 @@ def _lift_body(draft: Draft, op: Op, selected: set[Op]) -> None:
     for child in children:
         if child.name in syntax.descriptions or _ends_body(draft, child):
             draft.delete(child.line, child.end_line)
-    shift = max(len(indent_of(draft.original(first))) - len(indent_of(draft.original(op.line))), 0)
-    depth = indent_of(draft.original(first))
+    shift = max(len(leading_space(draft.original(first))) - len(leading_space(draft.original(op.line))), 0)
+    depth = leading_space(draft.original(first))
     for number in range(first, last + 1):
         if number in draft.lines:
             original = draft.original(number)
-            if syntax.description_line and syntax.description_line.match(original) and indent_of(original) == depth:
+            if syntax.description_line and syntax.description_line.match(original) and leading_space(original) == depth:
                 draft.delete(number, number)
             else:
                 line = draft.lines[number]
-                draft.lines[number] = line[min(shift, len(indent_of(line))) :]
+                draft.lines[number] = line[min(shift, len(leading_space(line))) :]

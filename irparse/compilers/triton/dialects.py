@@ -4,7 +4,7 @@ A kernel's text is one program of a grid that only the launch knows. So its func
 times, and what one program computes is a lower bound.
 """
 
-from irparse.compilers.mlir.tables.printed import integer, operand, size_at
+from irparse.compilers.mlir.tables.printed import integer, size_at
 from irparse.compilers.triton.mlir_syntax import GPU, NVIDIA
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -17,6 +17,7 @@ from irparse.knowledge.meanings import (
     call,
     free,
     kernel,
+    operand,
     product,
     result_size,
     table,

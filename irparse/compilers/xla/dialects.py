@@ -9,7 +9,7 @@ from typing import Any
 from irparse.compilers.xla.rules import arithmetic, collectives, contractions, custom_calls, traffic
 from irparse.compilers.xla.rules.custom_calls import library, no_callees
 from irparse.compilers.xla.rules.launches import triton_launch
-from irparse.compilers.xla.rules.spellings import numbers, operand, output, outputs, said
+from irparse.compilers.xla.rules.spellings import numbers, output, outputs, said
 from irparse.compilers.xla.rules.trip_counts import loop_runs
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -28,6 +28,7 @@ from irparse.knowledge.meanings import (
     call,
     free,
     kernel,
+    operand,
     product,
     table,
 )

@@ -4,7 +4,7 @@ import re
 
 from irparse.knowledge.syntaxes import EditSyntax
 from irparse.reading.syntax import STRING
-from irparse.rewrite.draft import Draft, indent_of, refusal
+from irparse.rewrite.draft import Draft, leading_space, refusal
 from irparse.views.op import Op
 
 _NAME = re.compile(rf"{STRING}?|(?<![\w.\-])(%?)([\w.\-]++)(?![(\[=])")
@@ -33,7 +33,7 @@ def _inline(draft: Draft, call: Op) -> None:
             names[own] = operands.get(op.attributes["number"], own)
         else:
             names[own] = call.node.names[0] if op == root else draft.fresh_name(own, "{}.inlined.{}")
-    indent = indent_of(draft.original(call.line))
+    indent = leading_space(draft.original(call.line))
     lines = []
     for op in (op for op in body if op.name != "hlo.parameter"):
         head, _, rest = op.text.strip().removeprefix("ROOT ").partition(" = ")

@@ -1,7 +1,7 @@
 """Tensors, buffers, their shapes, and the globals that hold them."""
 
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, CF, FUNC
-from irparse.compilers.mlir.tables.printed import global_array, has_initial_value, operand, says
+from irparse.compilers.mlir.tables.printed import global_array, has_initial_value, says
 from irparse.compilers.mlir.tables.scalars import ARITH, MATH, short_name
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -12,6 +12,7 @@ from irparse.knowledge.meanings import (
     array_bytes,
     free,
     kernel,
+    operand,
     product,
     result_bytes,
     result_size,

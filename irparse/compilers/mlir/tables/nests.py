@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from irparse.compilers.mlir.tables.printed import array_types, integers, operand, size_at
+from irparse.compilers.mlir.tables.printed import array_types, integers, size_at
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Type
 from irparse.knowledge.arithmetic import Window, positions
-from irparse.knowledge.meanings import product
+from irparse.knowledge.meanings import operand, product
 from irparse.reading.driver import memoized
 
 Index = tuple[tuple[str, int], ...]

@@ -6,14 +6,7 @@ from functools import partial
 
 from irparse.compilers.mlir.tables.arrays import MEMORY, SLICE, VIEW
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, no_callees
-from irparse.compilers.mlir.tables.printed import (
-    first_operand_size,
-    integer,
-    integers,
-    operand,
-    per_axis,
-    size_at,
-)
+from irparse.compilers.mlir.tables.printed import first_operand_size, integer, integers, per_axis, size_at
 from irparse.compilers.mlir.tables.tosa import per_result
 from irparse.compilers.mlir.tables.trip_counts import constant_at, yielded_by
 from irparse.graph.site import Site
@@ -31,6 +24,7 @@ from irparse.knowledge.meanings import (
     array_bytes,
     free,
     kernel,
+    operand,
     product,
     result_size,
     table,

@@ -5,7 +5,8 @@ from functools import reduce
 
 from irparse.compilers.mlir.text.types import mlir_type
 from irparse.graph.site import Site
-from irparse.graph.types import UNKNOWN, Type
+from irparse.graph.types import Type
+from irparse.knowledge.meanings import operand
 
 _INTEGER = re.compile(r"(?<![\w.])-?\d{1,19}(?![\w.])")
 _LIST = re.compile(r"(?:array<\w++:?|dense<)?([\d\-\[\], ]*+)(?:$|[>:])")
@@ -38,12 +39,6 @@ def per_axis(text: str | None, axes: int, default: int) -> list[int] | None:
 def array_types(text: str) -> list[Type]:
     """The tensors, memrefs and vectors that a text names, in order."""
     return [mlir_type(found) for found in _ARRAY_TYPE.findall(text)]
-
-
-def operand(site: Site, position: int) -> Type:
-    """The type of an operand; `UNKNOWN` if there is none."""
-    operands = site.node.operands
-    return site.piece.type_of(operands[position]) if -len(operands) <= position < len(operands) else UNKNOWN
 
 
 def size_at(type: Type, axis: int) -> int | None:

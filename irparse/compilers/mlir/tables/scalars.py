@@ -7,10 +7,19 @@ matmuls and their FLOPs unknown, unless an operation around it, such as `linalg.
 from dataclasses import replace
 
 from irparse.compilers.mlir.tables.control import BOOKKEEPING
-from irparse.compilers.mlir.tables.printed import operand
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import CONSTANT, HIDES_CONTRACTIONS, Meaning, Rule, elementwise, free, product, table
+from irparse.knowledge.meanings import (
+    CONSTANT,
+    HIDES_CONTRACTIONS,
+    Meaning,
+    Rule,
+    elementwise,
+    free,
+    operand,
+    product,
+    table,
+)
 
 CASTS = "extf extsi extui truncf trunci sitofp uitofp fptosi fptoui convertf scaling_extf scaling_truncf"
 _CAST_NAMES = frozenset(CASTS.split())

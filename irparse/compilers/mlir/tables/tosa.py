@@ -3,7 +3,7 @@
 from functools import partial
 
 from irparse.compilers.mlir.tables.arrays import COPY, MEMORY, MOVE, SLICE, VIEW
-from irparse.compilers.mlir.tables.printed import first_operand_size, integers, operand, per_axis, size_at
+from irparse.compilers.mlir.tables.printed import first_operand_size, integers, per_axis, size_at
 from irparse.compilers.mlir.tables.trip_counts import while_runs
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import Window, contraction_flops, convolution_flops
@@ -18,6 +18,7 @@ from irparse.knowledge.meanings import (
     elementwise,
     free,
     kernel,
+    operand,
     product,
     result_size,
     table,

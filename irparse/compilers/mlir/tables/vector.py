@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from irparse.compilers.mlir.tables.arrays import MEMORY, VIEW, store
 from irparse.compilers.mlir.tables.nests import maps_in, nest_of, typed_operands
-from irparse.compilers.mlir.tables.printed import first_operand_size, integer, operand
+from irparse.compilers.mlir.tables.printed import first_operand_size, integer
 from irparse.compilers.mlir.tables.scalars import MULTIPLY_ADD
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
-from irparse.knowledge.meanings import HIDES_CONTRACTIONS, STRUCTURE, Meaning, Rule, free, product, table
+from irparse.knowledge.meanings import HIDES_CONTRACTIONS, STRUCTURE, Meaning, Rule, free, operand, product, table
 
 
 def _contract_flops(site: Site) -> int | None:

@@ -1,9 +1,9 @@
 """FLOPs of all but contractions, and how often a reducer runs, as XLA's cost analysis counts them."""
 
-from irparse.compilers.xla.rules.spellings import inputs, number, numbers, operand, output, outputs, said
+from irparse.compilers.xla.rules.spellings import inputs, number, numbers, output, outputs, said
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import extent
-from irparse.knowledge.meanings import from_types, product, total
+from irparse.knowledge.meanings import from_types, operand, product, total
 
 
 @from_types

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from irparse.compilers.xla.rules.spellings import integers, number, numbers, opcode, operand, output, said
+from irparse.compilers.xla.rules.spellings import integers, number, numbers, opcode, output, said
 from irparse.graph.site import Site
 from irparse.graph.types import Type
 from irparse.knowledge.arithmetic import Window, contraction_flops, convolution_flops
-from irparse.knowledge.meanings import product
+from irparse.knowledge.meanings import operand, product
 
 _CONTRACTING = r"lhs_contracting_dim(?:ension)?s"
 _HLO_LABELS = re.compile(r"dim_labels=([^\W_]++)_(\w++)->(\w++)")

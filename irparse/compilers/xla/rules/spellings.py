@@ -53,12 +53,6 @@ def output(site: Site) -> Type:
     return found[0] if found else UNKNOWN
 
 
-def operand(site: Site, position: int) -> Type:
-    """The type of one operand, unknown if there is none."""
-    operands = site.node.operands
-    return site.piece.type_of(operands[position]) if position < len(operands) else UNKNOWN
-
-
 def target_of(site: Site) -> str:
     """Of a custom call. It is an attribute, but in MLIR's pretty form a symbol, which follows those of attributes."""
     attrs = site.attrs

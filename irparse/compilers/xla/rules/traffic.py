@@ -2,20 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from irparse.compilers.xla.rules.spellings import (
-    inputs,
-    integers,
-    numbers,
-    opcode,
-    operand,
-    output,
-    outputs,
-    said,
-)
+from irparse.compilers.xla.rules.spellings import inputs, integers, numbers, opcode, output, outputs, said
 from irparse.graph.piece import Node, Piece, Ref
 from irparse.graph.site import Site
 from irparse.graph.types import Type
-from irparse.knowledge.meanings import from_types, product, total
+from irparse.knowledge.meanings import from_types, operand, product, total
 
 _LARGEST_IMMEDIATE = 1
 """A constant of more elements is read from memory."""
