@@ -94,9 +94,8 @@ class Draft:
             ):
                 above = max(number for number in self.lines if number < ops[0].line and self.lines[number].strip())
                 shift = len(leading_space(self.original(above))) - len(leading_space(self.lines[above]))
-                self.lines[ops[0].line] = leading_space(self.original(ops[0].line))[shift:] + self.syntax.empty_body(
-                    parent
-                )
+                indent = leading_space(self.original(ops[0].line))[shift:]
+                self.lines[ops[0].line] = indent + self.syntax.empty_body(parent)
 
     def finish(self) -> Module:
         """Read the edited text, and refuse it if the edits broke it."""
