@@ -157,3 +157,14 @@ def collector_paused() -> Iterator[None]:
             if not _Pauses.count and _Pauses.was_enabled:
                 _spare_new_objects()
                 gc.enable()
+
+
+@contextmanager
+def collector_relaxed() -> Iterator[None]:
+    """For a command, whose process is ours: let enough objects gather that those of small graphs are spared too."""
+    young, *older = gc.get_threshold()
+    gc.set_threshold(young and max(young, 4 * _WORTH_SPARING), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, *older)

@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
+from irparse.cache import collector_relaxed
 from irparse.cli.arguments import build_parser
 from irparse.errors import Error
 from irparse.text import notice
@@ -34,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
     module, _, function = options.handler.partition(":")
     try:
-        with _descriptions_in_force(options):
+        with collector_relaxed(), _descriptions_in_force(options):
             status: int = getattr(importlib.import_module(f"irparse.cli.{module}"), function)(options)
         sys.stdout.flush()
     except BrokenPipeError:
