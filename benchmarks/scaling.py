@@ -145,7 +145,8 @@ def function_by_function(folder, repeats):
             ("check", "--rules", "rules.toml"), ("report", "-o", "report.html"),
         ):  # fmt: skip
             small, large = (
-                fresh(command_time, command, log, *rest, repeats=repeats)[0] for log in ("small.log", "large.log")
+                fresh(command_time, command, log, *rest, repeats=1 if one_calls_all else repeats)[0]
+                for log in ("small.log", "large.log")
             )
             figures.append(f"{command} {large:.2f} s, {large / small:.1f} times")
         title = f"{write.__name__}, {few} to {10 * few} functions{', one calls all' * one_calls_all}"
