@@ -229,7 +229,7 @@ PARTS = {"sizes": sizes, "functions": function_by_function, "cost": against_pars
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--parts", nargs="+", default=PARTS, choices=PARTS)
+    parser.add_argument("--parts", nargs="+", default=("sizes", "functions", "cost"), choices=PARTS)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     for part in options.parts:
