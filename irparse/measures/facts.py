@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
+from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.graph.program import Program
 from irparse.graph.site import Site
@@ -156,5 +157,4 @@ def _variant_of(piece: Piece, key: Hashable) -> Variant:
 
 def facts_of(program: Program) -> Facts:
     """By the tables alone."""
-    facts: Facts = program.memo.get("facts") or program.memo.setdefault("facts", Facts(program))
-    return facts
+    return once(program, Facts)

@@ -62,9 +62,8 @@ def schedule(facts: Facts, function: Site, returned: Sequence[Ref], *, as_printe
         yield from (
             holder for holder, _ in (captured(piece, index) if is_kernel else nodes[index].operands) if holder >= 0
         )
-        if (not is_kernel and not nodes[index].form.function and meanings[index].category != "structure") or (
-            not is_kernel and nodes[index].operands
-        ):
+        only_declares = nodes[index].form.function or meanings[index].category == "structure"
+        if not is_kernel and (nodes[index].operands or not only_declares):
             for region in range(region_count(piece, index)):
                 yield Enter(index, region)
                 yield from needed(function.at(index), region)

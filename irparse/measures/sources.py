@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from irparse.graph.location import Location, Provenance
+from irparse.graph.memo import once
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
 from irparse.knowledge.sources import SOURCES, Layer
@@ -234,5 +235,4 @@ def _within(own: Attribution, context: Attribution) -> Attribution:
 
 
 def sources_of(facts: Facts) -> Sources:
-    sources: Sources = facts.memo.get("sources") or facts.memo.setdefault("sources", Sources(facts))
-    return sources
+    return once(facts, Sources)

@@ -362,7 +362,8 @@ def _own_work(meaning: Meaning, site: Site, holder: int) -> Work:
     unknown = 0
     if flops is None or matmul is None or traffic is None or collective is None or meaning.hides:
         flags = (_FLOPS, _STATIC | _MATMUL, _TRAFFIC, _COLLECTIVE)
-        unknown = sum(flag for flag, value in zip(flags, (flops, matmul, traffic, collective)) if value is None)  # noqa: B905
+        values = flops, matmul, traffic, collective
+        unknown = sum(flag for flag, value in zip(flags, values, strict=True) if value is None)
         unknown |= reduce(or_, (_HIDDEN_BY.get(metric, 0) for metric in meaning.hides), 0)
         if holder >= 0 and not is_kernel:
             unknown &= ~(_KERNELS | _TRAFFIC)
