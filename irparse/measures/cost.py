@@ -44,6 +44,8 @@ class Share(NamedTuple):
 
 @dataclass(slots=True)
 class Group:
+    """The shares that make one row, with their sums."""
+
     shares: list[Share]
     runs: Runs
     work: Work
@@ -51,6 +53,7 @@ class Group:
 
     @property
     def main(self) -> Share:
+        """The share with the most work."""
         shares = self.shares
         return shares[0] if len(shares) == 1 else max(shares, key=lambda share: (share.work.flops, share.work.traffic))
 
@@ -112,12 +115,14 @@ class Cost:
         return known or ("other" if meaning.category == "structure" else meaning.category)
 
     def launch(self, site: Site) -> Launch:
+        """Of a kernel, or of the kernel function that it calls."""
         for own in (site, *self.facts.calls(site.part).get(site.index, ())):
             if rule := self.facts.meaning(own).launch:
                 return with_stated(rule(own), own.node.symbol, self._side_files)
         return _NO_LAUNCH
 
     def exchange(self, site: Site) -> Exchange:
+        """Of a collective; empty if its dialect does not tell."""
         rule = self.facts.meaning(site).exchange
         return rule(site) if rule else Exchange()
 
@@ -182,6 +187,7 @@ class Cost:
                 yield Share(kernel, site, attribution, whole.runs, work, timing, whole.context)
 
     def collectives(self) -> Iterator[Share]:
+        """A share for each collective, those inside kernels too."""
         for execution, timing in self._timed():
             for site, runs, work in collectives_inside(self.facts, execution):
                 attribution = self._sources.of(site, execution.context)

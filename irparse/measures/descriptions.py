@@ -18,6 +18,7 @@ class Description(NamedTuple):
 
 
 def described(meaning: Meaning, description: Description) -> Meaning:
+    """The meaning, with the user's category and FLOPs in place of the table's."""
     category = description.category
     same = meaning.category == category
     flops = description.flops

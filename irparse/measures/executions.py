@@ -29,21 +29,27 @@ _GROUPS = frozenset({"fusion", "call", "structure", "loop", "control"})
 
 
 class Runs(NamedTuple):
+    """How often something runs. Unless `exact`, that is a lower bound."""
+
     at_least: int = 1
     exact: bool = True
 
     def times(self, factor: int | None) -> "Runs":
+        """A factor of None is unknown."""
         if factor is None:
             return Runs(self.at_least, not self.at_least and self.exact)
         return self if factor == 1 else Runs(self.at_least * factor, self.exact or not factor)
 
     def by(self, other: "Runs") -> "Runs":
+        """The product of the two."""
         return self if other is ONCE else self.times(other.at_least).times(1 if other.exact else None)
 
     def plus(self, other: "Runs") -> "Runs":
+        """The sum of the two."""
         return Runs(self.at_least + other.at_least, self.exact and other.exact)
 
     def of(self, work: Work) -> Work:
+        """The work of all the runs, given that of one."""
         if not self.at_least:
             # A branch that is not the dearest counts nothing, unless its cost is unknown.
             return Work(unknown=work.unknown)
@@ -113,6 +119,7 @@ def _unexplained(work: PieceWork, index: int) -> int:
 
 
 def executions(sources: Sources) -> list[Execution]:
+    """Each kernel once for each context that reaches it, callers first."""
     facts = sources.facts
     program = facts.program
     starts = roots(facts)

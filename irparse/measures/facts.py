@@ -57,6 +57,7 @@ class Facts:
         return {placement.piece.nodes[0].symbol for placement in self.program.placements}
 
     def variant(self, part: int) -> Variant:
+        """What is known of a part, given what it names in this program."""
         if part not in self._variants:
             self._find_variants(part)
         return self._variants[part]
@@ -103,6 +104,7 @@ class Facts:
         return result
 
     def meanings(self, part: int) -> list[Meaning]:
+        """For each node of a part."""
         if part not in self._meanings_of:
             self._meanings_of[part] = self.once(part, Facts._meanings)
         return self._meanings_of[part]

@@ -58,6 +58,7 @@ def _number(text: str, delimiter: str) -> float:
 
 
 def read_kernel_times(path: Path) -> Recording:
+    """Raises `Error` if it has no header with a name and a time, or a row that does not fit that."""
     try:
         lines = decode_any(path.read_bytes()).splitlines()
         candidates = (

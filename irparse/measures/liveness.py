@@ -23,6 +23,8 @@ _FRESH = Fresh()
 
 @dataclass(slots=True, eq=False)
 class Buffer:
+    """Some memory, and the steps between which it is live."""
+
     site: Site | None
     """The operation that defines it, or the function whose argument it is."""
     name: str
@@ -49,6 +51,7 @@ def rules_for(format: str) -> BufferRules:
 
 
 def arrays_of(type: Type) -> Sequence[Type]:
+    """The elements of a tuple, or else the type itself."""
     return type.elements if type.kind == "tuple" else (type,)
 
 

@@ -142,6 +142,7 @@ def causes(facts: Facts, metric: str, parts: Sequence[int] | None = None) -> lis
 
 
 def work_causes(facts: Facts, figure: Figure, parts: Sequence[int] | None = None) -> list[Address]:
+    """The operations that make one figure of the work unknown."""
     waiting: list[Setting] = [(part, False) for part in (roots(facts) if parts is None else parts)]
     seen = set(waiting)
     found: set[Address] = set()

@@ -23,6 +23,8 @@ _MOST_FOREIGN = 0.02
 
 
 class Profile(NamedTuple):
+    """All that was read from one trace or CSV file."""
+
     path: str
     recordings: list[Recording]
 
@@ -33,6 +35,8 @@ class OtherProgram(Error):
 
 @dataclass
 class Timings:
+    """A profile's times, joined to one program."""
+
     by_site: dict[Address, Timing] = field(default_factory=dict)
     unmatched: dict[str, float] = field(default_factory=dict)
     """Seconds, by the name in the profile."""
@@ -44,6 +48,7 @@ class Timings:
 
 
 def read_profile(given: str | os.PathLike[str]) -> Profile:
+    """By the first profiler that knows it, or else as CSV. Raises `Error`."""
     path = Path(given)
     if not path.exists():
         raise Error(f"{path}: no such file or directory")

@@ -8,6 +8,7 @@ from irparse.measures.facts import Facts
 
 
 def is_kernel_function(facts: Facts, part: int) -> bool:
+    """Whether each call of this part is one kernel."""
     return part > 0 and facts.meanings(part)[0].role is Role.KERNEL
 
 

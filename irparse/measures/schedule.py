@@ -10,11 +10,15 @@ from irparse.measures.work import kernel_holders, region_count
 
 
 class Enter(NamedTuple):
+    """A region begins to run."""
+
     owner: int
     region: int
 
 
 class Leave(NamedTuple):
+    """A region has run."""
+
     owner: int
     region: int
 

@@ -21,6 +21,8 @@ _ANY_ROOT = "/"
 
 
 class Attribution(NamedTuple):
+    """The frames, name and layer that an operation is owed to."""
+
     stack: tuple[Location, ...] = ()
     """Innermost first."""
     frame: Location | None = None
@@ -235,4 +237,5 @@ def _within(own: Attribution, context: Attribution) -> Attribution:
 
 
 def sources_of(facts: Facts) -> Sources:
+    """Those that the text itself prints."""
     return once(facts, Sources)

@@ -92,6 +92,7 @@ _RECURSION = Work(unknown=_EVERYTHING)
 
 
 def add(works: Sequence[Work]) -> Work:
+    """The sum, in which a figure is unknown if it is so in any term."""
     if len(works) < 2:
         return works[0] if works else NO_WORK
     *figures, unknown = zip(*works, strict=True)
@@ -140,6 +141,7 @@ Setting = tuple[int, bool]
 
 
 def callee_settings(facts: Facts, part: int, in_kernel: bool) -> list[Setting]:
+    """Those of the other parts that a part calls."""
     calls = facts.calls(part)
     holders = facts.once(part, kernel_holders) if calls and not in_kernel else None
     return [
@@ -151,6 +153,7 @@ def callee_settings(facts: Facts, part: int, in_kernel: bool) -> list[Setting]:
 
 
 def work_of(facts: Facts, part: int, in_kernel: bool = False) -> PieceWork:
+    """Of a part, after that of all it calls. `in_kernel` says that a kernel calls it."""
     done = settled(facts)
     if (part, in_kernel) in done:
         return done[part, in_kernel]
@@ -180,6 +183,7 @@ def settled(facts: Facts) -> dict[Setting, PieceWork]:
 
 
 def count(value: Count, site: Site) -> int | None:
+    """A `Count` worked out for one operation. One that is negative or absurd is unknown."""
     found = value(site) if callable(value) else value
     return found if found is None or 0 <= found < _LARGEST else None
 
@@ -189,6 +193,7 @@ def collective_bytes(meaning: Meaning, site: Site) -> int | None:
 
 
 def region_count(piece: Piece, index: int) -> int:
+    """How many regions a node has."""
     blocks = piece.owned_blocks.get(index)
     return piece.blocks[blocks[-1]].region + 1 if blocks else 0
 
