@@ -15,11 +15,11 @@ from irparse.run.fleet import map_safely
 
 IRPARSE = [sys.executable, "-m", "irparse"]
 COUNTS_SIGNALS = """
-import signal, sys
+import os, signal, sys
 seen = []
-signal.signal(signal.SIGINT, lambda *_: (seen.append(1), print("interrupted", flush=True)))
+signal.signal(signal.SIGINT, lambda *_: (seen.append(1), os.write(1, b"interrupted\\n")))
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(len(seen)))
-print("ready", flush=True)
+os.write(1, b"ready\\n")
 sys.stdin.read()
 """
 
