@@ -112,7 +112,7 @@ class Database:
         for _ in range(2):
             try:
                 os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
-                with closing(sqlite3.connect(self._path, _LOCK_SECONDS, isolation_level=None)) as connection:
+                with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS, isolation_level=None)) as connection:
                     # What a power cut may then damage is caught like any other damage.
                     connection.execute("PRAGMA synchronous = OFF")
                     work(connection)
