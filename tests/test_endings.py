@@ -33,6 +33,13 @@ def write_log(tmp_path, *headers, end=""):
         "Segmentation fault (core dumped)",
         "run.sh: line 3:  4711 Aborted                 opt m.ll",
         "Killed",
+        "Terminated",
+        "Terminated: 15",
+        "run.sh: line 3:  4711 Terminated              opt m.ll",
+        "[1]+  Terminated              opt m.ll",
+        "make: *** [Makefile:2: all] Terminated",
+        "srun: error: node1: task 0: Terminated",
+        "2024-03-01T12:00:00.123Z Terminated",
         "opt: Casting.h:566: cast(From &): Assertion `isa<To>(Val)' failed.",
         "terminate called after throwing an instance of 'std::bad_alloc'",
         "F0301 12:00:00.123456 4711 shape.cc:10] bad rank",
@@ -45,6 +52,10 @@ def test_a_log_that_ends_in_a_crash(tmp_path, line):
     (reason,) = reasons(log)
     assert reason.startswith(f"{log}:{log.read_text().count(chr(10))}: the log ends in a crash")
     assert reason.endswith("the last dump is of B")
+
+
+def test_a_sentence_that_ends_in_terminated_is_no_crash(tmp_path):
+    assert reasons(write_log(tmp_path, "After A", "After B", end="INFO: worker pool Terminated\n")) == []
 
 
 def test_words_of_a_crash_in_the_ir_or_before_its_last_dump_are_none(tmp_path):

@@ -20,7 +20,8 @@ _SIGNS = (
     CrashSign(b"(core dumped)"),
     CrashSign(b"Abort", r"\bAbort(?:ed|ed\.| trap: 6)?(?: *$| {2})"),
     CrashSign(b"Killed", r"\bKilled(?:: 9)?(?: *$| {2})"),
-    CrashSign(b"Terminated", r"\bTerminated(?:: 15)?(?: *$| {2})"),
+    # A shell prints it alone or after a process's number. After a word, it ends a sentence of the program's own.
+    CrashSign(b"Terminated", r"(?<![a-z] )\bTerminated(?:: 15)?(?: *$| {2})"),
     CrashSign(b"Bus error"),
     CrashSign(b"Illegal instruction"),
     CrashSign(b"terminate called "),
