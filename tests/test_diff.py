@@ -124,3 +124,12 @@ def test_the_frame_and_json_have_both_lines_of_the_files(xla_run):
 def test_operations_that_go_into_a_primitive_closure_are_fused():
     summary = irparse.load(SAMPLES / "logs/tvmc.log").after("FuseOps").diff().summary()
     assert summary[0].startswith("3 operations fused into ")
+
+
+def test_a_function_named_diffusion_is_no_fusion():
+    head, end = "func.func {}(%a: f32) -> f32 {{\n", "  return %1 : f32\n}\n"
+    body = "  %0 = math.exp %a : f32\n  %1 = math.sin %0 : f32\n" + end
+    for name, verb in (("diffusion", "moved into the new"), ("loop_fusion", "fused into")):
+        call = f"  %1 = func.call @{name}(%a) : (f32) -> f32\n" + end
+        found = diff(head.format("@main") + body, head.format(f"private @{name}") + body + head.format("@main") + call)
+        assert found.summary() == [f"2 operations {verb} {name} (1 math.exp, 1 math.sin)"]

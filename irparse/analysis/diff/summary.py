@@ -14,6 +14,8 @@ _SENTENCES_PER_KIND = 8
 _WEIGHTY = ("matmul", "convolution", "collective", "fusion", "copy", "transpose", "convert", "reduction", "loop")
 """Categories that are named first where not all can be."""
 _ASPECT = re.compile(r"[+-]?[\w.\-]++(?=: |=|$)|[a-z ]++$")
+_FUSED = re.compile(r"(?<![a-z])fus").search
+"""The start of a word in a name: `loop_fusion` has one, and `diffusion` has none."""
 _NUMBERING = re.compile(r"[._]?\d++|\.clone")
 
 
@@ -87,7 +89,7 @@ def headline(diff: Changes) -> str:
 
 
 def _is_fusion(holder: Op) -> bool:
-    return holder.category == "fusion" or "fusion" in holder.meaning.holds or "fus" in (holder.symbol or "")
+    return holder.category == "fusion" or "fusion" in holder.meaning.holds or bool(_FUSED(holder.symbol or ""))
 
 
 def _move_verb(move: Change, came_or_went: set[Op]) -> str:
