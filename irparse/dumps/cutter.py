@@ -160,8 +160,11 @@ class Cutter:
 
     def _awaits_body(self, document: Document) -> bool:
         """It is only a header so far, so what is indented below a message is its body and no quotation."""
+        # This is asked at each message, so a whole module must not be copied for it.
+        if document.heads:
+            return False
         header = self._text[document.start : document.end]
-        return not document.heads and "\n" not in header.strip() and not document.format.patterns.statement(header, 0)
+        return "\n" not in header.strip() and not document.format.patterns.statement(header, 0)
 
     def _restart(self, document: Document, start: int, end: int, boundary: tuple[int, int] | None) -> bool:
         self._current = None
