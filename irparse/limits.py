@@ -19,3 +19,6 @@ MAX_MEMBERS = 1_000_000
 
 MAX_RANKS = 256
 """Processes that share one log; it is read once for each."""
+
+UNREAD_FOLDERS = (".git", "__pycache__", "__MACOSX")
+"""Not searched for dumps, and so left out of the cache's keys too."""

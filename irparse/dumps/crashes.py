@@ -9,9 +9,10 @@ from itertools import islice
 from irparse.dumps.entry import Entry
 from irparse.dumps.markers import MARKERS, CrashSign
 from irparse.dumps.noise import clean, decode
+from irparse.dumps.stray_lines import TRACEBACK
 from irparse.text import shorten
 
-_TRACEBACK = b"Traceback (most recent call last)"
+_TRACEBACK = TRACEBACK.encode()
 _TAIL = 1 << 17
 """Other signs are looked for in this many bytes at the end, so that a large module is not searched many times."""
 _SIGNS = (

@@ -97,6 +97,11 @@ def describe(error: BaseException) -> str:
     return (error.strerror if isinstance(error, OSError) else None) or str(error) or type(error).__name__
 
 
+def unreadable(path: str, error: BaseException) -> Skipped:
+    """The note for a file that may hold IR, but could not be read."""
+    return Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+
+
 def walk(path: str) -> Iterator[File | Skipped]:
     if path == STANDARD_INPUT:
         yield from _Unpacker().files("<stdin>", sys.stdin.buffer, on_disk=False)
@@ -123,13 +128,13 @@ def _walk_directory(root: str) -> Iterator[File | Skipped]:
                 yield Skipped(path, "not a regular file")
             elif (status.st_dev, status.st_ino) in seen:
                 yield Skipped(path, "a link to a directory that was already read")
-            elif path != root and os.path.basename(path) in (".git", "__pycache__", "__MACOSX"):
+            elif path != root and os.path.basename(path) in limits.UNREAD_FOLDERS:
                 yield Skipped(path, "not a directory of dumps")
             else:
                 seen.add((status.st_dev, status.st_ino))
                 stack += (os.path.join(path, name) for name in sorted(os.listdir(path), key=natural, reverse=True))
         except OSError as error:
-            yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+            yield unreadable(path, error)
 
 
 def _walk_file(path: str) -> Iterator[File | Skipped]:
@@ -137,7 +142,7 @@ def _walk_file(path: str) -> Iterator[File | Skipped]:
         with open(path, "rb") as stream:
             yield from _Unpacker().files(path, stream, on_disk=os.path.isfile(path))
     except OSError as error:
-        yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+        yield unreadable(path, error)
 
 
 class _Unpacker:
@@ -153,7 +158,7 @@ class _Unpacker:
                 raise LimitError(f"archives nest more than {_MAX_LAYERS} deep")
             yield from self._open(path, stream, on_disk, layer + 1)
         except (*READ_ERRORS, LimitError, ValueError, NotImplementedError) as error:
-            yield Skipped(path, f"cannot be read: {describe(error)}", failed=True)
+            yield unreadable(path, error)
 
     def _open(self, path: str, raw: IO[bytes], on_disk: bool, layer: int) -> Iterator[File | Skipped]:
         stream, head = (raw, raw.read(_HEAD)) if on_disk else self._with_head(raw)
@@ -220,7 +225,7 @@ class _Unpacker:
                 try:
                     opened = archive.open(member)
                 except (RuntimeError, NotImplementedError, ValueError, *READ_ERRORS) as error:
-                    yield Skipped(f"{path}/{member.filename}", f"cannot be read: {describe(error)}", failed=True)
+                    yield unreadable(f"{path}/{member.filename}", error)
                     continue
                 with opened:
                     yield from self._member(path, member.filename, opened, layer)

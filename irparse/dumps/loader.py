@@ -10,7 +10,7 @@ from irparse.dumps import manifest
 from irparse.dumps.captures import apply_manifest, note_endings
 from irparse.dumps.documents import find_documents
 from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
-from irparse.dumps.files import READ_ERRORS, File, describe, natural, read_whole, walk
+from irparse.dumps.files import READ_ERRORS, File, natural, read_whole, unreadable, walk
 from irparse.dumps.layouts import LAYOUTS, Claim, ClaimedFile, Layout
 from irparse.dumps.logs import QuotedFile, read_excerpt, read_text_file
 from irparse.dumps.noise import clean, decode
@@ -72,7 +72,7 @@ class _Loader:
             try:
                 self._add(file, alone=file.path == path)
             except (*READ_ERRORS, Error) as error:
-                self.dump.skipped.append(Skipped(file.path, f"cannot be read: {describe(error)}", failed=True))
+                self.dump.skipped.append(unreadable(file.path, error))
         return self.dump.entries[known:]
 
     def _add(self, file: File, *, alone: bool) -> None:

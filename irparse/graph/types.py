@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -91,6 +91,11 @@ class Type:
 
 
 UNKNOWN = Type("")
+
+
+def leaves(types: Iterable[Type]) -> list[Type]:
+    """The types, with the elements of each tuple in its place. An empty tuple stays."""
+    return [leaf for type in types for leaf in type.elements or (type,)]
 
 
 def total_bytes(types: Sequence[Type]) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from irparse.graph.location import Location
 from irparse.graph.piece import Node, digest_of
 from irparse.graph.site import Site
-from irparse.graph.types import Type, normal_dtype
+from irparse.graph.types import Type, leaves, normal_dtype
 from irparse.measures.sources import NOWHERE, Attribution, InheritedSources
 from irparse.report.schema import BlockRow, Document, Frame, Kind, OpRow, PieceData, Ref, Segment, Source
 from irparse.report.store import Store
@@ -172,7 +172,7 @@ def _strings(known: object) -> list[str]:
 
 
 def _dtypes(type: Type) -> list[str]:
-    return _strings([leaf.dtype for leaf in type.elements or (type,)])
+    return _strings([leaf.dtype for leaf in leaves([type])])
 
 
 def _frame(frame: Location) -> Frame:

@@ -6,12 +6,11 @@ import stat
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from irparse.limits import MIB
+from irparse.limits import MIB, UNREAD_FOLDERS
 from irparse.machine import usable_cpus
 
 _BLOCK = 32 * MIB
 _MOST_THREADS = 8
-_UNREAD_FOLDERS = (".git", "__pycache__", "__MACOSX")
 _COMPRESSED = (".gz", ".xz", ".bz2", ".tgz", ".zip")
 _COMPRESSION = 20
 """About how many times smaller a dump gets. Its snapshots repeat each other."""
@@ -99,7 +98,7 @@ def _listing(paths: Sequence[str]) -> dict[str, _Stamp | str]:
                 found[path] = _Stamp(status.st_size, (status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
             elif not stat.S_ISDIR(status.st_mode):
                 found[path] = "special"
-            elif path not in paths and os.path.basename(path) in _UNREAD_FOLDERS:
+            elif path not in paths and os.path.basename(path) in UNREAD_FOLDERS:
                 found[path] = "unread"
             elif (first := folders.setdefault((status.st_dev, status.st_ino), path)) != path:
                 found[path] = f"the same as {first}"

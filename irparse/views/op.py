@@ -10,7 +10,7 @@ from irparse.graph.conventions import HOST_TARGET, TARGET
 from irparse.graph.location import Location
 from irparse.graph.piece import OUTSIDE, Node, Piece, Ref
 from irparse.graph.site import Site
-from irparse.graph.types import UNKNOWN, Shape, Type, total_bytes
+from irparse.graph.types import UNKNOWN, Shape, Type, leaves, total_bytes
 from irparse.knowledge.meanings import Meaning
 from irparse.measures.sources import Attribution
 from irparse.text import printable, shorten
@@ -67,7 +67,7 @@ class Op:
         """Each result, and each element of a tuple; of an asynchronous start, what it stands for."""
         stands_for = self.meaning.results
         types = stands_for(self.site) if stands_for else self.node.form.types
-        return [leaf for type in types for leaf in type.elements or (type,)]
+        return leaves(types)
 
     @property
     def symbol(self) -> str | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from irparse.graph.conventions import CALLEE
 from irparse.graph.location import Location
 from irparse.graph.program import Address
-from irparse.graph.types import normal_dtype, total_bytes
+from irparse.graph.types import leaves, normal_dtype, total_bytes
 from irparse.knowledge.callees import CALLEES
 from irparse.views.op import Op
 from irparse.views.selector import Compound, Condition, Selector, parse_selector, quantity
@@ -52,7 +52,7 @@ PROPERTIES: dict[str, Callable[[Op], object]] = {
     "symbol": lambda op: op.symbol,
     "result": lambda op: list(op.node.names),
     "callee": callee_names,
-    "operand_dtype": lambda op: [leaf.dtype for value in op.operands for leaf in value.type.elements or (value.type,)],
+    "operand_dtype": lambda op: [leaf.dtype for leaf in leaves(value.type for value in op.operands)],
     "line": lambda op: op.location.line,
     "source": lambda op: _spellings(op.source),
     "stack": lambda op: [spelling for frame in op.stack for spelling in _spellings(frame)],

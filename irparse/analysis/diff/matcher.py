@@ -13,7 +13,8 @@ from irparse.graph.piece import ENTRY, ROOT
 Key = Callable[[Item], Hashable]
 """Operations with equal keys may be paired. One whose key is None may not."""
 
-_NUMBERING = re.compile(r"[._]?\d++|\.clone")
+NUMBERING = re.compile(r"[._]?\d++|\.clone")
+"""What a compiler adds to a function's name to make it unique."""
 _LEAST_SHARED = 0.6
 """Of the forms of two functions, for them to be one that was renamed."""
 _WIDE = 16
@@ -52,7 +53,7 @@ def _symbol(item: Item) -> Hashable:
 
 
 def _stem(item: Item) -> Hashable:
-    return (_name(item), _NUMBERING.sub("", item.node.symbol)) if item.node.symbol else None
+    return (_name(item), NUMBERING.sub("", item.node.symbol)) if item.node.symbol else None
 
 
 def _location(item: Item) -> Hashable:

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from irparse.analysis.diff.changes import Change, Changes
+from irparse.analysis.diff.matcher import NUMBERING
 from irparse.analysis.diff.messages import is_reworded
+from irparse.graph.piece import FUNCTION
 from irparse.text import plural
 from irparse.views.op import Op
 
@@ -16,7 +18,6 @@ _WEIGHTY = ("matmul", "convolution", "collective", "fusion", "copy", "transpose"
 _ASPECT = re.compile(r"[+-]?[\w.\-]++(?=: |=|$)|[a-z ]++$")
 _FUSED = re.compile(r"(?<![a-z])fus").search
 """The start of a word in a name: `loop_fusion` has one, and `diffusion` has none."""
-_NUMBERING = re.compile(r"[._]?\d++|\.clone")
 
 
 def summarize(diff: Changes) -> list[str]:
@@ -52,7 +53,7 @@ def _renamed(diff: Changes) -> Iterator[str]:
         origin = diff.origins.get((part, 0))
         if origin and (part in edited or origin[0] in shrunk):
             old, new = Op(diff.old, *origin).node.symbol, Op(diff.new, part, 0).node.symbol
-            if old and new and _NUMBERING.sub("", old) != _NUMBERING.sub("", new):
+            if old and new and NUMBERING.sub("", old) != NUMBERING.sub("", new):
                 yield f"{old} became {new}"
 
 
@@ -139,7 +140,7 @@ def _moves(diff: Changes, new_functions: set[Op], gone_functions: set[Op]) -> tu
         parent, function, earlier = move.new.parent, move.new.function, move.old.function
         if function in new_functions and function:
             into[function].append(move.new)
-        elif parent in added and parent and (parent.category == "fusion" or parent.node.form.name.endswith("function")):
+        elif parent in added and parent and (parent.category == "fusion" or parent.name == FUNCTION):
             into[parent].append(move.new)
         elif earlier in gone_functions and earlier:
             out_of[earlier].append(move.new)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
-from irparse.graph.types import UNKNOWN, Type, total_bytes
+from irparse.graph.types import UNKNOWN, Type, leaves, total_bytes
 from irparse.reading.syntax import split_commas
 
 GETITEM = "operator.getitem"
@@ -129,7 +129,7 @@ def may_be_tensor(type: Type) -> bool:
 
 def result_types(site: Site) -> Sequence[Type]:
     """With tuples taken apart."""
-    return [leaf for type in site.form.types for leaf in type.elements or (type,)]
+    return leaves(site.form.types)
 
 
 def result(site: Site) -> Type:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from irparse.graph.site import Site
-from irparse.graph.types import UNKNOWN, Shape, Type
+from irparse.graph.types import UNKNOWN, Shape, Type, leaves
 from irparse.knowledge.arithmetic import Window, contraction_flops, convolution_flops, extent
 from irparse.knowledge.meanings import product
 
@@ -96,7 +96,7 @@ def einsum(site: Site) -> int | None:
     inputs, summed = einsum_terms(site)
     packed = site.input(0)
     types = packed.operand_types if packed and packed.name == "core.tuple" else site.operand_types
-    types = [leaf for type in types for leaf in type.elements or (type,)]
+    types = leaves(types)
     if len(inputs) != 2 or len(types) != 2:
         return None
     sizes: dict[str, int | str] = {}
