@@ -47,6 +47,7 @@ class File:
 
     @property
     def name(self) -> str:
+        """Without its folder and the suffix of a compression."""
         return _COMPRESSED_SUFFIX.sub("", os.path.basename(self.path))
 
 
@@ -68,6 +69,7 @@ class _Pulled(io.RawIOBase):
 
 
 def pulled_stream(pull: Callable[[], bytes], first: bytes = b"") -> IO[bytes]:
+    """A stream of `first`, and then of what `pull` returns until that is empty."""
     return cast(IO[bytes], io.BufferedReader(_Pulled(pull, first), limits.MIB))
 
 
@@ -94,6 +96,7 @@ def natural(name: str) -> list[Any]:
 
 
 def describe(error: BaseException) -> str:
+    """The cause, without the path."""
     return (error.strerror if isinstance(error, OSError) else None) or str(error) or type(error).__name__
 
 
@@ -103,6 +106,7 @@ def unreadable(path: str, error: BaseException) -> Skipped:
 
 
 def walk(path: str) -> Iterator[File | Skipped]:
+    """Each file at or under `path`. Raises `Error` if there is no such path."""
     if path == STANDARD_INPUT:
         yield from _Unpacker().files("<stdin>", sys.stdin.buffer, on_disk=False)
     elif os.path.isdir(path):
@@ -240,6 +244,7 @@ class _Unpacker:
 
 
 def read_whole(stream: IO[bytes]) -> bytes:
+    """Raises `LimitError` for more than one snapshot may hold."""
     blocks = []
     size = 0
     while block := stream.read(16 * limits.MIB):
@@ -249,6 +254,7 @@ def read_whole(stream: IO[bytes]) -> bytes:
 
 
 def check_size(size: int) -> None:
+    """Raises `LimitError` if a snapshot of this many bytes is too large."""
     if size > limits.MAX_SNAPSHOT:
         raise LimitError(f"one snapshot or line is larger than {limits.MAX_SNAPSHOT // limits.MIB:,} MiB")
 

@@ -88,9 +88,9 @@ class _Loader:
         else:
             entries = self._entries(file, claim)
         claimed = ClaimedFile(folder, file.name, file.path, claim, entries, side_file, alone)
-        self._file(None if claim.side and alone else layout, claimed)
+        self._register(None if claim.side and alone else layout, claimed)
 
-    def _file(self, layout: Layout | None, file: ClaimedFile) -> None:
+    def _register(self, layout: Layout | None, file: ClaimedFile) -> None:
         (self._claimed[layout] if layout and layout.arrange else self._others).append(file)
         self.dump.entries += file.entries
 
@@ -108,7 +108,7 @@ class _Loader:
             else:
                 read = partial(read_excerpt, stored, line, format, True)
                 entries.append(Entry(path, read, format=format.name, rank=rank))
-            self._file(layout, ClaimedFile(folder, name, path, claim, entries, stored if claim.side_kind else None))
+            self._register(layout, ClaimedFile(folder, name, path, claim, entries, stored if claim.side_kind else None))
 
     def _claim(self, folder: str, name: str, head: bytes) -> tuple[Layout | None, Claim]:
         claims = ((layout, claim) for layout in self._claimed if (claim := layout.claim(folder, name, head)))

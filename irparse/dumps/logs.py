@@ -138,7 +138,7 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     """The header gives the format, so the text is left unread, unless other IR may follow it."""
     marker = segment.marker
     stored = storage.keep(file, segment.offset, segment.body)
-    suspect = segment.last or (marker.may_hold_more and _asked(marker.may_hold_more, segment.body))
+    suspect = segment.last or (marker.may_hold_more and _remembered_answer(marker.may_hold_more, segment.body))
     found = _documents(segment.body, format, marker) if suspect else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
@@ -149,7 +149,7 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     return [entry, *(Entry(file.path, read) for read in later)]
 
 
-def _asked(question: Callable[[bytes], bool], body: bytes) -> bool:
+def _remembered_answer(question: Callable[[bytes], bool], body: bytes) -> bool:
     return _answers.read(body, question, lambda: question(body))
 
 
@@ -207,6 +207,7 @@ def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excer
 
 
 def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
+    """The first IR text in the stored bytes. With `last` no marker follows, so missing IR means a cut-off dump."""
     body = stored()
     found = _documents(body, format, marker)
     if not found:

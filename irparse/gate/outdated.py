@@ -144,6 +144,7 @@ def _has_same_fingerprints(point: Snapshot, key: str, baseline: Baseline) -> boo
     entry, end = _entry_for(whole, key, baseline), ends_of(point.timeline)[0]
     if entry is None:
         return None
-    return entry["value"] == values.structure_of(end.whole_module, whole, version) and list(
-        dict(sorted(entry.get("by_pass", {}).items())).values()
-    ) == list(values.structure_by_pass(end, whole, version).values())
+    if entry["value"] != values.structure_of(end.whole_module, whole, version):
+        return False
+    recorded = [structure for _, structure in sorted(entry.get("by_pass", {}).items())]
+    return recorded == list(values.structure_by_pass(end, whole, version).values())

@@ -36,6 +36,7 @@ class Provenance(NamedTuple):
 
     @staticmethod
     def at(file: str | None = None, line: int | None = None, name: str | None = None) -> "Provenance":
+        """With at most one frame."""
         return Provenance((Location(file, line),) if file or line else (), name)
 
 
@@ -72,8 +73,10 @@ class Origin(NamedTuple):
 
     @staticmethod
     def at(file: str | None, line: int) -> "Origin":
+        """Of a text that starts at this line of one file."""
         return Origin((LineSource(1, file, line),))
 
     def locate(self, line: int) -> tuple[str | None, int]:
+        """The file, and the line in it, for a line of the module's text."""
         start, file, first = self.line_sources[bisect_right(self.line_sources, line, 1, key=_START) - 1]
         return file, first + line - start

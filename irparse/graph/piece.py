@@ -145,7 +145,7 @@ class Argument(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """A list of nodes in a region, which each name it in their `block`."""
+    """A block of a region. Its nodes point to it with `Node.block`."""
 
     owner: int
     """The node whose region this block is in; -1 for `OUTSIDE`."""

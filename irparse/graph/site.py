@@ -21,18 +21,22 @@ class Site:
 
     @property
     def address(self) -> Address:
+        """Its part, and its index there."""
         return self.part, self.index
 
     @property
     def form(self) -> Form:
+        """All that it says, without names and operands."""
         return self.node.form
 
     @property
     def name(self) -> str:
+        """The operation's name, with its dialect."""
         return self.node.form.name
 
     @property
     def attrs(self) -> Mapping[str, str]:
+        """Its attributes, as text."""
         return self.node.form.attrs
 
     @property
@@ -43,6 +47,7 @@ class Site:
 
     @property
     def operand_types(self) -> list[Type]:
+        """The type of each operand."""
         return [self.piece.type_of(ref) for ref in self.node.operands]
 
     def at(self, index: int) -> "Site":
@@ -59,6 +64,7 @@ class Site:
         return self.definer(operands[position]) if -len(operands) <= position < len(operands) else None
 
     def users(self, slot: int = 0) -> list["Site"]:
+        """The operations that use one of its results."""
         return [self.at(user) for user in self.piece.users.get((self.index, slot), ())]
 
     @property
@@ -73,10 +79,12 @@ class Site:
         return owned if region is None else [b for b in owned if self.piece.blocks[b].region == region]
 
     def arguments(self, region: int = 0) -> list[Argument]:
+        """Those of a region's first block."""
         blocks = self.blocks(region)
         return self.piece.blocks[blocks[0]].arguments if blocks else []
 
     def children(self, region: int | None = None) -> list["Site"]:
+        """The operations directly in one of its regions, or in all."""
         members = self.piece.members
         return [self.at(index) for block in self.blocks(region) for index in members[block]]
 

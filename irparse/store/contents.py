@@ -86,7 +86,7 @@ def _block_digest(block: tuple[str, int]) -> bytes | str:
 
 
 def _listing(paths: Sequence[str]) -> dict[str, _Stamp | str]:
-    """It holds all that the loader's walk can reach."""
+    """A stamp for each file that the loader can reach, and for any other path a word on what it is."""
     found: dict[str, _Stamp | str] = {}
     folders: dict[tuple[int, int], str] = {}
     waiting = list(paths)

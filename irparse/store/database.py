@@ -46,7 +46,7 @@ def _size_limit() -> int:
 
 
 def _checksum(key: bytes, value: bytes) -> bytes:
-    """SQLite does not notice a changed row. With the key in it, neither does a value pass for another's."""
+    """SQLite does not notice a damaged row. The key is hashed too, so that a value under a wrong key is caught."""
     return hashlib.sha256(key + value).digest()
 
 

@@ -15,6 +15,8 @@ _NEIGHBOURS = 6
 
 
 class Vertex(NamedTuple):
+    """An operation, on one side of the diff or on both."""
+
     change: str
     """added, removed, changed, moved, or unchanged."""
     old: Op | None
@@ -23,12 +25,15 @@ class Vertex(NamedTuple):
 
     @property
     def op(self) -> Op:
+        """The new operation, or else the old one."""
         op = self.new or self.old
         assert op is not None
         return op
 
 
 class Link(NamedTuple):
+    """An edge between two vertices, by their places in `Neighbourhood.vertices`."""
+
     source: int
     target: int
     kind: str
@@ -36,6 +41,8 @@ class Link(NamedTuple):
 
 
 class Neighbourhood:
+    """With a `limit` on the vertices, `left_out` counts the changes that found no room."""
+
     def __init__(self, diff: Diff, limit: int | None = None) -> None:
         self.vertices: list[Vertex] = []
         self._diff = diff
@@ -93,6 +100,7 @@ class Neighbourhood:
             yield from ((Op(op.module, op.part, w), "memory") for w in self._writers[key].get(op.index, ()))
 
     def links(self) -> list[Link]:
+        """The edges of both sides, each marked as added, removed or unchanged."""
         sides: list[dict[tuple[int, int, str], None]] = [{}, {}]
         for target, vertex in enumerate(self.vertices):
             for found, op in zip(sides, (vertex.old, vertex.new), strict=True):

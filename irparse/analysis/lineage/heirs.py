@@ -12,7 +12,7 @@ from irparse.graph.site import Site
 from irparse.knowledge.meanings import CONTRACTIONS, Role
 
 Heirs = dict[Path, dict[int, bool]]
-"""For operations of a module, the numbers of those followed that they stand for, and whether that is inferred."""
+"""Each followed operation has a number. By path: the numbers that an operation stands for, and which are inferred."""
 
 _LARGEST_PATTERN = 32
 _DISTINCTIVE = CONTRACTIONS | {"collective", "reduction"}
