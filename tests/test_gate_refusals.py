@@ -256,3 +256,14 @@ def test_the_free_text_of_a_convolution_is_no_part_of_its_window():
     convolution = 'convolution(x, w), window={size=3}, dim_labels=b0f_0io->b0f, frontend_attributes={padding="9"}'
     steps = "x = f32[1,8,2] parameter(0)", "w = f32[3,2,4] parameter(1)", f"ROOT c = f32[1,6,4] {convolution}"
     assert irparse.check(irparse.parse(hlo(*steps)), [{"metric": "flops", "min": 288, "max": 288}])
+
+
+@pytest.mark.parametrize("condition", ["size>8", "size<8", "size=8", "bytes<=32"])
+def test_any_bound_on_a_symbolic_size_is_refused(condition):
+    module = irparse.parse(
+        "func.func @f(%a: tensor<?xf32>) {\n  %c = arith.constant dense<1.0> : tensor<4xf32>\n"
+        "  %0 = math.exp %a : tensor<?xf32>\n  return\n}\n"
+    )
+    with pytest.raises(irparse.Error, match=r"the size of math\.exp .* is not known"):
+        irparse.check(module, [{"select": f"math.exp[{condition}]", "max": 0}])
+    assert irparse.check(module, [{"select": f"math.exp[{condition}]", "max": 0, "allow_absent": True}])

@@ -79,7 +79,7 @@ def require_in_sight(rule: Rule, point: Snapshot) -> None:
         _require_types("dtype", module)
     for compound in (c for chain in parse_selector(rule.subject) for c in chain) if rule.kind == "select" else ():
         for key, operator, value in compound.conditions:
-            if key in _SIZES and operator.startswith(">"):
+            if key in _SIZES and operator.startswith((">", "<", "=")):
                 _require_sizes(compound, rule, module)
             if key in _OF_TYPES and operator:
                 _require_types(key, module)
