@@ -114,7 +114,7 @@ def find_descriptions(path: str | None) -> tuple[Description, ...]:
     if found is None:
         return ()
     # Another project's pyproject.toml is left alone, even if it is not valid.
-    if path is None and found == "pyproject.toml" and b"tool.irparse" not in Path(found).read_bytes():
+    if path is None and found == "pyproject.toml" and b"irparse" not in Path(found).read_bytes():
         return ()
     data, text = _read(Path(found), required=path is not None)
     return tuple(_each(data, "operation", _description, text, found))
