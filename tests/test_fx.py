@@ -162,6 +162,10 @@ def test_pytorch_xlas_lazy_ir():
     assert irparse.parse(LAZY.replace("net.py:12", "net.py:13")).fingerprint == module.fingerprint
 
 
+def test_an_output_number_that_is_no_number_is_reported():
+    assert "4.²" in irparse.parse(LAZY.replace("%4.1", "%4.²")).diagnostics[0].message
+
+
 def test_pytorchs_own_lazy_ir():
     lazy, exported = (irparse.parse(text_of(name)) for name in ("lazy/classifier.txt", "fx/exported.txt"))
     assert figures(lazy, "convolutions matmuls flops") == figures(exported, "convolutions matmuls flops")

@@ -49,6 +49,17 @@ def test_views_alias_where_their_bytes_overlap(offset, expected):
     assert sorted(a.line for a, _ in edges(irparse.parse(text), "memory")) == expected
 
 
+@pytest.mark.parametrize("sizes", ["1, 1", "1 1"])
+def test_a_custom_call_writes_its_last_segment_of_operands(sizes):
+    types = "(memref<4xf32>, memref<4xf32>) -> ()"
+    text = mlir(
+        f'"lmhlo.custom_call"(%x, %y) {{operand_segment_sizes = array<i32: {sizes}>}} : {types}',
+        f'"lmhlo.copy"(%y, %z) : {types}',
+        arguments="%x: memref<4xf32>, %y: memref<4xf32>, %z: memref<4xf32>",
+    )
+    assert [(a.name, b.name) for a, b in edges(irparse.parse(text), "memory")] == [("lmhlo.custom_call", "lmhlo.copy")]
+
+
 def test_a_full_write_hides_earlier_ones_unless_it_is_in_a_branch():
     write, read = (
         "memref.copy %x, %y : memref<4xf32> to memref<4xf32>",

@@ -107,6 +107,7 @@ def test_time_that_found_no_kernel_is_reported(tmp_path):
         ("t.csv", "kernel,seconds\nadd.2,1\nadd.2,soon\n", "t.csv:3: "),
         ("t.csv", "kernel,seconds\nmystery,1\n", "another program"),
         ("t.json", '{"traceEvents": [{"ph": "X"', "damaged"),
+        pytest.param("t.json", f'[{{"ph": "X", "name": "a", "ts": {10**400}}}]', "damaged", id="overflow"),
         ("t.json", '{"traceEvents": []}', "holds no kernel"),
         ("t.json.gz", "not compressed", "gzip"),
     ],

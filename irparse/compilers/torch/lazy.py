@@ -57,7 +57,7 @@ def _operand(builder: PieceBuilder, text: str) -> str | Ref:
     """`%3.1` is the second output of `%3`."""
     name, _, slot = text.lstrip("%").partition(".")
     ref = builder.scope.get(name)
-    if ref and slot.isdigit() and len(slot) < 9 and int(slot) < len(builder.nodes[ref[0]].form.types):
+    if ref and slot.isdecimal() and len(slot) < 9 and int(slot) < len(builder.nodes[ref[0]].form.types):
         return ref[0], int(slot)
     return text.lstrip("%")
 

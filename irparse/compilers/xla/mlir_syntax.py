@@ -43,7 +43,8 @@ def _access(op: Printed) -> Access | None:
     outputs = next((count(op.operands) for pattern, count in _OUTPUTS if pattern.fullmatch(short)), 1)
     segments = _SEGMENTS.match(op.attrs.get("operand_segment_sizes") or op.attrs.get("operandSegmentSizes") or "")
     if segments and short in ("custom_call", "reduce", "reduce_window"):
-        outputs = int(segments[1].rpartition(",")[2].strip()[:6] or 0)
+        sizes = segments[1].replace(",", " ").split()
+        outputs = int(sizes[-1][:6]) if sizes else 0
     first = max(op.operands - outputs, 0)
     accumulates = short in _IN_PLACE or not op.attrs.get("beta", "0.0").startswith("0.0")
     return Access(tuple(range(op.operands if accumulates else first)), tuple(range(first, op.operands)))

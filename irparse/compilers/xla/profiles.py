@@ -48,7 +48,8 @@ def _files_of_latest_run(folder: Path) -> list[Path]:
     spaces = {str(file).removesuffix(_XSPACE): file for file in folder.rglob(f"*{_XSPACE}")}
     texts = {str(file).partition(".trace.json")[0]: file for file in folder.rglob("*.trace.json*")}
     files = [*(spaces | texts).values()]
-    return sorted(file for file in files if file.parent == max(other.parent for other in files))
+    latest = max((file.parent for file in files), default=None)
+    return sorted(file for file in files if file.parent == latest)
 
 
 def _events(file: Path) -> Iterator[_Event]:
@@ -66,7 +67,7 @@ def _events(file: Path) -> Iterator[_Event]:
         return iter(list(_from_json(events)))
     except (OSError, EOFError, zlib.error) as error:
         raise Error(f"{file}: {getattr(error, 'strerror', None) or error}") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise Error(f"{file}: this is not a trace of XLA's profiler, or it is damaged ({error})") from None
 
 
