@@ -21,10 +21,11 @@ from irparse import cli, limits
 limits.MAX_SNAPSHOT, limits.MAX_UNPACKED = 64 << 20, 128 << 20
 sys.exit(cli.main(sys.argv[1:]))
 """
+SCRIPT_LOG = 'Before Running Pass: name="A"\n@T.prim_func\ndef f():\n    T.evaluate(0)  # '
 
 
-def capped(path):
-    done = subprocess.run([sys.executable, "-c", CAPPED, "passes", path], capture_output=True, text=True)
+def capped(path, command="passes"):
+    done = subprocess.run([sys.executable, "-c", CAPPED, command, path], capture_output=True, text=True)
     assert "Traceback" not in done.stderr
     return done.returncode, done.stderr
 
@@ -81,12 +82,35 @@ def test_aliases_of_aliases_do_not_explode(tmp_path):
         lambda: mlir("a.b {", *(f"}} (%x{n}: i1) {{" for n in range(30_000)), "}"),
         lambda: mlir() + ("PrintIR(" * 1000 + "\n") * 1000,
         lambda: (hlo("ROOT x = f32[] parameter(0)") + "logging\n" * 12_500) * 200,
+        lambda: mlir("tpu." + "store" * 200_000 + " %a,", "  %b"),
+        lambda: SCRIPT_LOG + "@T.function " * 400_000 + "\n    T.evaluate(0)\n",
     ],
-    ids=["aliases", "header", "regions", "markers", "modules"],
+    ids=["aliases", "header", "regions", "markers", "modules", "stores", "decorators"],
 )
 def test_repetition_that_would_take_quadratic_time_or_memory(tmp_path, text):
     (tmp_path / "dump").write_text(text())
     assert capped(tmp_path / "dump")[0] == 0
+
+
+def test_long_equations_of_einsums(tmp_path):
+    nodes = "".join(f'    y{n} = torch.ops.aten.einsum.default("{"ab" * (16_000 + n)}", [x])\n' for n in range(30))
+    (tmp_path / "dump").write_text(f"def forward(self, x):\n{nodes}    return (y0,)\n")
+    assert capped(tmp_path / "dump", "stats")[0] == 0
+
+
+def test_a_buffer_assignment_full_of_unclosed_values(tmp_path):
+    name = "module_0001.f.cpu_after_optimizations"
+    (tmp_path / f"{name}.txt").write_text(hlo("ROOT x = f32[] parameter(0)"))
+    (tmp_path / f"{name}-buffer-assignment.txt").write_text(
+        f"allocation 0: size 4, parameter 0\n value: {'<1 a ' * 200_000}\nHloLiveRange\nBufferLiveRange:\n"
+    )
+    assert capped(tmp_path, "memory")[0] == 0
+
+
+def test_an_argument_full_of_unclosed_shardings(tmp_path):
+    marks = ", ".join(f'k{n}="#sdy.sharding<@m, ["' for n in range(100_000))
+    (tmp_path / "dump").write_text(hlo(f"ROOT x = f32[] parameter(0), frontend_attributes={{{marks}}}") * 2)
+    assert capped(tmp_path / "dump", "recompiles")[0] == 0
 
 
 def test_nesting_within_the_limit_needs_no_recursion():

@@ -16,7 +16,8 @@ from irparse.run.snapshot import Links, Snapshot, Timeline
 from irparse.run.spliced_text import without_lines
 from irparse.views.module import Module
 
-_SCRIPT_FUNCTION = re.compile(r"@(\w++)\.(?:prim_func|function)\b[^\n]*+\n( {0,4}+)def ([^\s(]++)\(([^\s:,)]*+)")
+# It matches a decorator without a `def` too, so that no line is searched twice.
+_SCRIPT_FUNCTION = re.compile(r"@(\w++)\.(?:prim_func|function)\b[^\n]*+(?:\n {0,4}+def ([^\s(]++)\(([^\s:,)]*+))?")
 _TEXT_FUNCTION = re.compile(r"^(?:def @([^\s(\[]++)[^(\n]*+\(([^\s:,)]*+)|@(\S++) = primfn)", re.M)
 _LLVM_FUNCTION = re.compile(r'^define [^@\n]*+@"?([^"(\n]++)', re.M)
 _RECENT_TIMELINES = 16
@@ -63,10 +64,10 @@ def outline_of(excerpt: Excerpt) -> Outline:
         return Outline(frozenset(), frozenset({""}), False, 0, hash(text))
     graph: set[tuple[str, str]] = set()
     tir: set[str] = set()
-    for kind, _, name, parameter in _SCRIPT_FUNCTION.findall(text):
-        if kind in ("R", "relax"):
+    for kind, name, parameter in _SCRIPT_FUNCTION.findall(text):
+        if name and kind in ("R", "relax"):
             graph.add((name, parameter))
-        else:
+        elif name:
             tir.add(name)
     if not graph and not tir:
         found = _TEXT_FUNCTION.findall(text)

@@ -13,7 +13,7 @@ from irparse.knowledge.buffers import AssignedBuffer, Assignment, Kind
 _ALLOCATION = re.compile(
     r"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})([^\n]*+)((?:\n value: [^\n]*+)*+)", re.M
 )
-_VALUE = re.compile(r"<\d++ ([^\s{>]++) ?(\{[\d,]*+\})?[^>\n]*+> \(size=(\d{1,19}),offset=(\d++)\): ([^\n]*+)")
+_VALUE = re.compile(r"<\d++ ([^\s{<>]++) ?(\{[\d,]*+\})?[^<>\n]*+> \(size=(\d{1,19}),offset=(\d++)\): ([^\n]*+)")
 _STEP = re.compile(r"^ ++\d++:(\S++)$", re.M)
 _RANGE = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}):(\d{1,9})-(\d{1,9})$", re.M)
 _AT_THE_PEAK = re.compile(r"^ ++([^\s{]++)(\{[\d,]*+\}): ([1-9]\d{0,18}) bytes", re.M)

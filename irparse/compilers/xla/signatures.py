@@ -11,7 +11,7 @@ from irparse.reading.syntax import STRING, split_commas
 
 _CONVERTS = ("hlo.convert", "stablehlo.convert", "mhlo.convert")
 _CALLS = ("hlo.call", "func.call")
-_AXES = re.compile(r"#sdy\.sharding<@[\w.]*+, (\[[^\]]*+\])")
+_AXES = re.compile(r"#sdy\.sharding<@[\w.]*+, (\[[^\]<]*+\])")
 _OLD_SHARDING = re.compile(r'mhlo\.sharding = "([^"]*+)"')
 _MEMORY_KIND = re.compile(r'mhlo\.memory_kind = "(\w++)"')
 _MESH = re.compile(r"<\[([^\]<]++)\]")

@@ -44,7 +44,7 @@ _LOGGING = re.compile(
     r"(?:WARNING|INFO|ERROR|DEBUG):|\d\d:\d\d:\d\d\.\d|^\w++\.\w++\([A-Za-z_]\w*+[,)][^%:{]*+$"
 ).search
 # Mosaic's stores print a comma before the type of a mask that they lack.
-_ABSENT_LAST_TYPE = re.compile(r"tpu\.\w*store\w*+ (?>.*? : )(?>.*?, vector<).*>,").fullmatch
+_ABSENT_LAST_TYPE = re.compile(r"tpu\.(?>\w*?store)\w*+ (?>.*? : )(?>.*?, vector<).*>,").fullmatch
 OPENER_OF = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 

@@ -1,6 +1,7 @@
 """Matmuls, attention and recurrent layers: how many products each holds, and their FLOPs."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from irparse.compilers.torch.operators.arguments import Arguments, Value, result, traffic
@@ -80,8 +81,8 @@ def _einsum(site: Site) -> Meaning:
     terms = [_SUBSCRIPTS(term) for term in inputs.split(",")]
     if not equation.text or len(terms) != len(factors) or len(terms) > _MOST_FACTORS:
         return _SOME_MATMULS
-    letters = [letter for term in terms for letter in term]
-    kept = {*_SUBSCRIPTS(output)} if arrow else {"...", *(letter for letter in letters if letters.count(letter) == 1)}
+    letters = Counter(letter for term in terms for letter in term)
+    kept = {*_SUBSCRIPTS(output)} if arrow else {"...", *(letter for letter in letters if letters[letter] == 1)}
     axes = [_einsum_axes(term, factor.type.shape) for term, factor in zip(terms, factors, strict=True)]
     pairs: list[int | None] = []
     held = axes[0]
