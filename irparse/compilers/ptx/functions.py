@@ -83,7 +83,7 @@ class Body:
         self._targeted: set[_Name] = set()
         self._edges = 0
         self._variables: dict[int, list[tuple[Form, tuple[str, ...], _Name | None]]] = {}
-        self._failures: dict[int, tuple[str, int]] = {}
+        self._failures: dict[int, str] = {}
         for slot, argument in enumerate(builder.blocks[builder.block].arguments):
             self._declare(argument.name).value = (~builder.block, slot)
 
@@ -131,7 +131,7 @@ class Body:
         text = token.text.removesuffix(";")
         try:
             if token.kind != "statement" or text == token.text:
-                self._failures[id(token)] = "cannot read this statement", 0
+                self._failures[id(token)] = "cannot read this statement"
             elif text[0] != ".":
                 instruction = parse_instruction(text)
                 names = tuple(map(self._find, instruction.names))
@@ -146,7 +146,7 @@ class Body:
                     for form, name, symbols in declarations(text, in_function=True)
                 ]
         except UnexpectedInput as error:
-            self._failures[id(token)] = explain(error, "statement")[0], 0
+            self._failures[id(token)] = explain(error, "statement")[0]
         return _Item(token, loc)
 
     def _note_targets(self, labels: list[_Name]) -> None:
@@ -186,7 +186,7 @@ class Body:
                 added.append((builder.add(form, token.line, (), results, end=token.end, loc=item.loc), item))
                 ended = form.name in _BRANCHES or form.name in _ENDINGS
             elif failure := self._failures.get(id(token)):
-                builder.opaque(token.text, token.line, *failure, end=token.end)
+                builder.opaque(token.text, token.line, failure, end=token.end)
             for form, symbols, name in self._variables.get(id(token), ()):
                 is_value = name is not None and form.name != REGISTERS
                 results = (name.text,) if name and is_value else ()

@@ -32,8 +32,7 @@ class Instruction(NamedTuple):
     written: int
     """How many of them, from the start, it writes."""
     keeps: bool
-    """What those held before may show in the result."""
-    guarded: bool
+    """Whether those may keep their old values, as under a guard."""
 
 
 class Variable(NamedTuple):
@@ -118,7 +117,7 @@ class _Statements(Transformer[Any, Any]):
         form = Form(f"ptx.{opcode}", attrs, types, text, opcodes.effect_of(opcode, modifiers, text))
         names = tuple(name for operand in (*operands, *[guard] * bool(guard)) for name in operand.names)
         keeps = bool(written and (guard or first is FirstOperand.UPDATED or "%." in texts[0]))
-        return Instruction(form, names, written, keeps, bool(guard)), int(bool(guard) and guard.names == ("%",))
+        return Instruction(form, names, written, keeps), int(bool(guard) and guard.names == ("%",))
 
     def qualifiers(self, items: list[Token]) -> dict[str, str]:
         following = [*items[1:], ""]

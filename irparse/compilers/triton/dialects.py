@@ -4,7 +4,7 @@ A kernel's text is one program of a grid that only the launch knows. So its func
 times, and what one program computes is a lower bound.
 """
 
-from irparse.compilers.mlir.tables.printed import integer, size_at
+from irparse.compilers.mlir.tables.printed import integer, is_private, size_at
 from irparse.compilers.triton.mlir_syntax import GPU, NVIDIA
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -40,8 +40,7 @@ _HELPER = free(private=True)
 
 
 def _function(site: Site) -> Meaning:
-    private = site.form.text.startswith("private") or site.attrs.get("sym_visibility") == '"private"'
-    return _HELPER if private else _KERNEL
+    return _HELPER if is_private(site) else _KERNEL
 
 
 def _program_id(site: Site) -> Meaning:

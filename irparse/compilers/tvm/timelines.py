@@ -219,7 +219,7 @@ class _Tracks:
         name, links, last = _short(snapshot.pass_name), snapshot.links, track.snapshots[-1]
         called = _short(last.pass_name)
         if name == "sequential" or name.endswith("pipeline") or name in _FIRST_CHILD:
-            children = (s for s in reversed(track.snapshots[-_LONGEST_SEQUENTIAL:]))
+            children = reversed(track.snapshots[-_LONGEST_SEQUENTIAL:])
             first = next((s for s in children if _short(s.pass_name) == _FIRST_CHILD.get(name)), None)
             if first or name not in _FIRST_CHILD:
                 links.group, links.input = True, first.links.input if first else None

@@ -1,7 +1,7 @@
 """Tensors, buffers, their shapes, and the globals that hold them."""
 
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, CF, FUNC
-from irparse.compilers.mlir.tables.printed import global_array, has_initial_value, says
+from irparse.compilers.mlir.tables.printed import global_array, has_initial_value, has_keyword
 from irparse.compilers.mlir.tables.scalars import ARITH, MATH, short_name
 from irparse.graph.site import Site
 from irparse.knowledge.dialects import Dialect
@@ -40,16 +40,16 @@ def store(site: Site) -> Meaning:
 
 def _constant_global_bytes(site: Site) -> int | None:
     array = global_array(site)
-    return (array.bytes if array else None) if says(site, "constant") else 0
+    return (array.bytes if array else None) if has_keyword(site, "constant") else 0
 
 
-def weight_bytes(site: Site) -> int | None:
+def _weight_bytes(site: Site) -> int | None:
     """Of a global that is an array, has a value from the start, and keeps it."""
     array = global_array(site)
-    return array.bytes if array and has_initial_value(site) and not says(site, "mutable") else 0
+    return array.bytes if array and has_initial_value(site) and not has_keyword(site, "mutable") else 0
 
 
-WEIGHTS = free(constant_bytes=weight_bytes)
+WEIGHTS = free(constant_bytes=_weight_bytes)
 
 _TENSOR = table(
     ("yield", STRUCTURE),
@@ -75,7 +75,7 @@ _MEMREF = table(
         expand_shape extract_aligned_pointer_as_index extract_strided_metadata get_global memory_space_cast prefetch
         rank reinterpret_cast reshape subview tensor_load tensor_store view""", MEMORY),
 )  # fmt: skip
-_AFFINE = table(("load vector_load dma_start", MEMORY), ("store vector_store", store), ("dma_wait prefetch", MEMORY))
+_AFFINE = table(("load vector_load dma_start dma_wait prefetch", MEMORY), ("store vector_store", store))
 _BUFFERIZATION = table(
     ("alloc_tensor", ALLOCATION),
     ("clone", COPY),

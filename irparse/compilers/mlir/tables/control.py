@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from irparse.compilers.mlir.tables import trip_counts
+from irparse.compilers.mlir.tables.printed import is_private
 from irparse.graph.memo import once
 from irparse.graph.program import Program
 from irparse.graph.site import Site
@@ -45,8 +46,7 @@ def _function(site: Site) -> Meaning:
     """A function that takes the tensors of an IREE dispatch is a kernel, and counts for each dispatch of it."""
     if any(binding in argument.type.text for argument in site.arguments()[:1] for binding in _BINDINGS):
         return _DISPATCHED
-    private = site.form.text.startswith("private") or site.attrs.get("sym_visibility") == '"private"'
-    return _PRIVATE if private else STRUCTURE
+    return _PRIVATE if is_private(site) else STRUCTURE
 
 
 def _indirect_call(site: Site) -> Meaning:
@@ -80,7 +80,7 @@ _SCF = table(
     ("reduce", free("reduction")),
     ("execute_region forall.in_parallel foreach_thread.perform_concurrently", BOOKKEEPING),
 )
-AFFINE_CONTROL = table(
+_AFFINE = table(
     ("for", free("loop", runs=trip_counts.affine_trips)),
     ("parallel", _PARALLEL),
     ("if", CONDITIONAL),
@@ -111,7 +111,7 @@ DIALECTS = (
     Dialect("func", FUNC),
     Dialect("cf", CF),
     Dialect("scf", _SCF),
-    Dialect("affine", AFFINE_CONTROL),
+    Dialect("affine", _AFFINE),
     Dialect("async", _ASYNC),
     Dialect("omp", _OMP),
     *(Dialect(prefix, {}, family=lambda _: _FOR_THE_COMPILER) for prefix in ("transform", "pdl", "pdl_interp", "smt")),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from irparse.compilers.mlir.tables.arrays import COPY, MEMORY, MOVE
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, BRANCH, nested_callee, no_callees
-from irparse.compilers.mlir.tables.printed import integers, says
+from irparse.compilers.mlir.tables.printed import has_keyword, segment_sizes
 from irparse.compilers.mlir.tables.trip_counts import constant_at
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
@@ -36,7 +36,7 @@ _SHARED_SPACES = ("3", "#gpu.address_space<workgroup>")
 def _sizes(site: Site) -> dict[str, Sequence[Ref]]:
     """The operands that give the grid, the block and the dynamic shared memory."""
     operands, text = site.node.operands, site.form.text
-    if segments := integers(site.attrs.get("operandSegmentSizes") or site.attrs.get("operand_segment_sizes")):
+    if segments := segment_sizes(site):
         at = segments[0]
         shared = at + sum(segments[1:10])
         dynamic = operands[shared : shared + segments[10]] if len(segments) > 10 else ()
@@ -88,6 +88,10 @@ def region_kernel(category: str, **facts: object) -> Meaning:
     return kernel(category, 0, traffic=_captured_bytes, **facts)
 
 
+def _function(site: Site) -> Meaning:
+    return _KERNEL_FUNCTION if has_keyword(site, "kernel") or "gpu.kernel" in site.attrs else STRUCTURE
+
+
 def _launch_func(site: Site) -> Meaning:
     return _LAUNCH_FUNC if nested_callee(site) else _LAUNCH_OF_BINARY
 
@@ -100,7 +104,7 @@ _MATRIX_STEP = free("arithmetic", flops=None, hides=HIDES_CONTRACTIONS)
 _ON_SCALARS = free("arithmetic", flops=None)
 
 _GPU = table(
-    ("func", lambda site: _KERNEL_FUNCTION if says(site, "kernel") or "gpu.kernel" in site.attrs else STRUCTURE),
+    ("func", _function),
     ("module return terminator yield", STRUCTURE),
     ("launch", region_kernel("call", runs=_all_threads, launch=_launch)),
     ("launch_func", _launch_func),

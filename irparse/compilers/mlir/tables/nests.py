@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from irparse.compilers.mlir.tables.printed import array_types, integers, size_at
+from irparse.compilers.mlir.tables.printed import array_types, integers, segment_sizes, size_at
 from irparse.graph.site import Site
 from irparse.graph.types import UNKNOWN, Type
 from irparse.knowledge.arithmetic import Window, positions
@@ -65,7 +65,7 @@ def typed_operands(site: Site) -> list[Type]:
 def input_count(site: Site) -> int:
     """How many operands of a destination-style operation come before its `outs`."""
     listed = {word: values.count("%") for word, values in _OPERAND_LIST.findall(site.form.text)}
-    segments = integers(site.attrs.get("operandSegmentSizes") or site.attrs.get("operand_segment_sizes"))
+    segments = segment_sizes(site)
     outputs = listed.get("outs") or (segments[-1] if segments else len(site.form.types) or 1)
     return max(len(site.node.operands) - outputs, 0)
 

@@ -7,7 +7,7 @@ from functools import partial
 from irparse.compilers.mlir.tables.arrays import MEMORY, SLICE, VIEW
 from irparse.compilers.mlir.tables.control import BOOKKEEPING, no_callees
 from irparse.compilers.mlir.tables.printed import first_operand_size, integer, integers, per_axis, size_at
-from irparse.compilers.mlir.tables.tosa import per_result
+from irparse.compilers.mlir.tables.tosa import per_result, pool_flops
 from irparse.compilers.mlir.tables.trip_counts import constant_at, yielded_by
 from irparse.graph.site import Site
 from irparse.knowledge.arithmetic import Window, contraction_flops, convolution_flops
@@ -28,6 +28,7 @@ from irparse.knowledge.meanings import (
     product,
     result_size,
     table,
+    total,
 )
 
 _VERSIONED = re.compile(r"(\w+?)V\d{1,2}")
@@ -45,11 +46,10 @@ def _operator(category: str, flops: Count = 0) -> Meaning:
 def _contraction(category: str, flops: Count, besides: Count = 0, holds: tuple[str, ...] = ()) -> Meaning:
     """`besides` is its arithmetic outside the products."""
 
-    def total(site: Site) -> int | None:
-        first, second = (count(site) if callable(count) else count for count in (flops, besides))
-        return None if first is None or second is None else first + second
+    def all_flops(site: Site) -> int | None:
+        return total(count(site) if callable(count) else count for count in (flops, besides))
 
-    return replace(_operator(category, total), matmul_flops=flops, holds=holds)
+    return replace(_operator(category, all_flops), matmul_flops=flops, holds=holds)
 
 
 def _bias_flops(position: int, site: Site) -> int | None:
@@ -109,8 +109,7 @@ def _einsum(site: Site) -> Meaning:
 def _keys(site: Site) -> int | None:
     """How many keys each query attends to, those of the cache included."""
     past = operand(site, 4)
-    new, old = size_at(operand(site, 1), -2), size_at(past, -2) if past.kind == "tensor" else 0
-    return None if new is None or old is None else new + old
+    return total((size_at(operand(site, 1), -2), size_at(past, -2) if past.kind == "tensor" else 0))
 
 
 def _attention_flops(site: Site) -> int | None:
@@ -149,11 +148,6 @@ def _loop_trips(site: Site) -> int | None:
 
 def _scan_trips(site: Site) -> int | None:
     return size_at(operand(site, -1), (integers(site.attrs.get("scan_input_axes")) or [0])[-1])
-
-
-def _pool_flops(site: Site) -> int | None:
-    window = integers(site.attrs.get("kernel_shape"))
-    return product((site.type.size, *window)) if window else None
 
 
 def _variadic_flops(site: Site) -> int | None:
@@ -213,7 +207,7 @@ _ONNX = table(
         ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum""", _REDUCE),
     ("GlobalLpPool ReduceL1 ReduceL2 ReduceSumSquare",
      _operator("reduction", lambda site: product((2, first_operand_size(site))))),
-    ("AveragePool LpPool MaxPool MaxPoolSingleOut", _operator("reduction", _pool_flops)),
+    ("AveragePool LpPool MaxPool MaxPoolSingleOut", _operator("reduction", partial(pool_flops, "kernel_shape"))),
     ("LpNormalization Normalizer", _per_result("reduction", 3)),
     ("Softmax LogSoftmax BatchNormalizationInferenceMode RMSNormalization RMSLayerNormalization",
      _per_result("reduction", 4)),

@@ -36,6 +36,11 @@ def per_axis(text: str | None, axes: int, default: int) -> list[int] | None:
     return found if found is not None and len(found) == axes else None
 
 
+def segment_sizes(site: Site) -> list[int] | None:
+    """How many operands each of its groups has, which only the generic form prints."""
+    return integers(site.attrs.get("operandSegmentSizes") or site.attrs.get("operand_segment_sizes"))
+
+
 def array_types(text: str) -> list[Type]:
     """The tensors, memrefs and vectors that a text names, in order."""
     return [mlir_type(found) for found in _ARRAY_TYPE.findall(text)]
@@ -68,6 +73,11 @@ def has_initial_value(site: Site) -> bool:
     return "=" in untyped or "(" in untyped
 
 
-def says(site: Site, word: str) -> bool:
+def is_private(function: Site) -> bool:
+    """Whether only its own module can call it."""
+    return function.form.text.startswith("private") or function.attrs.get("sym_visibility") == '"private"'
+
+
+def has_keyword(site: Site, word: str) -> bool:
     """Whether it has a keyword, which the generic form prints as an attribute."""
     return word in site.attrs or f"is_{word}" in site.attrs or word in site.form.text[:200].split()

@@ -1,7 +1,7 @@
 """Arithmetic that takes scalars, vectors and tensors alike.
 
 Once a matmul is loops, no operation names it. What is left is a product that is added up, so such a product makes the
-matmuls and their FLOPs unknown, unless an operation around it, such as `linalg.generic`, answers for it.
+matmuls and their FLOPs unknown, unless an operation around it, such as `linalg.generic`, counts it.
 """
 
 from dataclasses import replace

@@ -22,6 +22,7 @@ from irparse.knowledge.meanings import (
     product,
     result_size,
     table,
+    total,
 )
 
 
@@ -53,14 +54,13 @@ def _matmul_flops(site: Site) -> int | None:
     return contraction_flops(site.type, operand(site, 0))
 
 
-def with_bias(category: str, flops: Count) -> Meaning:
+def _with_bias(category: str, flops: Count) -> Meaning:
     """A contraction that adds one more number to each result."""
 
-    def total(site: Site) -> int | None:
-        products, sums = flops(site) if callable(flops) else flops, site.type.size
-        return None if products is None or sums is None else products + sums
+    def with_sums(site: Site) -> int | None:
+        return total((flops(site) if callable(flops) else flops, site.type.size))
 
-    return kernel(category, total, matmul_flops=flops)
+    return kernel(category, with_sums, matmul_flops=flops)
 
 
 def per_result(count: int, site: Site) -> int | None:
@@ -68,8 +68,9 @@ def per_result(count: int, site: Site) -> int | None:
     return product((count, site.type.size))
 
 
-def _pool_flops(site: Site) -> int | None:
-    window = integers(site.attrs.get("kernel"))
+def pool_flops(key: str, site: Site) -> int | None:
+    """One for each element of each window, whose sizes are in the attribute `key`."""
+    window = integers(site.attrs.get(key))
     return product((site.type.size, *window)) if window else None
 
 
@@ -80,10 +81,11 @@ _TOSA = table(
     ("cond_if", CONDITIONAL),
     ("custom", OPAQUE_KERNEL),
     ("matmul matmul_t matmul_t_block_scaled", kernel("matmul", _matmul_flops)),
-    ("fully_connected", with_bias("matmul", _matmul_flops)),
+    ("fully_connected", _with_bias("matmul", _matmul_flops)),
     ("conv2d conv3d depthwise_conv2d transpose_conv2d conv2d_block_scaled",
-     with_bias("convolution", _convolution_flops)),
-    ("avg_pool2d avg_pool2d_adaptive max_pool2d max_pool2d_adaptive", kernel("reduction", _pool_flops)),
+     _with_bias("convolution", _convolution_flops)),
+    ("avg_pool2d avg_pool2d_adaptive max_pool2d max_pool2d_adaptive",
+     kernel("reduction", partial(pool_flops, "kernel"))),
     ("argmax argmin reduce_all reduce_any reduce_max reduce_min reduce_prod reduce_product reduce_sum",
      kernel("reduction", first_operand_size)),
     ("""abs add arithmetic_right_shift bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp clz div equal floor

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from irparse.compilers.mlir.tables.printed import integer, integers
+from irparse.compilers.mlir.tables.printed import integer, integers, segment_sizes
 from irparse.graph.piece import Ref
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import product
@@ -114,7 +114,7 @@ def parallel_trips(site: Site) -> int | None:
         static = (integers(site.attrs.get(f"static{key}")) or [] for key in ("LowerBound", "UpperBound", "Step"))
         lists = [["%" if number == _DYNAMIC else str(number) for number in numbers] for numbers in static]
     else:
-        segments = integers(site.attrs.get("operandSegmentSizes") or site.attrs.get("operand_segment_sizes")) or []
+        segments = segment_sizes(site) or []
         lists = [["%"] * min(count, len(site.node.operands)) for count in segments[:3]]
     if len(lists) != 3 or len({len(items) for items in lists}) != 1:
         return None

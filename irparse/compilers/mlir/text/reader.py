@@ -162,7 +162,7 @@ def _with_standard_locations(text: str) -> str:
 
 
 def _attach_resources(program: Program, resources: str, line: int) -> None:
-    """Blobs in the `{-# ... #-}` section belong to no operation; the first one answers for them."""
+    """Blobs in the `{-# ... #-}` section belong to no operation, so their hash is an attribute of the first."""
     content, closer, rest = resources.partition("#-}")
     if not closer or rest.strip():
         program.outer.problems.append(

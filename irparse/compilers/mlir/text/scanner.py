@@ -46,7 +46,7 @@ class _Open:
 
 
 class Scanner:
-    """Feed it the text in stretches of whole lines, then call `finish`."""
+    """Feed it the text in runs of whole lines, then call `finish`."""
 
     def __init__(self, aliases: Aliases) -> None:
         self.outer = PieceBuilder(forward=True, closed=False)
@@ -361,7 +361,7 @@ class Scanner:
 
 
 def _block_argument(name: str, after: str) -> Argument:
-    """Stored fingerprints hold a type that nests deeply by its first word."""
+    """A deeply nested type is compared by its first word only, as it is in stored fingerprints."""
     compared, printed = _ARGUMENT_TYPE(after), _DEEP_TYPE(after)
     if not compared or not printed:
         return Argument(name)

@@ -48,9 +48,8 @@ class _Location(str):
 
 
 def _joined(items: list[str]) -> str:
-    return "".join([item if item == "," else f" {item}" for item in items if not isinstance(item, _Location)]).lstrip(
-        " "
-    )
+    spaced = [item if item == "," else f" {item}" for item in items if not isinstance(item, _Location)]
+    return "".join(spaced).lstrip(" ")
 
 
 class _Operations(Transformer[Any, Any]):

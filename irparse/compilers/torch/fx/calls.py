@@ -61,7 +61,7 @@ class Call(NamedTuple):
 
 
 def _call(name: str, positional: Sequence[Argument], named: Mapping[str, Argument], **own: str) -> Call:
-    attrs = {**{key + "_" * (key in own): value for key, value in named.items()}}
+    attrs = {key + "_" * (key in own): value for key, value in named.items()}
     ordered = (*positional, *(attrs[key] for key in sorted(attrs)))
     text = f"({', '.join(argument.text for argument in positional)})"
     uses = tuple(use for argument in ordered for use in argument.uses)

@@ -50,7 +50,7 @@ def forward(signature: str, transposed: bool = False) -> Rule:
 
 
 def _backward(signature: str) -> Rule:
-    """The gradients of the input and of the weight are a convolution each, as dear as the forward one."""
+    """The gradients of the input and of the weight are a convolution each, with the FLOPs of the forward one."""
 
     def rule(site: Site) -> Meaning:
         given = Arguments(site, signature)

@@ -44,7 +44,7 @@ class _Frame:
 
 
 @memoized
-def _glue(name: str, text: str, type: Type | None, inline: bool) -> Form:
+def _plain_form(name: str, text: str, type: Type | None, inline: bool) -> Form:
     return Form(name, {}, () if type is None else (type,), text, inline=inline)
 
 
@@ -171,7 +171,7 @@ class Body:
         """Give a finished value its name, or return it from its block."""
         frame = self._frames[-1]
         if binder is None and not continues:
-            form = _glue("core.return", value.text, None, value.node is not None)
+            form = _plain_form("core.return", value.text, None, value.node is not None)
             self.builder.add(form, line, value.operands, symbols=value.symbols)
             frame.has_result = True
             return
@@ -180,13 +180,13 @@ class Body:
         if binder is None:
             if value.node is None:
                 self.builder.add(
-                    _glue("core.bind", value.text, None, False), line, value.operands, symbols=value.symbols
+                    _plain_form("core.bind", value.text, None, False), line, value.operands, symbols=value.symbols
                 )
             return
         declared, index = binder.declaration, value.node
         if declared.is_let or index is None:
             name = "core.let" if declared.is_let else "core.bind"
-            form = _glue(name, value.text + declared.detail, declared.type, index is not None)
+            form = _plain_form(name, value.text + declared.detail, declared.type, index is not None)
             index = self.builder.add(form, line, value.operands, loc=binder.span, symbols=value.symbols)
             if not self.expressions.pure_closures.isdisjoint(value.operands):
                 self.expressions.pure_closures.add((index, 0))
@@ -195,7 +195,7 @@ class Body:
 
     def _free_variable(self, declared: Declaration) -> None:
         name, span = self.expressions.name(declared), self.expressions.slots.get(declared.span, "")
-        form = _glue("core.var", declared.detail, declared.type, False)
+        form = _plain_form("core.var", declared.detail, declared.type, False)
         self.expressions.defined[name] = (self.builder.add(form, self._line, (), (name,), loc=span), 0)
 
     def _clause(self, statement: Statement) -> None:

@@ -11,7 +11,7 @@ from irparse.compilers.tvm.relay.body import ANONYMOUS, Body
 from irparse.compilers.tvm.relay.statements import parse_line
 from irparse.compilers.tvm.tir_text.functions import place_primfn
 from irparse.compilers.tvm.tir_text.lines import complaint
-from irparse.compilers.tvm.tir_text.sections import Section, cut, read_annex
+from irparse.compilers.tvm.tir_text.sections import Section, cut, read_other_section
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import OUTSIDE, Form, Piece
 from irparse.graph.program import Program
@@ -52,7 +52,7 @@ def read(text: str) -> Program:
         elif section.kind == "type":
             used = _read_type(outer, section)
         else:
-            used = place_primfn(outer, section) if section.kind == "primfn" else read_annex(outer, section)
+            used = place_primfn(outer, section) if section.kind == "primfn" else read_other_section(outer, section)
         if used <= section.text.count("\n"):
             _read_rest(outer, section, used, constructors, is_module=is_module, is_fragment=is_fragment)
     _check_borrowed(outer, functions)

@@ -48,7 +48,7 @@ class Body:
         self._declaration: int | None = None
         self._axes: dict[str, Expr] = {}
         self._announced: dict[str, tuple[int, Ref | None, str]] = {}
-        """For a buffer that an attribute names ahead of its allocation: that node, its namesake, the scope."""
+        """For a buffer that an attribute names ahead of its allocation: its node, the name's old value, the scope."""
 
     def enter_function(self, indent: int, last_header_line: int, *, loops_print_ends: bool) -> None:
         """Take over the region of the function that the builder is in."""

@@ -43,7 +43,7 @@ def cut(text: str) -> Iterator[Section]:
         yield Section(kind, line, part)
 
 
-def read_annex(outer: PieceBuilder, section: Section) -> int:
+def read_other_section(outer: PieceBuilder, section: Section) -> int:
     """Read a section that is neither a function nor a type. Return how many of its lines that took."""
     if section.kind == "metadata":
         return _read_metadata(outer, section)

@@ -83,7 +83,7 @@ class FunctionReader:
 
     def read_statements(self) -> Piece:
         """Read all the lines as statements without a function. What they do not define is an input."""
-        self._speak(plan_for("@R.function" if any(map(_RELAX, self._lines)) else "@T.prim_func", self._dialect))
+        self._set_dialect(plan_for("@R.function" if any(map(_RELAX, self._lines)) else "@T.prim_func", self._dialect))
         self._indent = -1
         self._scopes.append(_Scope(-1, -1, self._dialect))
         return self._read_body(0, Plan(Kind.NOTHING)).piece
@@ -134,7 +134,7 @@ class FunctionReader:
                     break
                 if plan.kind is Kind.DECORATOR:
                     decorator = plan
-                    self._speak(plan)
+                    self._set_dialect(plan)
                 elif plan.kind is Kind.DEF:
                     signature = plan
                 else:
@@ -144,7 +144,7 @@ class FunctionReader:
         if decorator is None:
             relax = any("R." in line for line in lines[:8])
             decorator = plan_for("@R.function" if relax else "@T.prim_func", self._dialect)
-            self._speak(decorator)
+            self._set_dialect(decorator)
             if not is_pasted:
                 builder.problem(0, "this function has no decorator")
         if signature is None:
@@ -158,7 +158,8 @@ class FunctionReader:
             self._opaque(line, end, reason)
         return at, signature
 
-    def _speak(self, decorator: Plan) -> None:
+    def _set_dialect(self, decorator: Plan) -> None:
+        """Read what follows in the language that a decorator names."""
         relax = decorator.steps[0].form.attrs.get("kind") == "relax"
         modules = self._dialect.modules | {"cls"} if relax else self._dialect.modules
         self._dialect = dialect_for(relax, decorator.note, modules, False)
@@ -254,7 +255,7 @@ class FunctionReader:
             form = _function_form(decorator.steps[0].form, plan.steps[0].form, True)
             closure = self._builder.last_in_block[builder.block] = builder.add(form, line, names=(plan.note,))
             self._open(closure, indent, line, plan.steps[0].arguments)
-            self._speak(decorator)
+            self._set_dialect(decorator)
         elif kind is not Kind.NOTHING:
             reason = plan.note if kind is Kind.UNREADABLE else "no decorator comes before it"
             self._open(self._opaque(at, end, reason), indent, at)

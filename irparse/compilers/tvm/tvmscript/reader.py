@@ -47,6 +47,7 @@ _PRELUDES = frozenset(
 
 class _Known(NamedTuple):
     piece: Piece
+    """That of `function`. The cache weighs an entry by its first field."""
     function: Function
     length: int
     """How many characters it takes up, with the end of its last line."""

@@ -19,7 +19,7 @@ CALLEE_KEYS = (
     "calls", "to_apply", "condition", "body", "select", "scatter", "true_computation", "false_computation",
     "branch_computations", "called_computations",
 )  # fmt: skip
-LITERAL_OPCODES = {"parameter": "number", "constant": "value"}
+_LITERAL_OPCODES = {"parameter": "number", "constant": "value"}
 _EFFECTFUL = frozenset(
     {"infeed", "outfeed", "send", "send-done", "recv", "recv-done", "rng", "rng-get-and-update-state"}
 )
@@ -81,10 +81,10 @@ class _Statements(Transformer[Any, Any]):
                 attrs[key] = ", ".join("@" for _ in names)
         predecessors = tuple(_NAME.findall(attrs.pop("control-predecessors", "")))
         operands: tuple[str, ...] = ()
-        if opcode in LITERAL_OPCODES:
-            attrs[LITERAL_OPCODES[opcode]] = arguments[1:-1]
+        if opcode in _LITERAL_OPCODES:
+            attrs[_LITERAL_OPCODES[opcode]] = arguments[1:-1]
         else:
-            operands = operand_names(arguments[1:-1])
+            operands = _operand_names(arguments[1:-1])
         if root:
             attrs["root"] = "true"
         effectful = opcode in _EFFECTFUL or attrs.get("custom_call_has_side_effect") == "true"
@@ -121,7 +121,7 @@ def _canonical(key: str, value: str) -> str:
     return COMMENT.sub("", value)
 
 
-def operand_names(text: str) -> tuple[str, ...]:
+def _operand_names(text: str) -> tuple[str, ...]:
     """The names in an operand list, whose shapes, if printed, only repeat the definitions'."""
     names = []
     for operand in split_commas(COMMENT.sub("", text)):

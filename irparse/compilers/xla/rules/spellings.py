@@ -61,7 +61,7 @@ def target_of(site: Site) -> str:
 
 
 def said(site: Site) -> str:
-    """All that it prints but names. The pretty forms of MLIR keep some attributes only in their text."""
+    """Its text and attributes in one string. The pretty forms of MLIR keep some attributes only in their text."""
     form = site.node.form
     return " ".join((form.text, *(f"{key}={value}" for key, value in form.attrs.items())))
 

@@ -65,7 +65,7 @@ def factored(site: Site) -> int | None:
 
 @from_types
 def transposed(site: Site) -> int | None:
-    """Nothing moves where the layouts undo the permutation. Tensors have none yet, and XLA starts from such ones."""
+    """Nothing moves where the layouts undo the permutation. Tensors have no layout yet, and count as if so."""
     source, result = operand(site, 0), output(site)
     if not site.name.startswith("hlo."):
         return whole(site) if site.form.access else 0
