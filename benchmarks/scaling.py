@@ -85,7 +85,8 @@ def mlir_log(functions, one_calls_all):
     """The usual shape of a log: one whole module, and then two passes on each function in turn."""
 
     def function(number, edited):
-        return chain(8, edited).replace("@main", f"@f{number}").replace(" : ", f" {{n = {number}}} : ", 1)
+        # The edit adds an operation, so the work and the longest path of every caller change.
+        return chain(8 + edited, edited).replace("@main", f"@f{number}").replace(" : ", f" {{n = {number}}} : ", 1)
 
     calls = [f"  %v{n + 1} = call @f{n}(%v{n}) : ({TENSOR}) -> {TENSOR}" for n in range(functions)]
     caller = [mlir(calls, f"%v{functions}")] * one_calls_all
@@ -100,7 +101,7 @@ def llvm_log(functions, one_calls_all):
         return "\n".join([f"define float @{name}(float %v0) {{", *lines, f"  ret float %v{len(lines)}", "}\n\n"])
 
     def function(number, edited):
-        names = ["fmul" if edited and at == 4 else "fadd" for at in range(8)]
+        names = ["fmul" if edited and at == 4 else "fadd" for at in range(8 + edited)]
         return define(f"f{number}", [f"  %v{k + 1} = {name} float %v{k}, {number}.0" for k, name in enumerate(names)])
 
     calls = [f"  %v{n + 1} = call float @f{n}(float %v{n})" for n in range(functions)]
@@ -135,9 +136,7 @@ def command_time(command, log, *rest):
 def function_by_function(folder, repeats):
     for (write, edit), one_calls_all in product(((mlir_log, "stablehlo.abs"), (llvm_log, "llvm.fmul")), (False, True)):
         (folder / "rules.toml").write_text(RULES.format(edit))
-        # Where one calls all, each change has the caller measured again, and 800 functions take minutes.
-        few = 35 if one_calls_all else 80
-        for name, functions in (("tiny", 2), ("small", few), ("large", 10 * few)):
+        for name, functions in (("tiny", 2), ("small", 80), ("large", 800)):
             (folder / f"{name}.log").write_text("".join(write(functions, one_calls_all)))
         figures = []
         for command, *rest in (
@@ -145,11 +144,10 @@ def function_by_function(folder, repeats):
             ("check", "--rules", "rules.toml"), ("report", "-o", "report.html"),
         ):  # fmt: skip
             small, large = (
-                fresh(command_time, command, log, *rest, repeats=1 if one_calls_all else repeats)[0]
-                for log in ("small.log", "large.log")
+                fresh(command_time, command, log, *rest, repeats=repeats)[0] for log in ("small.log", "large.log")
             )
             figures.append(f"{command} {large:.2f} s, {large / small:.1f} times")
-        title = f"{write.__name__}, {few} to {10 * few} functions{', one calls all' * one_calls_all}"
+        title = f"{write.__name__}, 80 to 800 functions{', one calls all' * one_calls_all}"
         print(f"{title}: {'; '.join(figures)}", flush=True)
 
 

@@ -115,22 +115,28 @@ def _callee_access(program: Program, number: int, index: int) -> Access | None:
     target = program.resolve(node.symbols[0], number)
     if not target or not target[0]:
         return None
-    callee = program.pieces[target[0]]
-    if len(callee.blocks) < 2 or len(callee.blocks[1].arguments) != len(node.operands):
-        return None
+    arguments, access = argument_access(program, target[0])
+    return access if arguments == len(node.operands) else None
+
+
+def argument_access(program: Program, number: int) -> tuple[int, Access | None]:
+    """How many arguments a function has, and what its own body does to them."""
+    callee = program.pieces[number]
+    if len(callee.blocks) < 2:
+        return 0, None
+    slots = range(len(callee.blocks[1].arguments))
     access: Access | None = callee.memo.get("access")
     if access is None:
         reads, writes = set(), set()
-        for _, read, written, _ in _accesses(program, target[0], through_calls=False):
+        for _, read, written, _ in _accesses(program, number, through_calls=False):
             reads |= {r.buffer for r in read}
             writes |= {w.buffer for w in written}
-        slots = range(len(node.operands))
         access = callee.memo["access"] = Access(
             tuple(s for s in slots if (~1, s) in reads),
             tuple(s for s in slots if (~1, s) in writes),
             partial=True,
         )
-    return access
+    return len(slots), access
 
 
 def _gatherers(piece: Piece) -> list[int]:

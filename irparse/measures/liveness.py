@@ -15,7 +15,7 @@ from irparse.measures.facts import Facts
 from irparse.measures.schedule import Enter, Leave, Step, captured, schedule
 from irparse.measures.work import count, kernel_holders, region_count
 
-_MOST_STEPS = 4_000_000
+MOST_STEPS = 4_000_000
 """Calls of calls can multiply."""
 _ARRAYS = ("tensor", "buffer")
 _FRESH = Fresh()
@@ -56,7 +56,7 @@ def arrays_of(type: Type) -> Sequence[Type]:
 
 
 @dataclass
-class _Bodies:
+class Bodies:
     """An operation whose bodies are being run."""
 
     site: Site
@@ -69,7 +69,9 @@ class _Bodies:
 
 
 @dataclass
-class _Frame:
+class Frame:
+    """A function that is being run."""
+
     function: Site
     arguments: list[Value]
     values: dict[Ref, Value] = field(default_factory=dict)
@@ -91,12 +93,12 @@ class Liveness:
         self._as_printed = bool(self._rules.scheduled and self._rules.scheduled(facts.program))
         self._schedules: dict[Address, tuple[list[Step], Sequence[Ref]]] = {}
         self._overwritten: list[tuple[Buffer, Buffer]] = []
-        self._loops: list[_Bodies] = []
+        self._loops: list[Bodies] = []
         self._running: set[Address] = set()
-        self._budget = _MOST_STEPS
+        self._budget = MOST_STEPS
         self.roles = self._rules.arguments(entry) if self._rules.arguments else None
         """Of the entry's arguments; None if they cannot be donated."""
-        frame = _Frame(entry, self._entry_arguments(entry))
+        frame = Frame(entry, self._entry_arguments(entry))
         stack = [self._run(frame)]
         while stack:
             callee = next(stack[-1], None)
@@ -142,7 +144,7 @@ class Liveness:
             self._schedules[function.address] = steps, listed or _yielded(function, 0)
         return self._schedules[function.address]
 
-    def _run(self, frame: _Frame) -> Iterator[_Frame]:
+    def _run(self, frame: Frame) -> Iterator[Frame]:
         """Yields the frame of each callee, which has run by the time that this goes on."""
         facts, function, values = self._facts, frame.function, frame.values
         steps, returned = self._schedule(function)
@@ -154,7 +156,7 @@ class Liveness:
         _bind(frame, function, 0, frame.arguments)
         meanings, calls, rules = facts.meanings(function.part), facts.calls(function.part), self._rules.storage
         holders = facts.once(function.part, kernel_holders)
-        entered: dict[int, _Bodies] = {}
+        entered: dict[int, Bodies] = {}
         for step in steps:
             if not isinstance(step, int):
                 self._cross(frame, step, entered)
@@ -170,7 +172,7 @@ class Liveness:
             if storage is None and not launches and (callees or step in entered):
                 bodies = entered.pop(step, None) or self._begin(frame, site)
                 for body, callee in enumerate(callees):
-                    inner = _Frame(callee, self._passed(bodies, body, len(callees)))
+                    inner = Frame(callee, self._passed(bodies, body, len(callees)))
                     yield inner
                     self._end_body(bodies, inner.returned)
                 self._end(frame, bodies)
@@ -179,7 +181,7 @@ class Liveness:
         frame.returned = [values.get(ref, ()) for ref in returned]
         self._running.discard(function.address)
 
-    def _apply(self, frame: _Frame, site: Site, meaning: Meaning, storage: Storage | None) -> None:
+    def _apply(self, frame: Frame, site: Site, meaning: Meaning, storage: Storage | None) -> None:
         values, operands = frame.values, site.node.operands
         if isinstance(storage, Fresh):
             self._define(frame, site, meaning, storage)
@@ -205,7 +207,7 @@ class Liveness:
                         loop.outer.append(buffer)
         return now
 
-    def _define(self, frame: _Frame, site: Site, meaning: Meaning, storage: Fresh) -> None:
+    def _define(self, frame: Frame, site: Site, meaning: Meaning, storage: Fresh) -> None:
         values, node = frame.values, site.node
         used = [values.get(ref, ()) for ref in captured(site.piece, site.index)]
         now = self._use(site, used)
@@ -231,7 +233,7 @@ class Liveness:
                 value.append(buffer)
                 place += 1
 
-    def _cross(self, frame: _Frame, step: Enter | Leave, entered: dict[int, _Bodies]) -> None:
+    def _cross(self, frame: Frame, step: Enter | Leave, entered: dict[int, Bodies]) -> None:
         owner = frame.function.at(step.owner)
         if step.owner not in entered:
             entered[step.owner] = self._begin(frame, owner)
@@ -241,9 +243,9 @@ class Liveness:
         else:
             self._end_body(bodies, [frame.values.get(ref, ()) for ref in _yielded(owner, step.region)])
 
-    def _begin(self, frame: _Frame, site: Site) -> _Bodies:
+    def _begin(self, frame: Frame, site: Site) -> Bodies:
         given = [frame.values.get(ref, ()) for ref in site.node.operands]
-        bodies = _Bodies(site, self._facts.meaning(site), given, len(self.steps))
+        bodies = Bodies(site, self._facts.meaning(site), given, len(self.steps))
         if bodies.meaning.category == "loop":
             self._loops.append(bodies)
         if not bodies.meaning.known:
@@ -251,7 +253,7 @@ class Liveness:
         return bodies
 
     @staticmethod
-    def _passed(bodies: _Bodies, body: int, callees: int) -> list[Value]:
+    def _passed(bodies: Bodies, body: int, callees: int) -> list[Value]:
         """A branch that is a function gets its own operand. A loop's later body gets what the earlier one gave."""
         if bodies.meaning.exclusive and 0 < callees == len(bodies.given) - 1:
             return [bodies.given[body + 1]]
@@ -259,14 +261,14 @@ class Liveness:
             return _split(bodies.results, bodies.site.form.types)
         return bodies.given
 
-    def _end_body(self, bodies: _Bodies, returned: list[Value]) -> None:
+    def _end_body(self, bodies: Bodies, returned: list[Value]) -> None:
         arrays = [buffer for value in returned for buffer in value]
         wanted = sum(len(arrays_of(type)) for type in bodies.site.form.types)
         is_test = bodies.meaning.category == "loop" and (len(arrays) < wanted or _is_flag(arrays, bodies.site))
         if not is_test and (bodies.results is None or bodies.meaning.exclusive or _has_regions(bodies.site)):
             bodies.results = arrays[len(arrays) - wanted :]
 
-    def _end(self, frame: _Frame, bodies: _Bodies) -> None:
+    def _end(self, frame: Frame, bodies: Bodies) -> None:
         results = bodies.results if bodies.results is not None else [b for value in bodies.given for b in value]
         if bodies.meaning.category == "loop":
             self._loops.pop()
@@ -279,7 +281,7 @@ class Liveness:
             )
         _assign(frame, bodies.site, results)
 
-    def _finish(self, frame: _Frame) -> None:
+    def _finish(self, frame: Frame) -> None:
         last = len(self.steps) - 1
         returned = (buffer for value in frame.returned for buffer in value if buffer)
         self.outputs = list(dict.fromkeys((*returned, *(b for b in self.buffers if b.kind == "output"))))
@@ -324,7 +326,7 @@ def _yielded(owner: Site, region: int) -> Sequence[Ref]:
     return () if last is None else [(members[-1], 0)] if last.form.types else last.operands
 
 
-def _bind(frame: _Frame, owner: Site, region: int, given: list[Value]) -> None:
+def _bind(frame: Frame, owner: Site, region: int, given: list[Value]) -> None:
     """From the end, since a loop's bounds and counter come before what it carries."""
     for block in owner.blocks(region)[:1]:
         slots = reversed(range(len(owner.piece.blocks[block].arguments)))
@@ -342,6 +344,6 @@ def _split(arrays: list[Buffer | None], types: Sequence[Type]) -> list[Value]:
     return values
 
 
-def _assign(frame: _Frame, site: Site, arrays: list[Buffer | None]) -> None:
+def _assign(frame: Frame, site: Site, arrays: list[Buffer | None]) -> None:
     if site.form.types:
         frame.values.update(((site.index, slot), value) for slot, value in enumerate(_split(arrays, site.form.types)))

@@ -38,7 +38,7 @@ class Footprint:
     @cached_property
     def curve(self) -> list[int]:
         """The live bytes at each point in time."""
-        return _curve(self.buffers)
+        return live_bytes(self.buffers)
 
     @cached_property
     def peak_bytes(self) -> int:
@@ -53,7 +53,8 @@ class Footprint:
         return sorted((b for b in self.buffers if b.start <= step <= b.end), key=lambda buffer: -buffer.bytes)
 
 
-def _curve(buffers: Sequence[Buffer]) -> list[int]:
+def live_bytes(buffers: Sequence[Buffer]) -> list[int]:
+    """At each point in time, up to the last at which one of them is live."""
     changes = [0] * (max((buffer.end for buffer in buffers), default=-1) + 2)
     for buffer in (buffer for buffer in buffers if buffer.start <= buffer.end):
         changes[buffer.start] += buffer.bytes
@@ -74,19 +75,27 @@ def footprint(facts: Facts, side_files: SideFiles | None = None, parts: Sequence
     return _assigned(facts, assignment, estimate) if assignment else estimate
 
 
-def _estimate(facts: Facts, parts: Sequence[int]) -> Footprint:
+def entries(facts: Facts, parts: Sequence[int]) -> list[Site]:
+    """Those of the functions whose use of memory can be estimated."""
     level = facts.level
-    entries = [Site(facts.program, part, 0) for part in parts if part]
-    graphs = [entry for entry in entries if entry.blocks() and not is_kernel_function(facts, entry.part)]
-    if not graphs or level.kernels_only or not level.unknown.isdisjoint({"largest_value_bytes", "kernels"}):
+    if level.kernels_only or not level.unknown.isdisjoint({"largest_value_bytes", "kernels"}):
+        return []
+    functions = [Site(facts.program, part, 0) for part in parts if part]
+    return [function for function in functions if function.blocks() and not is_kernel_function(facts, function.part)]
+
+
+def _estimate(facts: Facts, parts: Sequence[int]) -> Footprint:
+    graphs = entries(facts, parts)
+    if not graphs:
         return Footprint()
-    found = [_of_entry(Liveness(facts, entry)) for entry in graphs]
+    found = [footprint_of_entry(Liveness(facts, entry)) for entry in graphs]
     causes = sorted({cause for each in found for cause in each.causes})
     highest = max(found, key=lambda each: each.peak_bytes)
     return replace(highest, temp_bytes=max(each.temp_bytes for each in found), known=not causes, causes=causes)
 
 
-def _of_entry(liveness: Liveness) -> Footprint:
+def footprint_of_entry(liveness: Liveness) -> Footprint:
+    """Of one run, with outputs in the place of donated arguments."""
     arguments = [buffer for buffer in liveness.buffers if buffer.kind == "argument"]
     outputs = [buffer for buffer in liveness.outputs if buffer.kind == "output"]
     taken = _paired([buffer for buffer in arguments if buffer.donated], outputs, lambda buffer: buffer.bytes)
@@ -103,7 +112,7 @@ def _of_entry(liveness: Liveness) -> Footprint:
         _total(arguments),
         _total(list(dict.fromkeys((*liveness.outputs, *in_place)))),
         _total([*taken, *in_place]),
-        max(_curve([buffer for buffer in buffers if buffer.kind == "temporary"]), default=0),
+        max(live_bytes([buffer for buffer in buffers if buffer.kind == "temporary"]), default=0),
         estimated=not all(b in liveness.planned for b in buffers if b.kind == "temporary")
         or not any(b.kind == "temporary" for b in buffers),
         causes=liveness.unknown,

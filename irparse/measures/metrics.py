@@ -112,6 +112,19 @@ def _measure(facts: Facts, parts: Sequence[int] | None) -> Measures:
     return Measures(found, frozenset(unknown))
 
 
+def own_measures(facts: Facts, part: int) -> Measures:
+    """What a function that is no kernel adds by itself to the counts and sizes, whatever it calls."""
+    tally, fused = facts.once(part, tally_of), _is_fused(facts, part)
+    sums = tally.sums + tally.per_call + Counter(fusion=int(bool(fused)))
+    found = {
+        **{metric: sums[COUNTED_CATEGORIES.get(metric, metric)] for metric in METRICS if metric not in WORK_METRICS},
+        "ops": len(facts.program.pieces[part].nodes),
+        "largest_value_bytes": tally.largest_value_bytes,
+        **{key: value for key, value in sums.items() if key.startswith(DTYPE_PREFIX)},
+    }
+    return Measures(found, frozenset({*tally.causes, *(("fusions",) if fused is None else ())} - WORK_METRICS.keys()))
+
+
 def _is_fused(facts: Facts, part: int) -> bool | None:
     rule = facts.meanings(part)[0].fused if part else None
     return rule(Site(facts.program, part, 0)) if rule else False

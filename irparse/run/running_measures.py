@@ -1,23 +1,26 @@
 """The metrics of a large module after each dump of one function, without measuring all of it again.
 
 Functions that name each other form a group. Groups are independent, so the module's metrics are sums and maxima
-over them, and a dump changes only the group of its function.
+over them, and a dump changes only the group of its function. Within the group, a `CallGraph` follows the change
+where it can; else the group is measured again.
 """
 
 import threading
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from irparse.cache import collector_paused
 from irparse.graph.piece import Piece
 from irparse.graph.program import Placement, Program
 from irparse.knowledge.levels import Level
 from irparse.knowledge.meanings import Role
-from irparse.measures.facts import facts_of
+from irparse.measures.call_graph import CallGraph
+from irparse.measures.facts import Facts, facts_of
 from irparse.measures.memory import footprint
-from irparse.measures.metrics import MEMORY_METRICS, Measures, category_counts
+from irparse.measures.metrics import MEMORY_METRICS, Measures, category_counts, measure
 from irparse.measures.tally import DTYPE_PREFIX
 from irparse.run.splices import Splices
 from irparse.views.descriptions import in_force
@@ -26,9 +29,8 @@ from irparse.views.module import Module
 if TYPE_CHECKING:
     from irparse.run.snapshot import Snapshot
 
-_MAXIMA = (("loop_depth",), ("critical_path",), ("largest_value_bytes",), MEMORY_METRICS)
-"""Metrics that are those of one group: the one in which they are greatest."""
-_NOT_SUMS = frozenset(metric for metrics in _MAXIMA for metric in metrics)
+_MAXIMA = ("loop_depth", "critical_path", "largest_value_bytes", *MEMORY_METRICS)
+"""Metrics that are those of the group in which they are greatest."""
 
 
 class _Figures(NamedTuple):
@@ -42,6 +44,7 @@ class _Figures(NamedTuple):
 class _Group:
     functions: dict[str, Piece] = field(default_factory=dict)
     figures: _Figures | None = None
+    calls: CallGraph | None = None
 
 
 class _Totals:
@@ -60,7 +63,7 @@ class _Totals:
         self._sums: Counter[str] = Counter()
         self._unknown: Counter[str] = Counter()
         self._categories: Counter[str] = Counter()
-        self._maxima: dict[tuple[str, ...], Counter[tuple[int, ...]]] = {metrics: Counter() for metrics in _MAXIMA}
+        self._maxima: dict[str, Counter[int]] = {metric: Counter() for metric in _MAXIMA}
         self.has_public = has_public
         self._outside = self._measure(_Group())
         for placement in program.placements:
@@ -76,6 +79,8 @@ class _Totals:
         related = (name, *piece.symbols, *self._users.get(name, ()))
         groups = {self._groups[other] for other in related if other in self._groups}
         group = max(groups, key=lambda each: len(each.functions), default=_Group())
+        if len(groups) == 1 and name in group.functions and self._follow(group, piece):
+            return
         for other in groups:
             self._count(other, -1)
             other.figures = None
@@ -86,15 +91,36 @@ class _Totals:
         group.functions[name], self._groups[name] = piece, group
         self._stale.add(group)
 
-    def _measure(self, group: _Group) -> _Figures:
-        placements = [self._place._replace(piece=piece) for piece in group.functions.values()]
-        module = Module(replace(self._program, placements=placements, memo={}))
-        facts = module.facts
+    def _follow(self, group: _Group, piece: Piece) -> bool:
+        """Update a group's figures by one function, if that can be done."""
+        with collector_paused():
+            followed = group.figures and group.calls and group.calls.put(piece)
+        if not followed or group.figures is None:
+            return False
+        self._count(group, -1)
+        measures, categories = followed
+        categories.update(group.figures.categories)
+        measures = measures._replace(unknown=group.figures.measures.unknown)
+        group.figures = group.figures._replace(measures=measures, categories=+categories)
+        group.functions[piece.nodes[0].symbol] = piece
+        self._count(group, 1)
+        return True
+
+    def _facts_for(self, functions: Iterable[Piece]) -> Facts:
+        placements = [self._place._replace(piece=piece) for piece in functions]
+        facts = Module(replace(self._program, placements=placements, memo={})).facts
         facts.level, facts.has_public = self.level, self.has_public
-        heads = (facts.meanings(part)[0] for part in range(1, len(placements) + 1))
+        return facts
+
+    def _measure(self, group: _Group) -> _Figures:
+        facts = self._facts_for(group.functions.values())
+        heads = (facts.meanings(part)[0] for part in range(1, len(group.functions) + 1))
         self.holds &= not any(head.entry or head.role is Role.KERNEL for head in heads)
-        measures = module.measures()
-        if placements and not footprint(facts).steps:
+        with collector_paused():
+            measures = measure(facts)
+        # A description's selector may look through calls, so that a change in one function changes another.
+        group.calls = CallGraph(facts, self._facts_for) if len(group.functions) > 1 and not in_force() else None
+        if group.functions and not footprint(facts).steps:
             # No function of the group runs, so the memory is that of the others.
             measures = measures._replace(unknown=measures.unknown - set(MEMORY_METRICS))
             return _Figures(measures, category_counts(facts), runs=False)
@@ -105,10 +131,10 @@ class _Totals:
             return
         (values, unknown), categories, runs = group.figures
         self._running_groups += sign * runs
-        for metric in values.keys() - _NOT_SUMS:
+        for metric in values.keys() - _MAXIMA:
             self._sums[metric] += sign * (values[metric] - self._outside.measures.at_least.get(metric, 0))
-        for metrics, seen in self._maxima.items():
-            seen[key := tuple(values[metric] for metric in metrics)] += sign
+        for metric, seen in self._maxima.items():
+            seen[key := values[metric]] += sign
             if not seen[key]:
                 del seen[key]
         for category, count in (categories - self._outside.categories).items():
@@ -124,8 +150,8 @@ class _Totals:
             return self._outside
         outside = self._outside.measures.at_least
         found = {metric: outside.get(metric, 0) + self._sums[metric] for metric in {**outside, **self._sums}}
-        for metrics, seen in self._maxima.items():
-            found |= zip(metrics, max(seen), strict=True)
+        for metric, seen in self._maxima.items():
+            found[metric] = max(seen)
         dtypes = {metric: found.pop(metric) for metric in sorted(found) if metric.startswith(DTYPE_PREFIX)}
         found |= {metric: count for metric, count in dtypes.items() if count}
         unknown = frozenset({*+self._unknown, *(() if self._running_groups else MEMORY_METRICS)})
