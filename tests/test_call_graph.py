@@ -132,3 +132,12 @@ def test_the_callers_are_not_measured_again_when_a_callee_grows(tmp_path, monkey
     whole = textwrap.indent("".join(function(*each) for each in bodies.items()), "  ")
     dumps = [f"module {{\n{whole}}}\n", *(function(name, steps + tanh * 2) for name, steps in bodies.items())]
     assert followed_in(tmp_path, monkeypatch, "".join(f"{header}{dump}\n" for dump in dumps)) == [True] * 5
+
+
+def test_functions_that_only_call_each_other_are_not_dead_beside_another():
+    def function(name, step):
+        return f"func.func @{name}(%a: {T}) -> {T} {{\n  %b = {step}\n  return %b : {T}\n}}\n"
+
+    circle = function("even", f"call @odd(%a) : ({T}) -> {T}") + function("odd", f"call @even(%a) : ({T}) -> {T}")
+    for text in (circle, circle + function("other", f"stablehlo.tanh %a : {T}")):
+        assert {"critical_path", "executed_flops"} <= irparse.parse(text).measures().unknown

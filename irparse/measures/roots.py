@@ -28,13 +28,26 @@ def _uncalled(facts: Facts) -> list[int]:
     functions = range(1, len(program.pieces))
     found = [part for part in functions if facts.meanings(part)[0].entry]
     if not found:
-        targets = ((n, program.resolve(symbol, n)) for n in functions for symbol in program.pieces[n].symbols)
-        called = {target[0] for caller, target in targets if target and target[0] != caller}
-        called |= {c.part for n in (0, *functions) for sites in facts.calls(n).values() for c in sites if c.part != n}
+        callees = [{c.part for sites in facts.calls(n).values() for c in sites} for n in range(len(program.pieces))]
+        for part in functions:
+            targets = (program.resolve(symbol, part) for symbol in program.pieces[part].symbols)
+            callees[part].update(target[0] for target in targets if target)
+        called = {callee for caller, named in enumerate(callees) for callee in named if callee != caller}
+        # Functions that call each other in a circle run too, though each has a caller.
+        called -= _unreached(program.callee_order[1], {0, *(set(functions) - called)}, callees)
         top = [part for part in functions if _is_top(facts, part)]
         starts = [part for part in top or functions if part not in called]
         found = [0, *(starts or (() if facts.calls(0) else functions))]
     return found
+
+
+def _unreached(parts: list[int], starts: set[int], callees: list[set[int]]) -> set[int]:
+    left, seen = set(parts) - starts, set(starts)
+    while left and starts:
+        starts = {callee for part in starts for callee in callees[part]} - seen
+        seen |= starts
+        left -= starts
+    return left
 
 
 def roots(facts: Facts) -> list[int]:
