@@ -57,7 +57,8 @@ def test_functions_whose_files_have_no_name_are_told_apart(tmp_path):
     for number, name in enumerate("fgf"):
         text = update(f"f32[{number + 1}]").replace("HloModule m", f"HloModule {name}")
         (tmp_path / f"module_000{number}.before_optimizations.txt").write_text(text)
-    assert [(row.old, row.new) for row in irparse.load(tmp_path).recompiles().itertuples()] == [("f32[1]", "f32[3]")]
+    rows = irparse.load(tmp_path).recompiles().itertuples()
+    assert [(row.module, row.old, row.new) for row in rows] == [("f", "f32[1]", "f32[3]")]
 
 
 def test_constants_that_were_left_out_may_differ(tmp_path):

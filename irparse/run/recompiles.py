@@ -75,9 +75,18 @@ def repeated(timelines: Iterable[Timeline]) -> list[list[Timeline]]:
     by_symbol: dict[object, list[Timeline]] = {}
     for key, group in by_name.items():
         for start in inputs_of(group) if len(group) > 1 else ():
-            symbol = next((node.symbol for node in start.whole_module.program.outer.nodes[:1]), "")
-            by_symbol.setdefault((key, stable_name(symbol)), []).append(start.timeline)
+            by_symbol.setdefault((key, _symbol(start)), []).append(start.timeline)
     return [group for group in by_symbol.values() if len(group) > 1]
+
+
+def _symbol(start: Snapshot) -> str:
+    return stable_name(next((node.symbol for node in start.whole_module.program.outer.nodes[:1]), ""))
+
+
+def _function_name(start: Snapshot) -> str:
+    """A timeline that goes by a number may have no name but that."""
+    name = stable_name(start.timeline)
+    return name if start.timeline.name.partition("#")[0] == name else _symbol(start) or name
 
 
 def recompiles(timelines: Iterable[Timeline]) -> list[Recompile]:
@@ -124,10 +133,9 @@ def _explain(earlier: _Compilation, changes: list[Change], now: _Compilation) ->
         changes = [Change("body")]
     elif others := list(dict.fromkeys(c.argument for c in changes if c.argument not in (None, changes[0].argument))):
         detail = f"also {', '.join(map(str, others[:3]))}" + (f" and {len(others) - 3:,} more" if others[3:] else "")
-    timeline = now.start.timeline
     return Recompile(
-        stable_name(timeline), *changes[0], detail, timeline.name, earlier.start.timeline.name, new.program.size,
-        now.start.path, tuple(changes),
+        _function_name(now.start), *changes[0], detail, now.start.timeline.name, earlier.start.timeline.name,
+        new.program.size, now.start.path, tuple(changes),
     )  # fmt: skip
 
 
