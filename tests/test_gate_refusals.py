@@ -267,3 +267,10 @@ def test_any_bound_on_a_symbolic_size_is_refused(condition):
     with pytest.raises(irparse.Error, match=r"the size of math\.exp .* is not known"):
         irparse.check(module, [{"select": f"math.exp[{condition}]", "max": 0}])
     assert irparse.check(module, [{"select": f"math.exp[{condition}]", "max": 0, "allow_absent": True}])
+
+
+def test_a_selector_does_not_pass_for_missing_the_matmuls_that_a_kernels_loops_make():
+    run, rule = irparse.load(SAMPLES / "tvm_mlp"), {"select": "[category=matmul]", "after": "FuseTIR"}
+    with pytest.raises(irparse.Error, match=r"may miss matches: the matmuls in .* Use metric = 'matmuls'"):
+        irparse.check(run, [{**rule, "max": 0}])
+    assert irparse.check(run, [{**rule, "max": 9}])

@@ -135,3 +135,15 @@ def _require_category(category: str, rule: Rule, point: Snapshot) -> None:
     for metric, counted in COUNTED_CATEGORIES.items():
         if counted == category and metric in unknown:
             raise _refuse(why_unknown(metric, rule, point))
+        if counted == category and (holders := _holders(category, rule, module)):
+            most = len(values.counted(module, rule)) + sum(op.meaning.holds.count(category) for op in holders)
+            if rule.max is None or rule.max_increase is not None or most > rule.max:
+                raise _refuse(
+                    f"the {metric} in {_listed(holders)} are no operations of their own. Use metric = '{metric}'"
+                )
+
+
+def _holders(category: str, rule: Rule, module: Module) -> list[Op]:
+    """Such as a kernel whose loops make a matmul."""
+    found = [op for op in module.walk() if category in op.meaning.holds and op.category != category]
+    return values.in_scope(module, rule, found)
