@@ -141,7 +141,7 @@ def function_by_function(folder, repeats):
         figures = []
         for command, *rest in (
             ("passes", *ALONE), ("stats", "--format", "csv", *ALONE), ("blame", edit, *ALONE),
-            ("check", "--rules", "rules.toml"), ("report", "-o", "report.html"),
+            ("check", "--rules", "rules.toml"), ("report", "-o", "report.html", "--no-cache"),
         ):  # fmt: skip
             small, large = (
                 fresh(command_time, command, log, *rest, repeats=repeats)[0] for log in ("small.log", "large.log")

@@ -141,3 +141,18 @@ def test_functions_that_only_call_each_other_are_not_dead_beside_another():
     circle = function("even", f"call @odd(%a) : ({T}) -> {T}") + function("odd", f"call @even(%a) : ({T}) -> {T}")
     for text in (circle, circle + function("other", f"stablehlo.tanh %a : {T}")):
         assert {"critical_path", "executed_flops"} <= irparse.parse(text).measures().unknown
+
+
+def test_callees_that_hide_what_another_already_hides_are_followed(tmp_path, monkeypatch):
+    def function(name, steps):
+        lines = "".join(f"  %v{at + 1} = {step.format(f'%v{at}')}\n" for at, step in enumerate(steps))
+        return f"define float @{name}(float %v0) {{\n{lines}  ret float %v{len(steps)}\n}}\n\n"
+
+    # A product that is added to something may be a step of a matmul.
+    plain, hiding = ["fadd float {}, 1.0"], ["fmul float {}, 2.0", "fadd float {}, 1.0"]
+    whole = function("main", [f"call float @{name}(float {{}})" for name in "abc"])
+    whole += "".join(function(name, plain) for name in "abc")
+    log = f"; *** IR Dump After P on [module] ***\n; ModuleID = 'm'\n\n{whole}"
+    for name, steps in [("a", plain * 2), *((name, steps) for steps in (hiding, plain) for name in "abc")]:
+        log += f"; *** IR Dump After P on {name} ***\n{function(name, steps)}"
+    assert followed_in(tmp_path, monkeypatch, log) == [False, True, True, True, True, False]

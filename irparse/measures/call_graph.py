@@ -3,7 +3,8 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from irparse.graph.memory_edges import argument_access
 from irparse.graph.piece import Piece
@@ -36,7 +37,7 @@ class _Function:
         program, head = self._facts.program, self._facts.meanings(self._part)[0]
         site = Site(program, self._part, 0)
         kind = site.form.function, bool(site.blocks()), head.private, head.entry, head.role
-        return kind, argument_access(program, self._part), self.own.unknown, self.work.unknown, self.work.executed
+        return kind, argument_access(program, self._part), self.work.executed
 
     @cached_property
     def _runs(self) -> dict[str, list[int | None]]:
@@ -62,6 +63,15 @@ class _Function:
                 return False
             self.work = add((self.work, more.times(runs)))
         return True
+
+    def follow_unknown(self, callee: str, old: int, unknown_in: Callable[[str], int]) -> bool:
+        """Take in that other figures of a callee are unknown than `old`. False if this function's cannot be told."""
+        new = unknown_in(callee)
+        if new == old or callee not in self._runs:
+            return True
+        still = reduce(or_, (unknown_in(name) for name, runs in self._runs.items() if all(runs)), 0)
+        self.work = self.work._replace(unknown=self.work.unknown | new)
+        return all(self._runs[callee]) and not old & ~still
 
 
 def _calls_plainly(facts: Facts, part: int) -> bool:
@@ -105,6 +115,10 @@ class CallGraph:
         old, new = self._function(name), _Function(facts, 1)
         if new.outside != old.outside or not _calls_plainly(facts, 1):
             return None
+        # What is unknown in another function stays so in the program.
+        for metric in new.own.unknown ^ old.own.unknown:
+            if not any(metric in self._function(other).own.unknown for other in self._pieces if other != name):
+                return None
         self._functions[name] = new
         more = self._tell_callers(name, old)
         if more is None or (self._peaks and not self._peaks.put(facts, Site(facts.program, 1, 0))):
@@ -135,17 +149,26 @@ class CallGraph:
             function = self._function(callee)
             paths = function.chains.paths()
             more = _difference(function.work, before[callee])
+            turned = function.work.unknown ^ before[callee].unknown
             if callee in self._roots:
                 gained = add((gained, more))
+                if turned and turned & ~reduce(or_, map(self._unknown_in, self._roots - {"", callee}), 0):
+                    return None
             self._longest[callee], self._deepest[callee] = paths
             for caller in self._callers[callee]:
                 above = self._function(caller)
-                if (above.chains.put(callee, paths) or more != NO_WORK) and caller not in before:
+                if (above.chains.put(callee, paths) or more != NO_WORK or turned) and caller not in before:
                     before[caller] = above.work
                     heapq.heappush(waiting, (self._ranks[caller], caller))
-                if not above.add_work(callee, more):
+                if not (
+                    above.add_work(callee, more)
+                    and above.follow_unknown(callee, before[callee].unknown, self._unknown_in)
+                ):
                     return None
         return gained
+
+    def _unknown_in(self, name: str) -> int:
+        return self._function(name).work.unknown
 
     def _function(self, name: str) -> _Function:
         """One that was not asked for yet is as it was at first, since no change has reached it."""

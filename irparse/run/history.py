@@ -8,6 +8,7 @@ from irparse.analysis.lineage.calls import Path, calls_of
 from irparse.analysis.lineage.matcher import How
 from irparse.analysis.lineage.step import Link, Step, is_whole_kernel
 from irparse.cache import collector_paused
+from irparse.graph.memo import once
 from irparse.graph.program import Program
 from irparse.views.module import Module
 from irparse.views.op import Op
@@ -92,7 +93,6 @@ class Tracer:
         self._by_function = by_function
         self._functions: dict[Snapshot, Transition] = {}
         self._bases: dict[Snapshot, Module] = {}
-        self._names: dict[Program, dict[str, int]] = {}
         self._transitions: dict[Snapshot, Transition | None] = {}
         self._parts: dict[tuple[Module, Snapshot], Step] = {}
 
@@ -141,7 +141,7 @@ class Tracer:
         if not (splices.is_large and splices.base and name):
             return None
         base = self._bases.get(splices.base) or self._bases.setdefault(splices.base, splices.base.module)
-        if name not in self._parts_by_name(base.program):
+        if name not in once(base.program, _parts_by_name):
             return None
         at = splices.last_change(name, position)
         if not at:
@@ -166,17 +166,9 @@ class Tracer:
 
     def _twin(self, op: Op, module: Module) -> Op | None:
         """The same operation in another module that holds its function."""
-        part = self._parts_by_name(module.program).get(op.piece.nodes[0].symbol)
+        part = once(module.program, _parts_by_name).get(op.piece.nodes[0].symbol)
         same = part and module.program.pieces[part].op_names == op.piece.op_names
         return Op(module, part, op.index) if part and same else None
-
-    def _parts_by_name(self, program: Program) -> dict[str, int]:
-        """Without the functions that share their name."""
-        if program not in self._names:
-            names = [piece.nodes[0].symbol for piece in program.pieces[1:]]
-            counts = Counter(names)
-            self._names[program] = {name: part for part, name in enumerate(names, 1) if counts[name] == 1}
-        return self._names[program]
 
     def _path_of(self, op: Op, snapshot: "Snapshot", whole: Module) -> Path | None:
         """The operation may be of a module that prints more or less of the same snapshot."""
@@ -196,6 +188,13 @@ class Tracer:
             if s.event or s.inferred
         )
         return list(steps)[::-1]
+
+
+def _parts_by_name(program: Program) -> dict[str, int]:
+    """Without the functions that share their name."""
+    names = [piece.nodes[0].symbol for piece in program.pieces[1:]]
+    counts = Counter(names)
+    return {name: part for part, name in enumerate(names, 1) if counts[name] == 1}
 
 
 def _event(link: Link, earlier: Op, step: Step) -> str:
