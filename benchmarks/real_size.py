@@ -1,8 +1,8 @@
 """Time and memory of each command on a dump of the size of real work, with an empty cache and then again.
 
-python benchmarks/transformer.py /tmp/old
-python benchmarks/transformer.py /tmp/new --without cpu-parallel-task-assigner
-python benchmarks/real_size.py /tmp/old /tmp/new
+python benchmarks/transformer.py old
+python benchmarks/transformer.py new --without cpu-parallel-task-assigner
+python benchmarks/real_size.py old new
 """
 
 import argparse
