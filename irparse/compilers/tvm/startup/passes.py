@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -17,14 +14,15 @@ def install(capture: Capture) -> None:
     capture.when_imported("tvm", lambda tvm: _watch(tvm, capture))
 
 
+def _load(capture: Capture, name: str) -> Any:
+    return capture.load(os.path.join(os.path.dirname(__file__), name))
+
+
 def _watch(tvm: Any, capture: Capture) -> None:
-    constants, importer = (
-        capture.load(os.path.join(os.path.dirname(__file__), name)) for name in ("constants.py", "importer.py")
-    )
-    printer = constants.Printer(tvm)
+    printer = _load(capture, "constants.py").Printer(tvm)
     _watch_passes(tvm, capture, printer)
     _watch_llvm(tvm, capture)
-    importer.watch(capture, printer.text)
+    _load(capture, "importer.py").watch(capture, printer.text)
 
 
 def _watch_passes(tvm: Any, capture: Capture, printer: Any) -> None:
@@ -38,49 +36,18 @@ def _watch_passes(tvm: Any, capture: Capture, printer: Any) -> None:
             if not recorder.depth:
                 printer.forget_unused()
 
-    instrument = tvm.ir.instrument.pass_instrument(Watcher)()
-    context = tvm.transform.PassContext
-    override = context.override_instruments
-
-    def with_ours(instruments: Any) -> list[Any]:
-        return [*(other for other in instruments or () if not instrument.same_as(other)), instrument]
-
-    def create_watched(create: Any, self: Any, *args: Any, **options: Any) -> None:
-        # The fourth parameter is `instruments`.
-        if len(args) > 3:
-            create(self, *args[:3], with_ours(args[3]), *args[4:], **options)
-        else:
-            create(self, *args, **{**options, "instruments": with_ours(options.get("instruments"))})
-
-    @contextmanager
-    def joined() -> Iterator[None]:
-        """Each thread has a default context of its own, which Python did not create."""
-        current = context.current()
-        others = list(current.instruments)
-        missing = not any(instrument.same_as(other) for other in others)
-        if missing:
-            override(current, with_ours(others))
-        try:
-            yield
-        finally:
-            if missing:
-                override(current, [other for other in current.instruments if not instrument.same_as(other)])
-
-    def run_watched(run: Any, *args: Any, **options: Any) -> Any:
+    def run_and_forget_failures(run: Any, *args: Any, **options: Any) -> Any:
         recorder = capture.recorder("tvm")
         depth = recorder.depth
         try:
-            with joined():
-                return run(*args, **options)
+            return run(*args, **options)
         finally:
             recorder.abandon(depth)
 
-    capture.undo.enter_context(joined())
-    capture.wrap(context, "__init__", create_watched)
-    capture.patch(context, "override_instruments", lambda self, instruments: override(self, with_ours(instruments)))
-    # The first covers threads that run already, the second passes that C++ starts on a new one.
-    capture.wrap(tvm.transform.Pass, "__call__", run_watched)
-    capture.wrap(threading.Thread, "_bootstrap_inner", run_watched)
+    instruments = _load(capture, "instruments.py")
+    instruments.attach(tvm, capture, Watcher)
+    for owner, method in instruments.pass_starters(tvm):
+        capture.wrap(owner, method, run_and_forget_failures)
 
 
 def _watch_llvm(tvm: Any, capture: Capture) -> None:
