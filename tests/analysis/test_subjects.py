@@ -35,3 +35,19 @@ def test_cost_is_read_before_loops_become_branches(tmp_path):
     header = "// -----// IR Dump After {} (x) //----- //\n"
     (tmp_path / "log").write_text(header.format("CSE") + loop + header.format("SCFToControlFlow") + branches)
     assert irparse.load(tmp_path / "log").cost()["matmul_flops"].sum() == 9 * 2 * 4**3
+
+
+def test_shared_memory_comes_from_a_later_snapshot_only_where_cost_stepped_back(tmp_path):
+    def module(attributes, body):
+        start = "%n = arith.constant 9 : i32\n    %one = arith.constant 1 : i32"
+        return f'module attributes {{"ttg.num-warps" = 4 : i32{attributes}}} {{\n  tt.func public @k(%c: i1) {{\n    {start}\n{body}\n    tt.return\n  }}\n}}\n'
+
+    loop = "    scf.for %i = %one to %n step %one : i32 {\n    }"
+    branches = "    cf.br ^bb1\n  ^bb1:\n    cf.cond_br %c, ^bb1, ^bb2\n  ^bb2:"
+    dumps = {"CSE": module("", loop), "LICM": module("", loop), "SCFToControlFlow": module("", branches), "Allocate": module(", ttg.shared = 64 : i32", branches)}  # fmt: skip
+    (tmp_path / "log").write_text("".join(f"// -----// IR Dump After {name} (x) //----- //\n{text}" for name, text in dumps.items()))  # fmt: skip
+
+    def shared(*flags):
+        return json.loads(cli("cost", tmp_path / "log", "--format", "json", *flags).out)[0]["shared_bytes"]
+
+    assert [shared(), shared("--after", "CSE"), shared("--after", "SCFToControlFlow")] == [64, None, None]

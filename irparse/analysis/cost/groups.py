@@ -88,7 +88,7 @@ class Cost:
     """What one call of a program costs. Raises `OtherProgram` if the profile does not fit.
 
     `device` is the one that the dump names elsewhere, and `start` gives the program that the compiler was given.
-    `end` gives the last one of the same level, in which shared memory has been set aside.
+    `end` gives the later program that this one stands in for, if any. Shared memory has been set aside there.
     """
 
     def __init__(
@@ -98,7 +98,7 @@ class Cost:
         side_files: SideFiles | None = None,
         device: Device | None = None,
         start: Callable[[], Program] | None = None,
-        end: Callable[[], Facts] | None = None,
+        end: Callable[[], Facts | None] | None = None,
     ) -> None:
         self.facts = facts = sources.facts
         self._side_files = side_files or {}
@@ -178,8 +178,8 @@ class Cost:
         for own in (site, *self.facts.calls(site.part).get(site.index, ())):
             if rule := self.facts.meaning(own).launch:
                 launch = _with_stated(rule(own), own.node.symbol, self._side_files)
-                if launch.shared_bytes is None and self._end and own.form.function:
-                    return launch._replace(shared_bytes=_final_launch(self._end(), own.node.symbol).shared_bytes)
+                if launch.shared_bytes is None and own.form.function and (end := self._end and self._end()):
+                    return launch._replace(shared_bytes=_final_launch(end, own.node.symbol).shared_bytes)
                 return launch
         return _NO_LAUNCH
 

@@ -7,7 +7,9 @@ from itertools import takewhile
 from irparse.analysis.cost.groups import Cost
 from irparse.analysis.cost.roofline import named_device
 from irparse.analysis.profile.join import OtherProgram, Profile
+from irparse.analysis.subjects import last_with_cost
 from irparse.knowledge.devices import device_rules
+from irparse.measures.facts import Facts
 from irparse.run.endings import start_of
 from irparse.run.snapshot import Snapshot
 from irparse.settings.devices import Device
@@ -23,14 +25,15 @@ def cost_at(snapshot: Snapshot, profile: Profile | None = None) -> Cost:
         snapshot.entry.side_files,
         device_at(snapshot),
         lambda: start_of(snapshot.timeline).whole_module.program,
-        cache(lambda: _end_of_level(snapshot).whole_module.facts),
+        cache(lambda: _final_facts(snapshot)),
     )
 
 
-def _end_of_level(snapshot: Snapshot) -> Snapshot:
+def _final_facts(snapshot: Snapshot) -> Facts | None:
+    """Return the end of the level, if `cost` stepped back from there to this snapshot in order to see its loops."""
     snapshots = snapshot.timeline.snapshots
     *_, last = takewhile(lambda later: later.level == snapshot.level, snapshots[snapshots.index(snapshot) :])
-    return last
+    return last.whole_module.facts if snapshot != last and snapshot == last_with_cost(snapshot.timeline) else None
 
 
 def device_at(snapshot: Snapshot) -> Device | None:
