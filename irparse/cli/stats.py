@@ -2,6 +2,7 @@
 
 import io
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
@@ -40,7 +41,7 @@ def stats(options: Namespace) -> int:
     keys, metrics, rows = found["keys"], found["metrics"], found["rows"]
     columns = [*keys, *metrics]
     if for_people:
-        _show(rows, metrics, options)
+        _show(rows, metrics, found.get("inside_passes", {}), options)
     elif options.output:
         _write_parquet([{name: row[name] for name in columns} for row in rows], keys, options.output)
     else:
@@ -81,11 +82,12 @@ def _one_run(options: Namespace, steps_only: bool, run: "Run") -> dict[str, Any]
     from irparse.cli.inputs import damaged_snapshots
 
     wanted = _wanted(options)
-    snapshots = run.named_snapshots(options.module)
-    snapshots = _steps(snapshots) if steps_only else snapshots
+    named = run.named_snapshots(options.module)
+    snapshots = _steps(named) if steps_only else named
     rows = frames.stat_rows(snapshots, per_function=options.per_function, ops=options.ops, notes=True)
     damaged = list(dict.fromkeys(row["snapshot"] for row in rows if not row["complete"]))
-    return _table(rows, wanted, options, damaged_snapshots(run, damaged))
+    inside_passes = Counter(snapshot.timeline.name for snapshot in {*named} - {*snapshots})
+    return _table(rows, wanted, options, damaged_snapshots(run, damaged)) | {"inside_passes": dict(inside_passes)}
 
 
 def _many_runs(options: Namespace) -> dict[str, Any]:
@@ -144,7 +146,7 @@ def _write_parquet(rows: list[Row], keys: list[str], path: str) -> None:
     write_atomically(path, buffer.getvalue())
 
 
-def _show(rows: list[Row], metrics: list[str], options: Namespace) -> None:
+def _show(rows: list[Row], metrics: list[str], inside_passes: dict[str, int], options: Namespace) -> None:
     groups: dict[tuple[str, ...], list[Row]] = {}
     for row in rows:
         if row.get("snapshot") is not None and (options.all or options.module or not row["nested"]):
@@ -154,9 +156,11 @@ def _show(rows: list[Row], metrics: list[str], options: Namespace) -> None:
         # Times differ on every row, and are no reason to show one.
         steady = [name for name in shown if name != "seconds"] or shown
         changing = own if options.all else [next(same) for _, same in groupby(own, partial(_state, steady))]
-        repeats = len(own) - len(changing)
-        folded = f", {repeats:,} with the same figures as the row above (--all)" if repeats else ""
-        say(styled(" · ".join(title), "bold"), f": {plural(len(own), 'snapshot')}{folded}", wrap=True)
+        inside = 0 if options.per_function else inside_passes.get(own[0]["timeline"], 0)
+        folded = {"with the same figures as the row above": len(own) - len(changing), "inside another pass": inside}
+        hidden = "".join(f", {count:,} {why}" for why, count in folded.items() if count)
+        counts = f": {plural(len(own) + inside, 'snapshot')}{hidden}{' (--all)' if hidden else ''}"
+        say(styled(" · ".join(title), "bold"), counts, wrap=True)
         _show_panels(changing, shown)
     if any(row[name] is None and _known(row, name) for own in groups.values() for row in own for name in metrics):
         say(styled("≥ leaves out operations whose share is not known (--unknown)", "dim"))

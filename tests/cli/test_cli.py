@@ -237,3 +237,9 @@ def test_stats_shows_what_is_known_of_an_unknown_sum(tmp_path):
     assert row["flops"] is None and not {"at_least", "title"} & set(row)
     (cause,) = json.loads(cli("stats", path, "--unknown", "--metric", "flops", "--format", "json").out)
     assert (cause["figure"], cause["name"], cause["line"]) == ("flops", "acme.blend", 3)
+
+
+def test_stats_and_passes_count_the_same_snapshots():
+    assert cli("passes", TVM).out.startswith("main: 89 snapshots, ")
+    heading = " ".join(cli("stats", TVM, "--metric", "ops").out.split())
+    assert heading.startswith("main: 89 snapshots, 67 with the same figures as the row above, 1 inside another pass")
