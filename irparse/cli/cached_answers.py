@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from irparse.cli.settings import cached_results, settings_of
-from irparse.settings.rules_file import default_rules_file
+from irparse.settings.rules_file import RulesFile, default_rules_file, read_rules_file
 
 if TYPE_CHECKING:
     from irparse.run.run import Run
@@ -42,12 +42,11 @@ def answer(
 
 def settings_key(options: Namespace) -> tuple[object, ...] | None:
     """Return all that the settings depend on. None if the rules file can be read only once, or not at all."""
-    flags = (options.dims, options.trips, options.entry, options.device)
     path = options.rules or default_rules_file()
     if path is not None and not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return None
-    content = Path(path).read_bytes() if path else b""
-    # A device may be described in a file of its own.
-    if options.device or b"device" in content.replace(b"\0", b""):
+    rules = read_rules_file(Path(path)) if path else RulesFile({})
+    # A device may be described in a file of its own. Reading the settings in full takes longer.
+    if options.device or "device" in rules.data:
         return options.rules, path, settings_of(options)
-    return options.rules, path, content, flags
+    return options.rules, path, rules.text, options.dims, options.trips, options.entry

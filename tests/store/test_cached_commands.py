@@ -80,6 +80,17 @@ def test_the_profile_the_device_and_the_rules_count(tmp_path, monkeypatch):
         assert len(seen) == 2 and not any(outcome.status for outcome in seen), seen
 
 
+@pytest.mark.parametrize("key", ["device", r'"d\u0065vice"'])
+def test_a_device_file_that_the_rules_name_counts(tmp_path, monkeypatch, key):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "irparse.toml").write_text(f'{key} = "own.toml"\n')
+    seen = set()
+    for rate in (1e3, 2e3):
+        (tmp_path / "own.toml").write_text(f"[device]\nmemory_bandwidth = {rate}\nflops = 1e9\n")
+        seen.add((checked("cost", FINAL).out, checked("stats", FINAL, "--metric", "roofline_seconds").out))
+    assert [len(set(outputs)) for outputs in zip(*seen, strict=True)] == [2, 2]
+
+
 def test_the_width_and_the_colours_count(monkeypatch):
     seen = {checked("cost", FINAL).out}
     for name, value in (("COLUMNS", "50"), ("FORCE_COLOR", "1")):
