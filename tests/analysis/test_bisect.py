@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from optional import need
-from support import SAMPLES, cli
+from support import SAMPLES, cli, hlo
 
 DUMP = SAMPLES / "tvm_mlp"
 
@@ -43,6 +43,28 @@ def test_the_next_commands_are_printed():
 def test_a_command_that_says_nothing_is_an_error(words, message):
     status, _, err = cli("bisect", *words)
     assert (status, message in err) == (2, True), err
+
+
+def test_a_failure_that_does_not_repeat_blames_no_pass(tmp_path):
+    status, _, err = cli("bisect", "--", "sh", "-c", 'test -e "$0" || { touch "$0"; exit 1; }', tmp_path / "ran")
+    assert (status, "its failure is not reliable" in err) == (2, True), err
+
+
+SLOW_WHEN_IT_WORKS = r"""
+case "$XLA_FLAGS" in
+  *disable*) sleep 9; exit 0;;
+  *dump_to*) folder=$(echo "$XLA_FLAGS" | sed 's/.*dump_to=\([^ ]*\).*/\1/'); mkdir -p "$folder"; cp "$0"/* "$folder";;
+esac
+exit 1
+"""
+
+
+def test_runs_that_time_out_are_not_called_failures(tmp_path):
+    for step, name in enumerate(("abs", "negate")):
+        text = hlo("a = f32[4] parameter(0)", f"ROOT b = f32[4] {name}(a)")
+        (tmp_path / f"module_0000.m.000{step}.main.after_pass{step}.before_pass{step + 1}.txt").write_text(text)
+    status, _, err = cli("bisect", "--timeout", "0.3", "--", "sh", "-c", SLOW_WHEN_IT_WORKS, tmp_path)
+    assert (status, "ran out of time without pass1" in err) == (2, True), err
 
 
 TWO_PASSES = """

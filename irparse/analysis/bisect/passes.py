@@ -47,16 +47,21 @@ class PassSearch:
         folder = self._trials.folder / "dump"
         with dumping(folder) as variables:
             logging = {name: value for switch in BISECTIONS for name, value in switch.logging.items()}
-            log = self._trials.run(self._with(variables | logging), patient=True).err
+            dumped = self._trials.run(self._with(variables | logging), patient=True)
         snapshots = load(str(folder)).snapshots if any(path.is_dir() for path in folder.iterdir()) else ()
         tried: list[str] = []
         for switch in BISECTIONS:
+            # Otherwise the first pass to be turned off would take the blame.
+            if dumped.status == 0 and self._passing(switch, [()]):
+                raise Error(
+                    "the command passed when it was run again with every pass on, so its failure is not reliable"
+                )
             own = [snapshot for snapshot in snapshots if snapshot.format in switch.formats and snapshot.pass_name]
             changes = _changes(own)
             unfinished = [s.label for s in own if s.when == "before" and s.links.output is None]
             # A compilation that finishes ends with a snapshot that belongs to no pass.
             if switch.started and any(snapshot.timeline.snapshots[-1].pass_name for snapshot in own):
-                unfinished += switch.started.findall(log)
+                unfinished += switch.started.findall(dumped.err)
             single = [*(s.label for s in changes if not s.links.group), *unfinished[-1:]]
             needed = [name for name in single if switch.needed.fullmatch(name)]
             # A pass that holds others would take the blame for them, so those come last, the innermost first.
@@ -127,10 +132,14 @@ class PassSearch:
     def _why_none(self, tried: Sequence[str]) -> str:
         if not tried:
             return f"no pass that can be turned off changed anything before the command ended with {self.failure.first}"
-        needed = [name for name in tried if (name,) in self._outcomes and not self._changes_nothing([name])]
-        hint = f" Without these it fails in another way, so they could not be judged: {', '.join(needed)}."
+        unjudged = [name for name in tried if (name,) in self._outcomes and not self._changes_nothing([name])]
+        if slow := [name for name in unjudged if self._outcomes[name,].status is None]:
+            return (
+                f"the command ran out of time without {', '.join(slow)}, and passed in no run. Give a longer --timeout"
+            )
+        hint = f" Without these it fails in another way, so they could not be judged: {', '.join(unjudged)}."
         return (
-            f"the command fails whichever of its {plural(len(tried), 'pass')} is turned off.{hint if needed else ''} "
+            f"the command fails whichever of its {plural(len(tried), 'pass')} is turned off.{hint if unjudged else ''} "
             "Give bisect a dump and a test of one snapshot instead"
         )
 
