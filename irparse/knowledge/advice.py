@@ -75,7 +75,6 @@ class Advisor:
 ADVICE: Topic[Advisor] = Topic("advice")
 
 
-def advisor_of(*programs: Program) -> Advisor:
-    """Return the advisor of the first of these programs that has one, or else a plain one."""
-    found = (advisor for program in programs for advisor in ADVICE if advisor.knows(program))
-    return next(found, Advisor(lambda _: True))
+def advisor_of(program: Program) -> Advisor:
+    """Return the program's advisor, or else a plain one."""
+    return next((advisor for advisor in ADVICE if advisor.knows(program)), Advisor(lambda _: True))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irparse.graph.piece import Piece
 from irparse.graph.program import Program
+from irparse.graph.types import leaves
 from irparse.knowledge.registry import Topic
 
 _VARIABLE = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])")
@@ -43,6 +44,6 @@ def names_in_shapes(piece: Piece) -> list[str]:
     arguments = (argument.type for block in piece.blocks for argument in block.arguments)
     forms = dict.fromkeys(node.form for node in piece.nodes)
     results = (type for form in forms for type in form.types)
-    shapes = (leaf.shape or () for type in (*arguments, *results) for leaf in type.elements or (type,))
+    shapes = (leaf.shape or () for leaf in leaves((*arguments, *results)))
     sizes = dict.fromkeys(size for shape in shapes for size in shape if isinstance(size, str))
     return list(dict.fromkeys(name for size in sizes for name in variables(size)))

@@ -8,6 +8,11 @@ from irparse.graph.site import Site
 from irparse.graph.types import Type
 
 
+def spelt(type: Type) -> str:
+    """Spell an array's type alike for every format, as `bf16[4,256]`."""
+    return f"{type.dtype}[{','.join(map(str, type.shape))}]" if type.dtype and type.shape is not None else type.text
+
+
 class Parameter(NamedTuple):
     """One argument of a module's entry function."""
 
@@ -24,8 +29,7 @@ class Parameter(NamedTuple):
     @property
     def type_text(self) -> str:
         """Its dtype and shape, spelt alike in every format."""
-        dtype, shape = self.type.dtype, self.type.shape
-        return f"{dtype}[{','.join(map(str, shape))}]" if dtype and shape is not None else self.type.text
+        return spelt(self.type)
 
 
 class Signature(NamedTuple):

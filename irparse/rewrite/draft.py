@@ -45,6 +45,11 @@ class Draft:
         for number in range(first, last + 1):
             self.lines.pop(number, None)
 
+    def replace(self, op: Op, text: str) -> None:
+        """Put a text in the place of an operation's lines."""
+        self.delete(op.line, op.end_line)
+        self.lines[op.line] = text
+
     @cached_property
     def _taken(self) -> set[str]:
         return {name for op in self.module.walk() for name in op.node.names}

@@ -11,7 +11,6 @@ from irparse.analysis.memory import Memory
 from irparse.analysis.profile.join import kernel_name
 from irparse.graph.location import Location
 from irparse.graph.site import Site
-from irparse.graph.types import Type
 from irparse.knowledge.advice import advisor_of
 from irparse.knowledge.remarks import Remarks
 from irparse.measures.amount import known_part
@@ -168,11 +167,6 @@ def every_site(module: Module) -> Iterator[Site]:
     """Yield each operation, whether it runs or not."""
     for part, piece in enumerate(module.program.pieces):
         yield from (Site(module.program, part, index) for index in range(len(piece.nodes)))
-
-
-def spelt(type: Type) -> str:
-    """Spell an array's type alike for every format, as `bf16[4,256]`."""
-    return f"{type.dtype}[{','.join(map(str, type.shape))}]" if type.dtype and type.shape is not None else type.text
 
 
 def place(source: Attribution) -> str:

@@ -42,15 +42,14 @@ def without(parts: Parts, body: Body, removed: Collection[Op]) -> Module:
             draft.delete(op.line, op.end_line)
             continue
         if op in removed and op not in counters:
-            stand_ins = {value: _stand_in(parts, op, value) for value in wanted}
-            if found := {value: other for value, other in stand_ins.items() if other and all(stand_ins.values())}:
-                aliases |= found
-                live.update(found.values())
+            stand_ins = {value: other for value in wanted if (other := _stand_in(parts, op, value))}
+            if wanted and len(stand_ins) == len(wanted):
+                aliases |= stand_ins
+                live.update(stand_ins.values())
                 draft.delete(op.line, op.end_line)
                 continue
             if op.operands and (filler := parts.cutter.filler(op)):
-                draft.delete(op.line, op.end_line)
-                draft.lines[op.line] = leading_space(op.text) + filler
+                draft.replace(op, leading_space(op.text) + filler)
                 continue
         live.update(parts.uses(op))
     rename_uses(parts, draft, {value: resolved(value, aliases).name or "" for value in aliases})

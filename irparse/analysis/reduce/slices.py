@@ -87,8 +87,8 @@ class Slicer:
             raise Error("no operation would be left")
         inside = set(kept)
         inputs = list(dict.fromkeys(value for op in kept for value in self._uses(op) if value.op not in inside))
-        for value in (value for value in inputs if not self._cutter.can_take(value)):
-            raise Error(f"{value.users[0].location}: cannot make a parameter of {value.name}: its type is not known")
+        if bad := next((value for value in inputs if not self._cutter.can_take(value)), None):
+            raise Error(f"{bad.users[0].location}: cannot make a parameter of {bad.name}: its type is not known")
         # Arguments keep their order, so that a test which draws random inputs changes as little as possible.
         inputs.sort(key=lambda value: (value.part, max(value.ref[0], -1), value.ref[1]))
         definitions = self._parts.needed(self._beside, kept)

@@ -55,7 +55,7 @@ class _Item(NamedTuple):
 def _with_writes(form: Form, counts: tuple[int, ...], pinned: bool) -> Form:
     """Where a read has not exactly one write, the form says how the operands are shared among the reads."""
     text = form.text if all(count == 1 for count in counts) else f"{form.text} <- {', '.join(map(str, counts))}"
-    return replace(form, text=text, effect=max(form.effect, Effect(pinned)), _digest=b"")
+    return replace(form, text=text, effect=max(form.effect, Effect.READ) if pinned else form.effect, _digest=b"")
 
 
 def _labels_by_scope(tokens: list[Token]) -> dict[int, list[str]]:
@@ -196,10 +196,10 @@ class Body:
         return added, first
 
     def _successors(self, added: list[tuple[int, _Item]], first: int) -> list[list[int]]:
-        """Gives each branch its blocks. Returns those of every block, which may also run on into the next."""
+        """Give each branch its targets, and return every block's. A block without a branch runs on into the next."""
         builder = self._builder
         count = len(builder.blocks) - first
-        successors = [[block + 1][: block + 1 < count] for block in range(count)]
+        successors = [[block + 1] if block + 1 < count else [] for block in range(count)]
         for index, item in added if builder.depth else ():
             node = builder.nodes[index]
             if node.form.name in _BRANCHES or node.form.name in _ENDINGS:
@@ -207,8 +207,10 @@ class Body:
                 missing = [name for name in item.names if isinstance(name, str)]
                 for text in (*missing, *(label.text for label in labels if label.block is None)):
                     builder.problem(node.line, f"no block is labelled {text}")
-                own = successors[node.block - first]
-                own[:] = [label.block - first for label in labels if label.block] + own * ("guard" in node.form.attrs)
+                own = [label.block - first for label in labels if label.block]
+                if "guard" in node.form.attrs:
+                    own += successors[node.block - first]
+                successors[node.block - first] = own
                 node.successors = tuple(block + first for block in own)
         return successors
 

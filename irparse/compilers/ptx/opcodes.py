@@ -81,9 +81,7 @@ def result_types(opcode: str, modifiers: Sequence[str], destination: str, names:
     """The type of each register in `destination`, by the instruction, since a register may be declared as bits."""
     named = [modifier for modifier in modifiers if named_type(modifier)]
     name = named[0] if named else ""
-    if opcode in ("setp", "testp", "isspacep", "istypep") or any(
-        word in ("test_wait", "try_wait") for word in modifiers
-    ):
+    if opcode in ("setp", "testp", "isspacep", "istypep") or "test_wait" in modifiers or "try_wait" in modifiers:
         name = "pred"
     elif "wide" in modifiers:
         name = name[:1] + {"16": "32", "32": "64"}.get(name[1:], "")

@@ -102,7 +102,8 @@ class _Statements(Transformer[Any, Any]):
     def guard(self, items: list[Any]) -> _Operand:
         return _joined([item for item in items if item])
 
-    def instruction(self, items: list[Any]) -> tuple[Instruction, int]:
+    def instruction(self, items: list[Any]) -> tuple[Instruction, bool]:
+        """Also say whether its first register is the guard."""
         guard, mnemonic, *operands = items
         opcode, *modifiers = mnemonic.split(".")
         texts = [operand.text for operand in operands]
@@ -118,7 +119,7 @@ class _Statements(Transformer[Any, Any]):
         named = [*operands, guard] if guard else operands
         names = tuple(name for operand in named for name in operand.names)
         keeps = bool(written and (guard or first is FirstOperand.UPDATED or "%." in texts[0]))
-        return Instruction(form, names, written, keeps), int(bool(guard) and guard.names == ("%",))
+        return Instruction(form, names, written, keeps), bool(guard) and guard.names == ("%",)
 
     def qualifiers(self, items: list[Token]) -> dict[str, str]:
         following = [*items[1:], ""]
@@ -160,12 +161,13 @@ def _parse(text: str, start: str) -> Any:
 
 @per_line
 def parse_instruction(text: str) -> Instruction:
-    """Raises `lark.UnexpectedInput`, like the others."""
+    """Parse one instruction. This and the parsers below raise `lark.UnexpectedInput`."""
     if len(text) > MAX_NESTING and sum(map(text.count, "([{")) > MAX_NESTING:
         raise LimitError(f"an instruction has more than {MAX_NESTING:,} brackets")
     parts = _REGISTER.split(text)
     outline, in_guard = _parse("%".join(parts[::2]), "instruction")
-    registers = iter((*parts[1 + 2 * in_guard :: 2], *parts[1 : 2 * in_guard : 2]))
+    printed = parts[1::2]
+    registers = iter(printed[1:] + printed[:1] if in_guard else printed)
     names = tuple(f"%{next(registers, '')}" if name == "%" else name for name in outline.names)
     return Instruction(outline.form, names, *outline[2:])
 
@@ -177,6 +179,6 @@ def parse_declaration(text: str) -> list[Variable]:
 
 
 def parse_header(text: str) -> Header:
-    """Up to the body or the `;`."""
+    """Parse a function's text up to its body or its `;`."""
     header: Header = _parse(text, "header")
     return header

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
-from irparse.analysis.advice.subject import LARGE, Subject, spelt
+from irparse.analysis.advice.subject import LARGE, Subject
 from irparse.analysis.cost.groups import Share
 from irparse.analysis.cost.units import size
 from irparse.graph.site import Site
 from irparse.graph.types import leaves
+from irparse.knowledge.signatures import spelt
 from irparse.measures.amount import is_partial, known_part
 from irparse.measures.sources import Attribution
 from irparse.text import plural
@@ -51,7 +52,7 @@ def _copies_carried_array(subject: Subject, share: Share) -> bool:
     whole = site.type.bytes or 0
     if whole < LARGE or share.runs == 1 or not known_part(share.runs):
         return False
-    inside = [each for body in (site, *site.callees) for each in body.descendants() if each.type.size != 1]
+    inside = [each for each in _inside(site) if each.type.size != 1]
     if any(facts.meaning(each).category not in _ONLY_MOVE for each in inside or [site]):
         return False
     if not any((type.shape, type.dtype) == (site.type.shape, site.type.dtype) for type in site.operand_types):
@@ -65,6 +66,10 @@ def _copies_carried_array(subject: Subject, share: Share) -> bool:
     return loop is not None and site.type.shape in {type.shape for type in leaves(loop.form.types)}
 
 
+def _inside(kernel: Site) -> list[Site]:
+    return [each for body in (kernel, *kernel.callees) for each in body.descendants()]
+
+
 def _is_view(subject: Subject, site: Site) -> bool:
     """Before fusion, only a copy is sure to be one."""
     return subject.module.facts.meaning(site).category != "copy" and not subject.advisor.is_fused(site.program)
@@ -72,7 +77,7 @@ def _is_view(subject: Subject, site: Site) -> bool:
 
 def _shifts(kernel: Site) -> bool:
     """Whether it puts the array together from parts."""
-    inside = [each for body in (kernel, *kernel.callees) for each in body.descendants()] or [kernel]
+    inside = _inside(kernel) or [kernel]
     return any(len(each.node.operands) > 1 and each.type.size == kernel.type.size for each in inside)
 
 
@@ -81,10 +86,8 @@ def _update(subject: Subject, copies: list[Share]) -> Attribution | None:
     module = subject.module
     for copy in copies:
         for user in copy.site.users():
-            if user.type.shape == copy.site.type.shape and module.facts.meaning(user).category not in (
-                "copy",
-                "structure",
-            ):
+            category = module.facts.meaning(user).category
+            if user.type.shape == copy.site.type.shape and category not in ("copy", "structure"):
                 source = module.sources.of(user, copy.context)
                 if source.frame:
                     return source._replace(inferred=True)

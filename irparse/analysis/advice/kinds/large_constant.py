@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
-from irparse.analysis.advice.subject import LARGE, Subject, every_site, spelt
+from irparse.analysis.advice.subject import LARGE, Subject, every_site
 from irparse.analysis.cost.units import size
+from irparse.knowledge.signatures import spelt
 
 _OF_THE_PEAK = 0.05
 _ALWAYS = 64 * LARGE

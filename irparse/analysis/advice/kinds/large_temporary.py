@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
-from irparse.analysis.advice.subject import LARGE, Subject, every_site, spelt
+from irparse.analysis.advice.subject import LARGE, Subject, every_site
 from irparse.analysis.cost.units import size
 from irparse.graph.types import Type, leaves
 from irparse.knowledge.meanings import CONTRACTIONS
+from irparse.knowledge.signatures import spelt
 from irparse.measures.liveness import Buffer
 
 _SMALLEST = 32 * LARGE

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
 from irparse.analysis.advice.flow import Origin, Value
-from irparse.analysis.advice.subject import LARGE, Subject, spelt
+from irparse.analysis.advice.subject import LARGE, Subject
 from irparse.analysis.cost.groups import Share
 from irparse.analysis.cost.units import size
 from irparse.analysis.signatures import signature_of
 from irparse.knowledge.meanings import CONTRACTIONS
-from irparse.knowledge.signatures import Parameter, entry_function
+from irparse.knowledge.signatures import Parameter, entry_function, spelt
 from irparse.measures.memory import live_bytes
 from irparse.text import plural
 

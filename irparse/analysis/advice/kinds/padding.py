@@ -1,14 +1,16 @@
 """Tiles or layouts waste most of a kernel's work or of a buffer's bytes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
-from irparse.analysis.advice.subject import LARGE, NOTABLE, Subject, spelt
+from irparse.analysis.advice.subject import LARGE, NOTABLE, Subject
 from irparse.analysis.cost.groups import Cost, Share
 from irparse.analysis.cost.units import count, size
 from irparse.analysis.loop_nests import padding_of
 from irparse.graph.types import Type, leaves
+from irparse.knowledge.signatures import spelt
 from irparse.measures.amount import known_part
 
 _MOST = 0.5
@@ -25,7 +27,9 @@ def find(subject: Subject) -> Iterator[Finding]:
 def _in_schedules(subject: Subject) -> Iterator[Finding]:
     module = subject.latest(subject.advisor.shows_tiles)
     cost = subject.cost if module is subject.module else Cost(module.sources, device=subject.device)
-    for own in cost.groups("kernel") if any(share.site.form.function for share in cost.kernels) else ():
+    if not any(share.site.form.function for share in cost.kernels):
+        return
+    for own in cost.groups("kernel"):
         site = own.shares[0].site
         padding = padding_of(site) if site.form.function and known_part(own.work.matmul_flops) else None
         if padding is None or padding.share < _MOST:
@@ -105,4 +109,4 @@ def _in_matrix_unit(subject: Subject) -> Iterator[Finding]:
 
 
 def _filled(extent: int, tile: int) -> float:
-    return extent / (-(-extent // tile) * tile)
+    return extent / (math.ceil(extent / tile) * tile)

@@ -57,11 +57,8 @@ def find(subject: Subject) -> Iterator[Finding]:
         source = _constraint(subject, first.attribution, last.attribution) or first.attribution
         axes = subject.cost.exchange(first.site).axes
         how = "is gathered" if _pattern(subject, first.site) is Pattern.ALL_GATHER else "is resharded"
-        back_at = (
-            f" at {place(last.attribution)}"
-            if place(last.attribution) not in ("", place(first.attribution), place(source))
-            else ""
-        )
+        ends_at = place(last.attribution)
+        back_at = "" if ends_at in ("", place(first.attribution), place(source)) else f" at {ends_at}"
         yield subject.finding(
             "resharding",
             f"A value {how}{' over ' + ', '.join(axes) if axes else ''} and then changed back{back_at}, with no matmul"

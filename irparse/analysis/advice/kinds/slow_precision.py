@@ -29,15 +29,9 @@ def find(subject: Subject) -> Iterator[Finding]:
     by_setting: dict[str, list[tuple[Share, Product, float | None]]] = {}
     for kernel in subject.kernels:
         products = subject.cost.roofline.products(kernel.site, kernel.work)
-        slow = [
-            own
-            for own in products
-            if own.precision.setting and (own.precision.passes > 1 or own.precision.dtype == "f32")
-        ]
-        if slow:
-            by_setting.setdefault(str(slow[0].precision.setting), []).append(
-                (kernel, slow[0], _saved(subject, kernel, products))
-            )
+        if slow := next(filter(_is_slowed_by_setting, products), None):
+            saved = _saved_by_default(subject, kernel, products)
+            by_setting.setdefault(str(slow.precision.setting), []).append((kernel, slow, saved))
         elif products and subject.advisor.skips_matrix_unit(kernel.site):
             by_setting.setdefault(_UNSCHEDULED, []).append((kernel, products[0], _saved_by_schedule(subject, kernel)))
         elif products and subject.advisor.is_full_f32(kernel.site, subject.remarks):
@@ -63,7 +57,12 @@ def find(subject: Subject) -> Iterator[Finding]:
         )
 
 
-def _saved(subject: Subject, kernel: Share, products: list[Product]) -> float:
+def _is_slowed_by_setting(product: Product) -> bool:
+    dtype, passes, setting = product.precision
+    return bool(setting) and (passes > 1 or dtype == "f32")
+
+
+def _saved_by_default(subject: Subject, kernel: Share, products: list[Product]) -> float:
     usual = [own._replace(precision=default_precision(operand_dtype(own.site))) for own in products]
     return subject.seconds_saved_by(kernel, usual)
 

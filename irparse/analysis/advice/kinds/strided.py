@@ -23,7 +23,9 @@ _OF_THE_ACCESSES = 0.2
 
 def find(subject: Subject) -> Iterator[Finding]:
     """One finding for each kernel whose accesses are strided in good part. A transpose cannot avoid it."""
-    for own in subject.cost.groups("kernel") if any(share.site.form.function for share in subject.kernels) else ():
+    if not any(share.site.form.function for share in subject.kernels):
+        return
+    for own in subject.cost.groups("kernel"):
         kernel = own.shares[0].site
         value = subject.share_of(own.shares)
         if value < _NOTABLE or not kernel.form.function or subject.cost.category(kernel) == "transpose":
@@ -37,12 +39,11 @@ def find(subject: Subject) -> Iterator[Finding]:
             if access.scope == "global"
         ]
         strided = [(trips, nest, access) for trips, nest, access in accesses if _stride_bytes(nest, access)]
-        trips = sum(trips for trips, _, _ in strided)
-        if trips * known_part(own.runs) < _FEWEST_ACCESSES or trips < _OF_THE_ACCESSES * sum(
-            each[0] for each in accesses
-        ):
+        in_one_run, of_all = (sum(trips for trips, _, _ in some) for some in (strided, accesses))
+        fetches = in_one_run * known_part(own.runs)
+        if fetches < _FEWEST_ACCESSES or in_one_run < _OF_THE_ACCESSES * of_all:
             continue
-        if _FLOPS_FOR_A_FETCH * trips * known_part(own.runs) < known_part(own.work.flops):
+        if _FLOPS_FOR_A_FETCH * fetches < known_part(own.work.flops):
             continue
         _, nest, access = max(strided, key=lambda each: each[0])
         on_threads = access.thread_stride is not None
@@ -67,12 +68,9 @@ def _stride_bytes(nest: Nest, access: Access) -> int:
         stride = abs(access.thread_stride) * element if isinstance(access.thread_stride, int) else 0
         # A thread that reads a short run of adjacent elements itself uses whole sectors.
         inner = nest.loops[-1]
-        own = (
-            inner.extent * element
-            if access.stride == 1 and isinstance(inner.extent, int) and inner.kind in LOOP_KINDS
-            else 0
-        )
-        return stride if stride > _SECTOR and not _SECTOR <= own <= 4 * _SECTOR else 0
+        is_run = access.stride == 1 and inner.kind in LOOP_KINDS
+        run_bytes = inner.extent * element if is_run and isinstance(inner.extent, int) else 0
+        return stride if stride > _SECTOR and not _SECTOR <= run_bytes <= 4 * _SECTOR else 0
     repeating = [loop.extent for loop in nest.loops if loop.extent != 1]
     is_long = bool(repeating) and isinstance(repeating[-1], int) and repeating[-1] >= _LONG_LOOP
     stride = abs(access.stride) * element if isinstance(access.stride, int) else 0

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from irparse.analysis.advice.finding import Finding
-from irparse.analysis.advice.subject import LARGE, Subject, spelt
+from irparse.analysis.advice.subject import LARGE, Subject
 from irparse.analysis.cost.units import size
 from irparse.analysis.profile.join import kernel_name
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import Role
+from irparse.knowledge.signatures import spelt
 from irparse.measures.amount import known_part
 from irparse.measures.executions import executions
 from irparse.text import plural
@@ -34,9 +35,8 @@ def find(subject: Subject) -> Iterator[Finding]:
             )
             if reason:
                 # With another user the value is still written, and only this read is saved.
-                by_reason.setdefault(reason, []).append(
-                    ((2 if len(users) == 1 else 1) * whole * runs, producer, consumer)
-                )
+                transfers = 2 if len(users) == 1 else 1
+                by_reason.setdefault(reason, []).append((transfers * whole * runs, producer, consumer))
     for reason, own in by_reason.items():
         moved = sum(each for each, _, _ in own)
         seconds = subject.seconds_to_move(moved)

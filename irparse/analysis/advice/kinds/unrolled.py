@@ -24,9 +24,8 @@ def find(subject: Subject) -> Iterator[Finding]:
         if share.attribution.frame:
             types = tuple((type.dtype, type.size) for type in share.site.form.types)
             flops = known_part(share.work.matmul_flops)
-            alike.setdefault((share.attribution.stack, share.attribution.layer.backward, types, flops), []).append(
-                share
-            )
+            statement = share.attribution.stack, share.attribution.layer.backward, types, flops
+            alike.setdefault(statement, []).append(share)
     # The compiler may treat the first or the last layer differently.
     repeated = [own for own in alike.values() if len(own) >= _FEWEST_LAYERS - 1]
     count = sum(map(len, repeated))

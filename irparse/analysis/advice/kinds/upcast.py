@@ -108,13 +108,12 @@ def _finding(subject: Subject, own: list[_Widened], shares: list[Share], of_matm
     flops = sum(known_part(share.work.matmul_flops) for share in shares)
     seconds = _seconds_saved(subject, shares, narrow)
     widened_at = place(subject.start.sources.of(convert))
-    cause = "the other operand is " + str(wide)
-    if both:
-        cause = (
-            f"it is widened at {widened_at}"
-            if widened_at not in ("", place(matmul.attribution))
-            else "it is widened first"
-        )
+    if not both:
+        cause = f"the other operand is {wide}"
+    elif widened_at in ("", place(matmul.attribution)):
+        cause = "it is widened first"
+    else:
+        cause = f"it is widened at {widened_at}"
     return subject.finding(
         "upcast" if both else "upcast.mixed",
         f"A matmul of {narrow} data runs in {wide}, since {cause}. That is {count(flops)} FLOPs,"

@@ -8,6 +8,7 @@ from itertools import groupby
 from irparse.compilers.tvm.reductions.signatures import as_annotation, inherited_attributes, with_parameters
 from irparse.compilers.tvm.reductions.weights import with_weights_as_parameters
 from irparse.graph.piece import OUTSIDE
+from irparse.graph.types import leaves
 from irparse.knowledge.reductions import Body, Cutter, Entry, Statement
 from irparse.reading.syntax import STRING
 from irparse.views.module import Module
@@ -43,13 +44,10 @@ def _lines(entry: Entry) -> Iterator[str]:
         yield "with R.dataflow():"
         yield from (textwrap.indent(statement.text, "    ") for statement in run)
         yield f"    R.output({', '.join(leaving)})"
-    yield (
-        f"return {results[0]}"
-        if len(results) == 1
-        else f"return ({', '.join(results)})"
-        if results
-        else "return R.tuple()"
-    )
+    if len(results) == 1:
+        yield f"return {results[0]}"
+    else:
+        yield f"return ({', '.join(results)})" if results else "return R.tuple()"
 
 
 class ScriptCutter(Cutter):
@@ -95,11 +93,7 @@ class ScriptCutter(Cutter):
         mentioned = set(_WORD.findall(" ".join([body, *parameters])))
         # A size gets its value from a parameter that has it as a whole dimension, or from a match_cast.
         casts = [each.op.type for each in entry.statements if each.op.name == "relax.match_cast"]
-        types = [
-            leaf
-            for type in (*(value.type for _, value in entry.parameters), *casts)
-            for leaf in type.elements or [type]
-        ]
+        types = leaves([*(value.type for _, value in entry.parameters), *casts])
         given = {str(size).strip('"') for type in types for size in type.shape or ()}
         if unbound := [name for name in dict.fromkeys([*shared, *local]) if name in mentioned and name not in given]:
             parameters.insert(0, "symbolic_sizes: " + as_annotation(f"R.Shape([{', '.join(unbound)}])", shared))

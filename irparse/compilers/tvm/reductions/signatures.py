@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from irparse.reading.syntax import STRING, split_commas
 
 _DEFINITION = re.compile(r"^ *+def \w++\(", re.M)
-_PARENTHESIS = re.compile(rf"{STRING}?|[()]")
 _ATTRIBUTES = re.compile(r"^( *+(?:R\.func_attr|I\.module_attrs))\(\{(.*)\}\)\n", re.M)
 _SHAPE = re.compile(r"(R\.Tensor\(\(|R\.Shape\(\[|T\.Buffer\(\()")
 _BRACKET = re.compile(rf"{STRING}?|[()\[\]]")
@@ -14,9 +13,9 @@ _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])")
 _NOT_INHERITED = ('"num_input"', '"params"', '"global_symbol"', '"Primitive"', '"Composite"', '"Codegen"')
 
 
-def _closing(text: str, start: int, brackets: re.Pattern[str] = _PARENTHESIS) -> int:
+def _closing(text: str, start: int) -> int:
     depth = 1
-    for token in brackets.finditer(text, start):
+    for token in _BRACKET.finditer(text, start):
         depth += (token[0] in "([") - (token[0] in ")]")
         if not depth:
             return token.start()
@@ -37,7 +36,7 @@ def as_annotation(type: str, unquoted: Collection[str]) -> str:
     """Quote the symbolic sizes, which a signature cannot name yet, apart from the `unquoted` variables."""
     pieces = _SHAPE.split(type)
     for at in range(2, len(pieces), 2):
-        end = _closing(pieces[at], 0, _BRACKET)
+        end = _closing(pieces[at], 0)
         sizes = split_commas(pieces[at][:end])
         quoted = (
             f'"{size}"' if _WORD.search(size) and '"' not in size and size not in unquoted else size for size in sizes

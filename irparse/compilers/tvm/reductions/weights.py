@@ -49,7 +49,9 @@ def _with_weights(function: Op) -> str:
     for line, constants in by_line.items():
         entries = [match[0] for match in _ENTRY.finditer(function.module.program.lines[line - 1])]
         entries = entries if len(entries) == len(constants) else list(dict.fromkeys(entries))
-        for entry, constant in zip(entries, constants, strict=True) if len(entries) == len(constants) else ():
+        if len(entries) != len(constants):
+            continue
+        for entry, constant in zip(entries, constants, strict=True):
             if type := _annotation(constant):
                 types.setdefault(entry, type)
     stem = "weight"
