@@ -83,8 +83,7 @@ def _listed(ops: Sequence[Op]) -> str:
         f"{name} ({count:,} times, first at {first[name]})" if count > 1 else f"{name} (at {first[name]})"
         for name, count in counts.most_common(_NAMED)
     ]
-    rest = len(counts) - _NAMED
-    return f"{', '.join(named)} and {rest:,} more" if rest > 0 else ", ".join(named)
+    return ", ".join([*named, *(name for name, _ in counts.most_common()[_NAMED:])])
 
 
 def require_in_sight(rule: Rule, point: Snapshot) -> None:

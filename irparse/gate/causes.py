@@ -18,7 +18,6 @@ from irparse.text import plural
 _SHOWN = 10
 _OLD_SHOWN = 3
 _TRACED = 200
-_UNLISTED = 5000
 _CAUSES = 3
 _UNITS = {
     "ops": "operation",
@@ -142,7 +141,7 @@ def _list_offenders(
     result.offenders += (tracer.offender(tracer.trace(op), new=False) for op in old[:room])
     result.more_offenders = len(ops) - len(result.offenders)
     listed, known = {*(trace.op for trace in traces[:_SHOWN]), *old[:room]}, set(old)
-    rest = [op for op in (*suspects, *old) if op not in listed][:_UNLISTED]
+    rest = [op for op in (*suspects, *old) if op not in listed]
     certain = {op for op, (new, alike) in (surplus or {}).items() if new == alike}
     result.unlisted = [offenders.untraced(op, new=False if op in known else op in certain or None) for op in rest]
     return traces
@@ -156,7 +155,7 @@ def explain_unlowered(result: RuleResult, rule: Rule, run: Run, point: Snapshot)
     tracer = OffenderTracer(run, point, lambda module: module.find(", ".join(names)))
     result.offenders = [tracer.offender(tracer.trace(op), note=f"lowered by {lowered_by[op]}") for op in ops[:_SHOWN]]
     result.more_offenders = max(len(ops) - _SHOWN, 0)
-    result.unlisted = [offenders.untraced(op, note=f"lowered by {lowered_by[op]}") for op in ops[_SHOWN:][:_UNLISTED]]
+    result.unlisted = [offenders.untraced(op, note=f"lowered by {lowered_by[op]}") for op in ops[_SHOWN:]]
     result.pass_name = result.offenders[0].pass_name
 
 

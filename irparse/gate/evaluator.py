@@ -318,7 +318,7 @@ class _Evaluator:
             return
         causes.explain_count(result, rule, self._run, point, entry, too_few=too_few)
         if not too_few:
-            result.causes += shares.describe(shares.shares_of(rule, point), entry.get("by_part", {}) if entry else None)
+            shares.explain(result, shares.shares_of(rule, point), entry.get("by_part", {}) if entry else None)
         if entry and point.timeline not in self._explained and (other := self._roster.other_arguments(point.timeline)):
             result.causes.append(other)
             self._explained.add(point.timeline)

@@ -26,10 +26,12 @@ def explain(result: RuleResult, rule: Rule, point: Snapshot, recorded: Recorded 
     found = matching(rule, point) or []
     counted = recorded.get("counted") if recorded else None
     new = new_findings(found, counted) if isinstance(counted, dict) else None
-    shown = sorted(found, key=lambda each: each not in (new or ()))[:_SHOWN]
+    ordered = sorted(found, key=lambda each: each not in (new or ()))
+    shown = ordered[:_SHOWN]
     result.causes = list(dict.fromkeys(each.advice for each in shown if new is None or each in new))
-    result.offenders = [_offender(each, None if new is None else each in new, point) for each in shown]
-    result.more_offenders = len(found) - len(shown)
+    offenders = [_offender(each, None if new is None else each in new, point) for each in ordered]
+    result.offenders, result.unlisted = offenders[:_SHOWN], offenders[_SHOWN:]
+    result.more_offenders = len(result.unlisted)
 
 
 def _offender(finding: Finding, new: bool | None, point: Snapshot) -> Offender:

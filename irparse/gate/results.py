@@ -74,7 +74,9 @@ class RuleResult:
     outdated: bool = False
     """The baseline's value was measured in another way, and has to be renewed."""
     unlisted: list[Offender] = field(default_factory=list, repr=False)
-    """The first few thousand of the `more_offenders`, without their passes. Only the HTML report shows them."""
+    """The `more_offenders`, without their passes. Only the HTML report shows them."""
+    unlisted_causes: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    """What a cause such as "and 3 more grew" stands for. Only the HTML report shows it."""
 
     @property
     def title(self) -> str:
@@ -148,7 +150,7 @@ class CheckResult:
         """Return what `--format json` prints."""
         results = [asdict(replace(result, unlisted=[])) for result in self.results]
         for result in results:
-            del result["unlisted"]
+            del result["unlisted"], result["unlisted_causes"]
         return {"ok": self.ok, "exit_status": self.exit_status, "results": results}
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from irparse.analysis.cost.subject import cost_at
 from irparse.analysis.cost.table import cost_table
 from irparse.analysis.memory import memory_at
+from irparse.gate.results import RuleResult
 from irparse.gate.rules import ROOFLINE, Rule
 from irparse.knowledge.dialects import plain_name
 from irparse.measures.table import MEMORY_METRICS
@@ -78,8 +79,17 @@ def largest(shares: Shares) -> dict[str, int]:
     return {**kept, _REST: rest} if rest else kept
 
 
-def describe(shares: Shares, recorded: dict[str, int] | None) -> list[str]:
-    """Return a line for each of those that grew most, or without a baseline for each of the largest."""
+def explain(result: RuleResult, shares: Shares, recorded: dict[str, int] | None) -> None:
+    """Add a cause for each of those that grew most, or without a baseline for each of the largest."""
+    lines = _described(shares, recorded)
+    result.causes += lines[:_SHOWN]
+    if rest := lines[_SHOWN:]:
+        more = f"and {len(rest):,} more grew"
+        result.causes.append(more)
+        result.unlisted_causes[more] = rest
+
+
+def _described(shares: Shares, recorded: dict[str, int] | None) -> list[str]:
     amounts, unit = shares.amounts, shares.unit
 
     def line(label: str, text: str) -> str:
@@ -91,7 +101,7 @@ def describe(shares: Shares, recorded: dict[str, int] | None) -> list[str]:
     ceiling = min((n for label, n in recorded.items() if label != _REST), default=0) if _REST in recorded else 0
     growth = +Counter({label: amount - recorded.get(label, ceiling) for label, amount in amounts.items()})
     lines = []
-    for label, more in growth.most_common(_SHOWN):
+    for label, more in growth.most_common():
         if label in recorded or ceiling:
             grew = "grew by" if label in recorded else "grew by at least"
             lines.append(line(label, f" {grew} {more:,} to {amounts[label]:,}{unit}"))
@@ -100,6 +110,4 @@ def describe(shares: Shares, recorded: dict[str, int] | None) -> list[str]:
     others = sum(amount for label, amount in amounts.items() if label not in recorded)
     if not growth and others > recorded.get(_REST, 0):
         lines.append(f"{_REST} grew by {others - recorded.get(_REST, 0):,} to {others:,}{unit}")
-    if len(growth) > _SHOWN:
-        lines.append(f"and {len(growth) - _SHOWN:,} more grew")
     return lines
