@@ -15,6 +15,7 @@ class Findings(NamedTuple):
 
     found: Sequence[Finding]
     kinds_checked: frozenset[str]
+    kinds_undecided: frozenset[str]
 
 
 def findings_at(snapshot: Snapshot) -> Findings:
@@ -22,7 +23,7 @@ def findings_at(snapshot: Snapshot) -> Findings:
     kept: dict[int, Findings] = snapshot.shared.memo.setdefault(findings_at, {})
     if snapshot.index not in kept:
         advice = advise_at(snapshot)
-        kept[snapshot.index] = Findings(advice.findings, advice.kinds_checked)
+        kept[snapshot.index] = Findings(advice.findings, advice.kinds_checked, advice.kinds_undecided)
     return kept[snapshot.index]
 
 

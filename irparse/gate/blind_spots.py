@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from irparse.analysis.cost.subject import device_at
 from irparse.errors import Error
 from irparse.gate import values
+from irparse.gate.findings import is_undecided
 from irparse.gate.rules import ROOFLINE, SUMS, Rule
 from irparse.graph.conventions import ENDS_MODULE
 from irparse.knowledge.dialects import start_names
@@ -22,6 +23,7 @@ _NAMED = 3
 _SIZES = ("bytes", "size")
 _ARRAYS = ("tensor", "buffer")
 _OF_TYPES = {"dtype": "dtypes", "shape": "shapes", "rank": "shapes", "size": "sizes", "bytes": "sizes"}
+_GIVE_DEVICE = "To name one, give --device, or device in the rules"
 _OF_SOURCES = {"source": "source locations", "scope": "layers"}
 
 
@@ -40,11 +42,10 @@ def require_content(snapshot: Snapshot) -> None:
 
 def why_unknown(metric: str, rule: Rule, point: Snapshot) -> str:
     """Say why a figure is unknown, and what would make it known."""
-    if rule.depends_on_device and device_at(point) is None:
-        also = ", or the kind does not apply to this IR" if rule.kind == "finding" else ""
-        return f"the dump names no device{also}. To name one, give --device, or device in the rules"
     if rule.kind == "finding":
-        return "advise cannot look for this kind in this IR"
+        return _why_not_looked_for(rule.subject, point)
+    if rule.depends_on_device and device_at(point) is None:
+        return f"the dump names no device. {_GIVE_DEVICE}"
     if metric == ROOFLINE:
         unknown = point.whole_module.measures().unknown
         part = next((name for name in SUMS if name in unknown and name != "flops"), None)
@@ -64,10 +65,31 @@ def why_unknown(metric: str, rule: Rule, point: Snapshot) -> str:
         )
     why = f"a size, a grid or a trip count is not known for {_listed(ops)}"
     if sizes := module.sizes_without_value:
-        return f"{why}. Give {' '.join(f'--dim {name}=N' for name in sorted(sizes)[:_NAMED])}, or [dims] in the rules"
+        return f"{why}. {_give_sizes(sizes)}"
     if any(op.category == "loop" for op in ops):
         return f"{why}. To assume a count, give --trips, or trips in the rules"
     return why
+
+
+def _why_not_looked_for(kind: str, point: Snapshot) -> str:
+    if is_undecided(kind, point):
+        return why_undecided(kind, point)
+    if device_at(point) is None:
+        return f"the dump names no device, or the kind does not apply to this IR. {_GIVE_DEVICE}"
+    return "advise cannot look for this kind in this IR"
+
+
+def why_undecided(kind: str, point: Snapshot) -> str:
+    """Say how the dump could hide a finding."""
+    if kind == "graph_break":
+        return "there are several graphs, and no record of graph breaks. A dump from irparse capture has one"
+    if sizes := point.whole_module.sizes_without_value:
+        return f"a size is not known. {_give_sizes(sizes)}"
+    return "the peak is not fully known; irparse memory --unknown says why"
+
+
+def _give_sizes(sizes: Iterable[str]) -> str:
+    return f"Give {' '.join(f'--dim {name}=N' for name in sorted(sizes)[:_NAMED])}, or [dims] in the rules"
 
 
 def _selector_of(op: Op) -> str:

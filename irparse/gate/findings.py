@@ -12,8 +12,13 @@ _SHOWN = 10
 
 def matching(rule: Rule, point: Snapshot) -> list[Finding] | None:
     """Return None if the kind cannot be looked for there."""
-    found, kinds_checked = findings_at(point)
+    found, kinds_checked, _ = findings_at(point)
     return [each for each in found if each.kind == rule.subject] if rule.subject in kinds_checked else None
+
+
+def is_undecided(kind: str, point: Snapshot) -> bool:
+    """Whether the kind applies there, but the dump could hide it."""
+    return kind in findings_at(point).kinds_undecided
 
 
 def summary(rule: Rule, point: Snapshot) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Chooses starting rules that a good run keeps and a typical regression breaks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,9 @@ import tomli_w
 from irparse.analysis.subjects import last_with_cost, main_timelines
 from irparse.errors import Error
 from irparse.gate.baseline import Baseline
+from irparse.gate.blind_spots import why_undecided
 from irparse.gate.evaluator import evaluate
+from irparse.gate.findings import is_undecided
 from irparse.gate.results import RuleResult
 from irparse.gate.roster import Roster
 from irparse.gate.rules import ROOFLINE, SUMS, load_rules
@@ -122,6 +124,8 @@ def _add(candidate: Table, run: Run, start: Start) -> None:
     unfit = {result.module: result for result in results if result.status != "passed"}
     if any(_can_fail(candidate, result, run) for result in held):
         start.rules.append(candidate | _for_modules("except_module", list(unfit)))
+    if kind := candidate.get("finding"):
+        start.gaps += (gap for gap in _undecided(kind, unfit.values(), run) if gap not in start.gaps)
     if candidate in _WHERE_THEY_APPLY or not unfit:
         return
     instead: dict[str | None, list[str]] = {module: [] for module in unfit}
@@ -143,6 +147,12 @@ def _add(candidate: Table, run: Run, start: Start) -> None:
             waiting.difference_update(result.module for result in fit)
     what = candidate["name"]
     start.gaps += (Gap(what, module, result.message, instead[module]) for module, result in unfit.items())
+
+
+def _undecided(kind: str, results: Iterable[RuleResult], run: Run) -> Iterator[Gap]:
+    for result in results:
+        if result.snapshot is not None and is_undecided(kind, point := run.snapshots[result.snapshot]):
+            yield Gap("some kinds of finding", result.module, why_undecided(kind, point), [])
 
 
 def _weaker_forms(candidate: Table) -> Iterator[Table]:

@@ -1,6 +1,6 @@
 """What advice needs to know of one compiler: the signs of each mistake, and its remedy in the framework's words."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from irparse.graph.program import Program
@@ -57,6 +57,8 @@ class Advisor:
     """Whether a kernel's schedule does its matmul with ordinary arithmetic."""
     is_full_f32: Callable[[Site, Sequence[Remarks]], bool] = lambda *_: False
     """Whether the compiler remarked that an f32 matmul like this one stays off the tensor cores."""
+    may_hide_breaks: Callable[[Collection[str], Sequence[Remarks]], bool] = lambda *_: False
+    """Whether a run with modules of these names may have graph breaks that its remarks do not report."""
     shows_graph: Callable[[str], bool] = lambda _: True
     """Whether a text still shows values flowing between kernels. It is asked of the last snapshot first."""
     shows_tiles: Callable[[str], bool] = lambda _: True

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import cli, hlo
+from support import SAMPLES, cli, hlo
 
 import irparse
 
@@ -62,6 +62,32 @@ def test_a_limit_on_the_time(limit, holds):
 def test_what_cannot_be_looked_for_does_not_pass(rule, message):
     with pytest.raises(irparse.Error, match=message):
         irparse.check(matmul(), [rule | {"max": 1}])
+
+
+@pytest.mark.parametrize("kind", ["does_not_fit", "upcast", "large_temporary"])
+def test_a_size_without_a_value_rules_out_no_finding(kind):
+    dump, rules = SAMPLES / "symbolic/relax.py", {"device": "toy.toml", "rule": [{"finding": kind, "max": 0}]}
+    with pytest.raises(irparse.Error, match="--dim s77=N"):
+        irparse.check(dump, rules)
+    assert irparse.check(dump, rules | {"dims": {"s77": 128}}).ok
+    assert irparse.check(dump, [{"finding": "host_call", "max": 0}]).ok
+
+
+def test_a_peak_that_is_known_in_part_is_not_said_to_fit():
+    Path("open.hlo").write_text(
+        hlo("a = f32[64] parameter(0)", 'ROOT b = f32[?] custom-call(a), custom_call_target="f"')
+    )
+    with pytest.raises(irparse.Error, match="not fully known"):
+        irparse.check("open.hlo", {"device": "toy.toml", "rule": [{"finding": "does_not_fit", "max": 0}]})
+
+
+@pytest.mark.parametrize("split_without_a_word", ["torch_compile_debug", "logs/torch_compile.log"])
+def test_graph_breaks_that_were_not_logged_do_not_pass(split_without_a_word):
+    rules = [{"finding": "graph_break", "max": 0}]
+    with pytest.raises(irparse.Error, match="no record of graph breaks"):
+        irparse.check(SAMPLES / split_without_a_word, rules)
+    assert "not guarded: some kinds of finding" in cli("init", SAMPLES / split_without_a_word).out
+    assert irparse.check(SAMPLES / "inductor/cpp.log", rules).ok
 
 
 def test_compare_shows_both_floors_and_the_new_findings():

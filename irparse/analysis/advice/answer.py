@@ -37,7 +37,9 @@ class Advice:
     findings: list[Finding]
     """The most valuable first."""
     kinds_checked: frozenset[str] = field(default_factory=frozenset)
-    """The kinds that could be looked for. Some need a device, and some apply only to one framework."""
+    """The kinds that were found or ruled out. Some need a device or sizes, and some apply only to one framework."""
+    kinds_undecided: frozenset[str] = field(default_factory=frozenset)
+    """The kinds that apply and were not found, but that the dump could hide."""
 
     @property
     def device(self) -> str | None:
@@ -90,16 +92,28 @@ class Advice:
         return str(self.to_frame()[["kind", "source_line", "summary", "advice"]].to_html(index=False))
 
 
+def _has_all_sizes(subject: Subject) -> bool:
+    """Most kinds weigh what they see, and an array of unknown size weighs nothing."""
+    return not subject.lacks_sizes
+
+
 def _advise(subject: Subject, kinds: Sequence[str] = KINDS) -> Advice:
     findings: list[Finding] = []
-    checked = []
+    checked: list[str] = []
+    undecided: list[str] = []
     for name in kinds:
         kind = import_module(f"irparse.analysis.advice.kinds.{name}")
         applies = getattr(kind, "applies", None)
         if subject.advisor.remedy([name]) and (applies is None or applies(subject)):
-            checked.append(name)
-            findings += kind.find(subject)
-    return Advice(subject, sorted(findings, key=lambda finding: -finding.value), frozenset(checked))
+            found = list(kind.find(subject))
+            findings += found
+            if found or getattr(kind, "can_rule_out", _has_all_sizes)(subject):
+                checked.append(name)
+            else:
+                undecided.append(name)
+    return Advice(
+        subject, sorted(findings, key=lambda finding: -finding.value), frozenset(checked), frozenset(undecided)
+    )
 
 
 def advise_module(module: Module, profile: Profile | None = None) -> Advice:

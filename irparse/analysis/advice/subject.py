@@ -13,7 +13,7 @@ from irparse.graph.location import Location
 from irparse.graph.site import Site
 from irparse.knowledge.advice import advisor_of
 from irparse.knowledge.remarks import Remarks
-from irparse.measures.amount import known_part
+from irparse.measures.amount import is_partial, known_part
 from irparse.measures.sources import NOWHERE, Attribution
 from irparse.measures.work import Work
 from irparse.run.endings import start_of
@@ -52,6 +52,18 @@ class Subject:
             return self.peak_bytes
         set_aside = known_part(plan.argument_bytes + plan.output_bytes + plan.temp_bytes) - known_part(plan.alias_bytes)
         return max(self.peak_bytes, int(set_aside))
+
+    @cached_property
+    def lacks_sizes(self) -> bool:
+        """Whether some work is unknown for want of a symbolic size's value."""
+        work = self.cost.work
+        return (is_partial(work.flops) or is_partial(work.traffic)) and bool(self.module.sizes_without_value)
+
+    @cached_property
+    def timeline_names(self) -> set[str]:
+        """The names of the modules that the whole run compiled."""
+        snapshots = self._snapshot.shared.snapshots if self._snapshot else ()
+        return {each.timeline.name for each in snapshots if not each.timeline.nested}
 
     @cached_property
     def start(self) -> Module:

@@ -1,6 +1,7 @@
 """The signs of mistakes in torch.compile's graphs and output code, and their remedies in PyTorch."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 
 from irparse.graph.memo import once
 from irparse.graph.program import Program
@@ -38,6 +39,8 @@ _MATMULS = ("mm", "addmm", "bias_addmm", "bmm", "baddbmm", "matmul", "linear")
 _TEMPLATES = ("triton_tem_fused_mm", "triton_tem_fused_addmm", "triton_tem_fused_bmm")
 _FUSED_KERNELS = ("triton_poi_", "triton_per_", "triton_red_", "cpp_fused")
 _OWN_NAMESPACES = ("extern.", "inductor.", "prims.", "mkl", "onednn.", "quantized", "c10d", "_c10d", "_dtensor.")
+_FRAME = re.compile(r"(graph_\d++|model__\d++)_.*|_backward")
+"""The graphs of one frame differ only in what follows its number."""
 
 
 def _host_call(site: Site) -> str | None:
@@ -53,6 +56,12 @@ def _is_full_f32(matmul: Site, remarks: Sequence[Remarks]) -> bool:
     if not (matmul.name.rpartition(".")[2] in _MATMULS or _launches(matmul, _TEMPLATES)):
         return False
     return operand_dtype(matmul) == "f32" and any(each.first_line.startswith("TensorFloat32") for each in remarks)
+
+
+def _may_hide_breaks(graphs: Collection[str], remarks: Sequence[Remarks]) -> bool:
+    """A break starts a new frame. A trace, which has no first line, reports every break, and a log may not."""
+    has_trace = any(not each.first_line for each in remarks)
+    return not has_trace and len({_FRAME.sub(r"\1", name) for name in graphs}) > 1
 
 
 def _gathered_shapes(program: Program) -> set[tuple[object, object]]:
@@ -98,6 +107,7 @@ ADVICE = (
         host_call=_host_call,
         takes_own_part=_takes_own_part,
         is_full_f32=_is_full_f32,
+        may_hide_breaks=_may_hide_breaks,
         why_unfused=_why_unfused,
         reasons={"opaque": "Inductor cannot see into a custom operator"},
     ),

@@ -15,6 +15,11 @@ def applies(subject: Subject) -> bool:
     return bool(subject.device and subject.device.memory_bytes and subject.peak_bytes)
 
 
+def can_rule_out(subject: Subject) -> bool:
+    """A peak that is known only in part may be over any limit."""
+    return subject.memory.peak_bytes is not None
+
+
 def find(subject: Subject) -> Iterator[Finding]:
     """Point at the largest buffer of those that make the excess."""
     capacity = (subject.device and subject.device.memory_bytes) or 0

@@ -10,6 +10,11 @@ _VALUE = 0.3
 """The dump does not tell how long Python takes."""
 
 
+def can_rule_out(subject: Subject) -> bool:
+    """A compiler reports its breaks only when it is asked to."""
+    return not subject.advisor.may_hide_breaks(subject.timeline_names, subject.remarks)
+
+
 def find(subject: Subject) -> Iterator[Finding]:
     """Report the breaks of the whole run, since each one lies between modules."""
     for found in graph_breaks(subject.remarks):

@@ -13,6 +13,11 @@ _VALUE_ONCE, _VALUE_REPEATED = 0.1, 0.6
 """Without a profile, nothing tells how long the host takes."""
 
 
+def can_rule_out(_: Subject) -> bool:
+    """It needs no sizes."""
+    return True
+
+
 def find(subject: Subject) -> Iterator[Finding]:
     """One finding for each line. Generated code may no longer show a call that the model's own program has."""
     module = subject.module
