@@ -80,8 +80,9 @@ def repeated(timelines: Iterable[Timeline]) -> list[list[Timeline]]:
     # Where the files give no name, functions that have nothing in common share one.
     by_symbol: dict[object, list[Timeline]] = {}
     for key, group in by_name.items():
-        for start in inputs_of(group) if len(group) > 1 else ():
-            by_symbol.setdefault((key, _symbol(start)), []).append(start.timeline)
+        if len(group) > 1:
+            for start in inputs_of(group):
+                by_symbol.setdefault((key, _symbol(start)), []).append(start.timeline)
     return [group for group in by_symbol.values() if len(group) > 1]
 
 

@@ -65,10 +65,11 @@ def run_command(command: Sequence[str], environment: Mapping[str, str]) -> int:
             elif not witness.saw(number):
                 child.send_signal(number)
 
-        for number in signal.Signals if threading.current_thread() is threading.main_thread() else ():
-            # What we ignore, as under nohup, the command ignores too.
-            if number.name in _PASSED_ON and signal.getsignal(number) not in (signal.SIG_IGN, None):
-                undo.callback(signal.signal, number, signal.signal(number, pass_on))
+        if threading.current_thread() is threading.main_thread():
+            for number in signal.Signals:
+                # What we ignore, as under nohup, the command ignores too.
+                if number.name in _PASSED_ON and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    undo.callback(signal.signal, number, signal.signal(number, pass_on))
         try:
             child = subprocess.Popen(command, env=environment)
         except OSError as error:

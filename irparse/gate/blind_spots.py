@@ -113,7 +113,9 @@ def require_in_sight(rule: Rule, point: Snapshot) -> None:
     module = point.whole_module
     if rule.kind == "metric" and rule.subject.startswith(DTYPE_PREFIX):
         _require_types("dtype", module)
-    for compound in (c for chain in parse_selector(rule.subject) for c in chain) if rule.kind == "select" else ():
+    if rule.kind != "select":
+        return
+    for compound in (c for chain in parse_selector(rule.subject) for c in chain):
         for key, operator, value in compound.conditions:
             if key in _SIZES and operator.startswith((">", "<", "=")):
                 _require_sizes(compound, rule, module)
@@ -121,7 +123,7 @@ def require_in_sight(rule: Rule, point: Snapshot) -> None:
                 _require_types(key, module)
             if key == "category" and operator == "=" and compound.name == "*":
                 _require_category(value, rule, point)
-    if rule.kind == "select" and rule.max is not None:
+    if rule.max is not None:
         _require_no_starts(rule, module, rule.max)
 
 

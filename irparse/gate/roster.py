@@ -65,7 +65,9 @@ class Roster:
         recorded = self._baseline.modules
         paired: dict[Timeline, str] = {}
         marks: list[Callable[[ModuleRecord], str | None]] = [lambda m: m.get("input"), lambda m: m.get("signature")]
-        for mark in marks if len(group) + len(free) > 2 and any(key in recorded for key in free) else ():
+        if len(group) + len(free) <= 2 or not any(key in recorded for key in free):
+            marks = []
+        for mark in marks:
             waiting: dict[str | None, list[str]] = {}
             for key in free:
                 waiting.setdefault(mark(recorded.get(key, {})), []).append(key)
@@ -86,7 +88,9 @@ class Roster:
         for key in sorted(self.known - set(self.keys.values())):
             gone.setdefault(self._baseline.modules.get(key, {}).get("input"), []).append(key)
         gone.pop(None, None)
-        for timeline, key in self.keys.items() if gone else ():
+        if not gone:
+            return
+        for timeline, key in self.keys.items():
             if key not in self.known and not timeline.nested and (old := gone.get(self.identity(timeline)["input"])):
                 self.keys[timeline] = old.pop(0)
                 self.renamed[self.keys[timeline]] = key

@@ -61,7 +61,9 @@ def _by_prefix() -> dict[str, list[Dialect]]:
 def listed(format: str | None, name: str) -> Meaning | Rule | None:
     """What the tables say of a name, in one format or in any."""
     prefix, _, rest = name.partition(".")
-    for dialect in _by_prefix().get(prefix, ()) if len(name) < _LONGEST_NAME else ():
+    if len(name) >= _LONGEST_NAME:
+        return None
+    for dialect in _by_prefix().get(prefix, ()):
         answers = not dialect.formats or format is None or format in dialect.formats
         if answers and (found := dialect.operations.get(rest) or (dialect.family and dialect.family(rest))):
             return found

@@ -240,8 +240,9 @@ class Cost:
             for at, ((site, work, calls), fraction) in enumerate(zip(parts, _fractions(weights), strict=True)):
                 work = work_of_runs(whole.runs, work)
                 context = whole.context
-                for call in calls if site.part != kernel.part else ():
-                    context = self._sources.context_of_callees(call, context)
+                if site.part != kernel.part:
+                    for call in calls:
+                        context = self._sources.context_of_callees(call, context)
                 attribution = self._sources.of(site, context)
                 borrowed = attribution.inferred and self._sources.any_printed
                 if whole.attribution.frame and (attribution.frame is None or borrowed):
@@ -263,7 +264,9 @@ class Cost:
 
 def _with_stated(launch: Launch, function: str, side_files: SideFiles) -> Launch:
     """Take what the IR leaves unknown from the side files."""
-    for layout in LAYOUTS if side_files else ():
+    if not side_files:
+        return launch
+    for layout in LAYOUTS:
         if layout.launch:
             pairs = zip(launch, layout.launch(side_files, function), strict=True)
             launch = Launch._make(stated if own is None else own for own, stated in pairs)

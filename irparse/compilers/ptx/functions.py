@@ -200,7 +200,9 @@ class Body:
         builder = self._builder
         count = len(builder.blocks) - first
         successors = [[block + 1] if block + 1 < count else [] for block in range(count)]
-        for index, item in added if builder.depth else ():
+        if not builder.depth:
+            return successors
+        for index, item in added:
             node = builder.nodes[index]
             if node.form.name in _BRANCHES or node.form.name in _ENDINGS:
                 labels = [t for name in item.names if isinstance(name, _Name) for t in name.targets]

@@ -70,8 +70,9 @@ def _arrange(files: list[ClaimedFile], dump: Dump) -> None:
             entry.pass_name, entry.when = entry.label, "after"
         # Hashes change with every version, so the variants of an autotuned kernel go by their options.
         options = next((file.claim.detail for file in group if file.side_file), ())
-        for entry in compiled[folder] if _HASHED(os.path.basename(folder)) else ():
-            entry.order = (os.path.dirname(folder), 3, kernel, (-1, *options), folder, entry.order[3])
+        if _HASHED(os.path.basename(folder)):
+            for entry in compiled[folder]:
+                entry.order = (os.path.dirname(folder), 3, kernel, (-1, *options), folder, entry.order[3])
     arrange_files(others)
     repeated: set[Entry] = set()
     for log in others:

@@ -69,7 +69,9 @@ def _launches(subject: Subject, module: Module) -> Iterator[tuple[Site, int]]:
     found = subject.kernels if module is subject.module else executions(module.sources)
     yield from ((own.site, known_part(own.runs)) for own in found if not own.site.form.function)
     functions = {own.site.address for own in found if own.site.form.function}
-    for part in range(len(module.program.pieces)) if functions else ():
+    if not functions:
+        return
+    for part in range(len(module.program.pieces)):
         for index, callees in module.facts.calls(part).items():
             if callees[0].address in functions:
                 yield Site(module.program, part, index), 1

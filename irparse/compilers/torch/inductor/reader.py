@@ -135,13 +135,13 @@ class _FunctionReader:
         if name in self._tensors.constants and name not in builder.scope:
             builder.add(Form(CONSTANT, {"target": name}, (self._type(name),), inline=True), self._line, (), (name,))
         ref = builder.scope.get(name)
-        if ref and not numbers and builder.type_of(ref).kind == "scalar":
+        if ref is None or (not numbers and builder.type_of(ref).kind == "scalar"):
             return None
-        for view in reversed(views) if ref else ():
+        for view in reversed(views):
             type = self._tensors.view_type(self._function.name, view)
             text = f"({', '.join(('%', *map(ast.unparse, view.args[3:])))})"
             form = Form(f"inductor.{VIEW}", {}, (type,), text, access=Access(view_of=0), inline=True)
-            ref = builder.add(form, self._line, [ref or name]), 0
+            ref = builder.add(form, self._line, [ref]), 0
         return ref
 
     def _argument(self, value: ast.expr, operands: list[Ref], *, numbers: bool = False) -> str:

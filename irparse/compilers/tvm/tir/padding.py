@@ -41,8 +41,9 @@ def useful_flops(piece: Piece) -> dict[int, int]:
         return {}
     body, indices, found = once(piece, Body), Indices(piece), {}
     writers: dict[Ref, list[int]] = {}
-    for store in body.stores if "tir.axis" in piece.op_names else ():
-        writers.setdefault(body.accessed(store), []).append(store)
+    if "tir.axis" in piece.op_names:
+        for store in body.stores:
+            writers.setdefault(body.accessed(store), []).append(store)
     for index, kind in statements.items():
         node = piece.nodes[index]
         if kind == UNCLEAR or node.form.name != "tir.store":

@@ -60,7 +60,9 @@ def _without_offsets(terms: frozenset[tuple[Atom, int]]) -> list[tuple[Atom, int
 def slides(image: Sequence[Sum], kernel: Sequence[Sum]) -> bool:
     """Whether a block adds a reduce axis to a position of its output. Such windows need not overlap."""
     shared = variables_of(kernel)
-    for index in image if len(image) > 2 else ():
+    if len(image) <= 2:
+        return False
+    for index in image:
         kinds = {atom.kind for atom, _ in index.terms if atom.kind == "reduce" or shared.isdisjoint(atom.variables)}
         if {"reduce", "spatial"} <= kinds:
             return True

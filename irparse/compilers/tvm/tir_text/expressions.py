@@ -205,5 +205,6 @@ def _result_type(name: str, expr: Expr, operands: list[Value]) -> Type:
         return dtypes.with_lanes(operands[0].type, lanes) if lanes else UNKNOWN
     if expr.kind == "call" and name not in ("min", "max", "floordiv", "floormod", "select"):
         return UNKNOWN
-    alike = next((value.type for value in operands[name == "select" :] if value.type.text), UNKNOWN)
+    values = operands[1:] if name == "select" else operands
+    alike = next((value.type for value in values if value.type.text), UNKNOWN)
     return dtypes.with_lanes(dtypes.value_type("bool"), dtypes.lanes_of(alike)) if name in _COMPARISONS else alike

@@ -206,7 +206,7 @@ class _Planner(Lowering):
             draft = Draft("tir.block", types=())
             name = string_of(given[0]) if given else None
             draft.access, draft.attrs["name"] = _GATHERS, name or ""
-            return self.fill(draft, self.arguments(call, separated(given[name is not None :])))
+            return self.fill(draft, self.arguments(call, separated(given if name is None else given[1:])))
         return None
 
     def _remapped_axes(self, names: tuple[str, ...], call: ast.Call) -> list[PlannedNode]:
