@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import Any, TypedDict
 
 from lark import Lark, Token, Transformer
@@ -39,6 +40,7 @@ def tables_of(lark: Lark) -> Tables:
     actions, lexer_of = first.parser_state.parse_conf.states, first.lexer_thread.lexer.lexers
     order = [conf.start_state for conf in confs.values()]
     lexers, states = [], []
+    marks = [each.name for each in lark.terminals if each.pattern.type == "str" and len(each.pattern.value) == 1]
     for state in order:
         shifts: dict[str, int] = {}
         reductions = defaultdict(list)
@@ -49,7 +51,7 @@ def tables_of(lark: Lark) -> Tables:
                 shifts[symbol] = order.index(target)
             else:
                 reductions[lark.rules.index(target)].append(symbol)
-        if (lexer := _lexer_row(lexer_of[state])) not in lexers:
+        if (lexer := _lexer_row(lexer_of[state], marks)) not in lexers:
             lexers.append(lexer)
         states.append((lexers.index(lexer), shifts, [(rule, " ".join(after)) for rule, after in reductions.items()]))
     return Tables(
@@ -62,8 +64,15 @@ def tables_of(lark: Lark) -> Tables:
     )
 
 
-def _lexer_row(lexer: Any) -> tuple[str, dict[str, dict[str, str]]]:
-    terminals = " ".join(terminal.name for terminal in lexer.scanner.terminals)
+def _lexer_row(lexer: Any, marks: list[str]) -> tuple[str, dict[str, dict[str, str]]]:
+    """Every lexer ends with all the `marks`, the terminals of one character, so that fewer lexers are compiled.
+
+    A mark that a state does not expect is an error either way.
+    """
+    names = [terminal.name for terminal in lexer.scanner.terminals]
+    while names and names[-1] in marks:
+        names.pop()
+    terminals = " ".join(dict.fromkeys(names + marks))
     keywords = {
         name: {keyword.pattern.value: keyword.name for keyword in callback.scanner.terminals}
         for name, callback in lexer.callback.items()
@@ -86,14 +95,18 @@ def _rule_row(rule: Any) -> tuple[str, str, str, bool]:
 
 
 class _Lexer:
-    def __init__(self, patterns: dict[str, str], terminals: str, keywords: dict[str, dict[str, str]]) -> None:
-        self._patterns, self._terminals, self.keywords = patterns, terminals, keywords
+    def __init__(self, tables: Tables, terminals: str, keywords: dict[str, dict[str, str]]) -> None:
+        self._tables, self._terminals, self.keywords = tables, terminals, keywords
 
     @cached_property
     def match(self) -> Callable[[str, int], re.Match[str] | None]:
-        """Find the next token. Most lexers are never used, so this is compiled late."""
+        """Find the next token, which starts where group 1 ends. Most lexers are never used, so it is compiled late."""
+        patterns, names = self._tables["patterns"], self._terminals.split()
+        skipped = list(takewhile(self._tables["ignored"].__contains__, names))
+        skip = "|".join(patterns[name] for name in skipped) or "(?!)"
         # With the group at its end, a choice is passed over at a glance if its first character is wrong.
-        return re.compile("|".join(f"(?:{self._patterns[name]})(?P<{name}>)" for name in self._terminals.split())).match
+        choices = [f"(?:{patterns[name]})(?P<{name}>)" for name in names[len(skipped) :]]
+        return re.compile(rf"((?:{skip})*+)(?:{'|'.join(choices)}|\Z)").match
 
 
 @dataclass(slots=True)
@@ -101,7 +114,9 @@ class _Rule:
     name: str
     size: int
     make: _Maker | None
-    """None if the rule's value is that of its one child."""
+    """None if the rule's value is that of its first child."""
+    grows_list: bool = False
+    """Its first child is a list, to which the second is added."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -114,7 +129,8 @@ class _State:
 def _rule(transformer: Transformer[Any, Any], name: str, method: str, letters: str, gives_only_child: bool) -> _Rule:
     size = len(letters.replace(_ABSENT, ""))
     if name.startswith("_"):
-        return _Rule(name, size, _appended if letters == _SPLICED + _KEPT else partial(_children, letters))
+        grows_list = letters == _SPLICED + _KEPT
+        return _Rule(name, size, None if grows_list else partial(_children, letters), grows_list)
     if gives_only_child and letters == _KEPT:
         return _Rule(name, size, None)
     transform = getattr(transformer, method, None) or partial(transformer.__default__, method, meta=None)
@@ -124,11 +140,6 @@ def _rule(transformer: Transformer[Any, Any], name: str, method: str, letters: s
         return children[0] if gives_only_child and len(children) == 1 else transform(children)
 
     return _Rule(name, size, make if letters.strip(_KEPT) else transform)
-
-
-def _appended(values: list[Any]) -> Any:
-    values[0].append(values[1])
-    return values[0]
 
 
 def _children(letters: str, values: list[Any]) -> list[Any]:
@@ -156,7 +167,7 @@ class QuickParser:
         self, tables: Tables, transformer: Transformer[Any, Any], build_lark: Callable[[], Lark], *, plain_tokens: bool
     ) -> None:
         self._build_lark, self._plain_tokens, self._ignored = build_lark, plain_tokens, frozenset(tables["ignored"])
-        lexers = [_Lexer(tables["patterns"], *row) for row in tables["lexers"]]
+        lexers = [_Lexer(tables, *row) for row in tables["lexers"]]
         rules = [_rule(transformer, *row) for row in tables["rules"]]
         states = [_State(lexers[lexer], {}, {}) for lexer, _, _ in tables["states"]]
         for state, (_, shifts, reductions) in zip(states, tables["states"], strict=True):
@@ -183,23 +194,25 @@ class QuickParser:
                 match = lexer.match(text, position)
                 if match is None:
                     return self.lark.parse(text, start)
-                kind, position = match.lastgroup or "", match.end()
+                kind, first, position = match.lastgroup or _END, match.end(1), match.end()
                 if kind in ignored:
                     continue
-                token = match[0]
+                token = text[first:position]
                 if kind in lexer.keywords:
                     kind = lexer.keywords[kind].get(token, kind)
                 if not plain_tokens:
-                    token = Token(kind, token, match.start(), None, None, None, None, position)
+                    token = Token(kind, token, first, None, None, None, None, position)
             while kind in state.reductions:
                 rule = state.reductions[kind]
-                if rule.make is None:
-                    state = stack[-1] = stack[-2].shifts[rule.name]
-                    continue
-                below = len(values) - rule.size
-                values[below:] = [rule.make(values[below:])]
-                state = stack[below].shifts[rule.name]
-                stack[below + 1 :] = [state]
+                if rule.grows_list:
+                    item = values.pop()
+                    values[-1].append(item)
+                    stack.pop()
+                elif rule.make:
+                    below = len(values) - rule.size
+                    values[below:] = [rule.make(values[below:])]
+                    stack[below + 1 :] = [state]
+                state = stack[-1] = stack[-2].shifts[rule.name]
             if kind not in state.shifts:
                 return values[-1] if state is goal and kind == _END else self.lark.parse(text, start)
             state = state.shifts[kind]

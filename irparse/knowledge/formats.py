@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from irparse.errors import Error, did_you_mean
 from irparse.knowledge.registry import Topic
@@ -51,17 +50,11 @@ class Format:
     @cached_property
     def patterns(self) -> "Patterns":
         """The patterns, compiled."""
-        own = f"{self.opens}|{self.continues}|{self.preamble}"
-        near = f"{self.statement}|{self.adjoins}"
-        sources = (
-            self.opens, own, self.restarts, self.preamble, self.statement, near, self.encloses, self.unfinished,
-            rf"\s*+(?:{self.trailer})",
-        )  # fmt: skip
-        return Patterns(*(re.compile(source, re.M).match for source in sources))
+        return Patterns(self)
 
 
-class Patterns(NamedTuple):
-    """Each is called with a text and the position of a line."""
+class Patterns:
+    """Each is called with a text and the position of a line. It is compiled when it is first used."""
 
     opens: Matcher
     own_line: Matcher
@@ -75,6 +68,19 @@ class Patterns(NamedTuple):
     unfinished: Matcher
     trailer: Matcher
     """After any blank lines and indentation."""
+
+    def __init__(self, format: Format) -> None:
+        self._sources = vars(format) | {
+            "own_line": f"{format.opens}|{format.continues}|{format.preamble}",
+            "adjoins": f"{format.statement}|{format.adjoins}",
+            "trailer": rf"\s*+(?:{format.trailer})",
+        }
+
+    def __getattr__(self, name: str) -> Matcher:
+        if name not in Patterns.__annotations__:
+            raise AttributeError(name)
+        matcher = vars(self)[name] = re.compile(self._sources[name], re.M).match
+        return matcher
 
 
 def start_of(*words: str) -> str:
