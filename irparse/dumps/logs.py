@@ -1,12 +1,11 @@
 """Streams one text file, a log or a single module, into entries."""
 
 import re
-import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
 
 from irparse import progress
 from irparse.dumps.crashes import find_crash, unended_pass
@@ -15,12 +14,14 @@ from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
 from irparse.dumps.files import READ_ERRORS, File, check_size, describe
 from irparse.dumps.markers import LONGEST_MARKER, Marker, PassTime, needles, read_marker, timing_tables
 from irparse.dumps.noise import clean, decode
-from irparse.dumps.storage import Storage
+from irparse.dumps.storage import Storage, read_stored
 from irparse.errors import LimitError
 from irparse.knowledge.formats import FORMATS, Format, format_named
 from irparse.knowledge.remarks import Remarks
 from irparse.limits import MIB
 from irparse.reading.driver import Texts
+
+T = TypeVar("T")
 
 _BLOCK = MIB // 2
 _SAMPLE = 1 << 14
@@ -30,7 +31,6 @@ _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n
 _SIGNS_OF_IR = (b"\n  ", b" = ")
 _NO_MARKER = Marker(opens=False)
 _excerpts: Texts[list[Excerpt]] = Texts()
-_answers: Texts[bool] = Texts()
 
 
 class _Segment(NamedTuple):
@@ -40,8 +40,16 @@ class _Segment(NamedTuple):
     offset: int
     line: int
     body: bytes
+    answers: dict[Callable[[bytes], Any], Any]
+    """Shared by the segments in a row that have the same body."""
     last: bool = False
     error: str | None = None
+
+    def ask(self, question: Callable[[bytes], T]) -> T:
+        if question not in self.answers:
+            self.answers[question] = question(self.body)
+        answer: T = self.answers[question]
+        return answer
 
 
 class QuotedFile(NamedTuple):
@@ -85,7 +93,7 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
             dump.is_log = True
         elif marker.opens and marker.format:
             if marker.rebuild and (text := marker.rebuild(marker, segment.body, memory)) is not None:
-                unread = replace(file, on_disk=False), segment._replace(body=text.encode())
+                unread = replace(file, on_disk=False), segment._replace(body=text.encode(), answers={})
             else:
                 unread = file, segment
             entries += _entries_under_header(*unread, storage, format or format_named(marker.format))
@@ -143,19 +151,15 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     """The header gives the format, so the text is left unread, unless other IR may follow it."""
     marker = segment.marker
     stored = storage.keep(file, segment.offset, segment.body)
-    suspect = segment.last or (marker.may_hold_more and _remembered_answer(marker.may_hold_more, segment.body))
+    suspect = segment.last or (marker.may_hold_more and segment.ask(marker.may_hold_more))
     found = _documents(segment.body, format, marker) if suspect else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
     else:
-        first, later = partial(read_excerpt, stored, segment.line, format, segment.last, segment.marker), []
+        first, later = partial(read_excerpt, stored, segment.line, format, segment.last, marker), []
     entry = _entry(file, segment, first)
-    entry.format, entry.head = segment.marker.format, _first_statement(segment.body)
+    entry.format, entry.head = marker.format, segment.ask(_first_statement)
     return [entry, *(Entry(file.path, read) for read in later)]
-
-
-def _remembered_answer(question: Callable[[bytes], bool], body: bytes) -> bool:
-    return _answers.read(body, question, lambda: question(body))
 
 
 def _held(storage: Storage, excerpt: Excerpt, line: int) -> "partial[Excerpt]":
@@ -213,7 +217,7 @@ def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excer
 
 def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
     """The first IR text in the stored bytes. With `last` no marker follows, so missing IR means a cut-off dump."""
-    body = stored()
+    body = read_stored(stored)
     found = _documents(body, format, marker)
     if not found:
         # In some formats an empty module prints as nothing, and a pass on a thread can too.
@@ -234,6 +238,7 @@ def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
     parts: list[bytes] = []
     size = position = lines = 0
     earlier = b""
+    answers: dict[Callable[[bytes], Any], Any] = {}
     error = None
     try:
         for block in _whole_lines(stream):
@@ -242,8 +247,8 @@ def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
                 body = b"".join([*parts, block[done:start]])
                 # Most passes print what the one before did, and comparing is faster than counting.
                 if body != earlier:
-                    earlier, lines = body, body.count(b"\n")
-                yield _Segment(marker, offset, line, earlier)
+                    earlier, lines, answers = body, body.count(b"\n"), {}
+                yield _Segment(marker, offset, line, earlier, answers)
                 marker, offset, line = found, position + end, line + lines + block.count(b"\n", start, end)
                 parts, size, done = [], 0, end
             parts.append(block[done:])
@@ -254,7 +259,7 @@ def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
     except LimitError as failure:
         parts, error = [], f"from line {line} on, {failure}"
     body, parts = b"".join(parts), []
-    yield _Segment(marker, offset, line, body, last=True, error=error)
+    yield _Segment(marker, offset, line, body, {}, last=True, error=error)
 
 
 def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
@@ -289,27 +294,28 @@ def _suspects(block: bytes) -> list[int]:
     for at in (*found, len(block)):
         end = max(block.rfind(b"\n", start, at), start) if at < len(block) else at
         if end - start != len(plain) or not block.startswith(plain, start):
-            more = [place for word in others for place in _lines_with(block, word, [word], start, end)]
-            plain = plain if more or start == end else block[start:end]
+            between = block[start:end]
+            possible = [word for word in others if all(map(between.__contains__, word))]
+            more = [start + place for word in possible for place in _lines_with(between, word, [word])]
+            plain = plain if more or not between else between
             found += more
         start = block.find(b"\n", at) + 1 or len(block)
-        found += (place for word in others if (place := block.find(word, end, start)) >= 0)
+        if start - end > LONGEST_MARKER:
+            found += (place for word in others if (place := block.find(word, end, start)) >= 0)
     return found
 
 
-def _lines_with(
-    block: bytes, needle: bytes, words: list[bytes], start: int = 0, end: int = sys.maxsize
-) -> Iterator[int]:
+def _lines_with(block: bytes, needle: bytes, words: list[bytes]) -> Iterator[int]:
     """The place of `needle` in each line that holds one of the `words`, which all hold it."""
     reach = max(word.index(needle) for word in words)
-    at = block.find(needle, start, end)
+    at = block.find(needle)
     while at >= 0:
         line_end = block.find(b"\n", at) + 1 or len(block)
         for word in words:
             if block.find(word, max(at - reach, 0), line_end) >= 0:
                 yield at
                 break
-        at = block.find(needle, line_end, end)
+        at = block.find(needle, line_end)
 
 
 def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:

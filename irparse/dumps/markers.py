@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from irparse.dumps.entry import When
 from irparse.knowledge.registry import Topic
 from irparse.knowledge.remarks import Remark
+from irparse.reading.driver import per_line
 
 LONGEST_MARKER = 4096
 
@@ -138,6 +139,7 @@ def _first_sign() -> re.Pattern[str]:
     return re.compile("|".join(dict.fromkeys(style.sign for style in _styles())))
 
 
+@per_line
 def read_marker(line: str) -> tuple[Marker, int, int] | None:
     """The marker in a clean line, and the columns at which it starts and ends."""
     # Only the first place that could be a marker is tried, and not one inside a string of the IR.
@@ -146,8 +148,9 @@ def read_marker(line: str) -> tuple[Marker, int, int] | None:
         return None
     for style in _styles():
         if match := style.compiled.match(line, sign.start()):
-            parts = match.groupdict()
-            marker = style.marker._replace(pass_name=parts.get("name") or style.marker.pass_name)
+            parts, marker = match.groupdict(), style.marker
+            if parts.get("name"):
+                marker = marker._replace(pass_name=parts["name"])
             if parts.get("when"):
                 marker = marker._replace(when="before" if parts["when"].lower() == "before" else "after")
             return style.refine(marker, match) if style.refine else marker, *match.span()

@@ -4,12 +4,14 @@ import hashlib
 import os
 import zlib
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from irparse.dumps.entry import Stored
 from irparse.dumps.files import File, check_size, describe, read_whole
 from irparse.errors import Error
 
 _CHANGED = "the file has changed since it was loaded"
+_last_read: WeakKeyDictionary[Stored, bytes] = WeakKeyDictionary()
 
 
 class Storage:
@@ -17,15 +19,19 @@ class Storage:
 
     def __init__(self) -> None:
         self._compressed: dict[bytes, bytes] = {}
-        self._last_summed = b"", 0
+        self._last: tuple[File, bytes, Stored] | None = None
 
     def keep(self, file: File, offset: int, data: bytes) -> Stored:
-        """Some bytes of a file. A log may go on growing behind them."""
+        """Some bytes of a file. A log may go on growing behind them. Repeats in a row share one `Stored`."""
+        if self._last and self._last[0] is file and self._last[1] == data:
+            return self._last[2]
+        stored: Stored
         if file.on_disk:
-            if data is not self._last_summed[0]:
-                self._last_summed = data, zlib.crc32(data)
-            return partial(read_part, os.path.abspath(file.path), offset, len(data), self._last_summed[1])
-        return self.hold(data)
+            stored = partial(read_part, os.path.abspath(file.path), offset, len(data), zlib.crc32(data))
+        else:
+            stored = self.hold(data)
+        self._last = file, data, stored
+        return stored
 
     def hold(self, data: bytes) -> Stored:
         """Bytes that are in no file as they stand."""
@@ -42,6 +48,15 @@ class Storage:
         check_size(status.st_size)
         head, stamp = file.head[: status.st_size], (status.st_size, status.st_mtime_ns)
         return partial(_read_again, os.path.abspath(file.path), 0, status.st_size, len(head), zlib.crc32(head), stamp)
+
+
+def read_stored(stored: Stored) -> bytes:
+    """Return the bytes. If they are those that were asked for last, they are not read again."""
+    data = _last_read.get(stored)
+    if data is None:
+        _last_read.clear()
+        data = _last_read[stored] = stored()
+    return data
 
 
 def read_part(path: str, offset: int, size: int, checksum: int) -> bytes:

@@ -7,6 +7,7 @@ from functools import partial
 from irparse.compilers.mlir import constant_evaluation
 from irparse.dumps.entry import Entry
 from irparse.errors import Error
+from irparse.reading.driver import per_line
 from irparse.run.linkers import Linker
 from irparse.run.scoped import link_scoped
 from irparse.run.snapshot import Snapshot
@@ -21,6 +22,7 @@ _UNINDENTED_OPERATION = re.compile(r'^[a-z"]', re.M)
 _MEMBER = re.compile(r'\n(?=  [a-z"]|\})')
 
 
+@per_line
 def _unit(line: str) -> Unit:
     match = _UNIT(line)
     if match is None:

@@ -1,7 +1,6 @@
 """Cuts MLIR text into functions, so that only those not seen before are scanned."""
 
 import re
-from bisect import bisect_left
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -42,6 +41,7 @@ class _Frame(NamedTuple):
     piece: Piece
     places: list[Placement]
     aliases: Aliases
+    lines: int
 
 
 _functions: Functions[_Function] = Functions()
@@ -76,29 +76,27 @@ def _read_in_parts(text: str) -> Program | None:
     if frame is None:
         return None
     placements = []
-    # `growth[k]` is how many lines the first k functions have beyond one each.
-    growth = [0]
+    # Where each line of the frame is in the text, whose functions have `growth` lines beyond one each so far.
+    moved: list[int] = []
+    growth = 0
     for place, function in zip(frame.places, functions, strict=True):
         try:
             found = _read_function(function, frame.aliases)
         except LimitError as error:
-            raise LimitError(str(error), error.line + place.line + growth[-1]) from None
+            raise LimitError(str(error), error.line + place.line + growth) from None
         if found is None:
             return None
-        placements.append(Placement(found.piece, place.line + growth[-1], place.block, place.position))
-        growth.append(growth[-1] + found.lines - 1)
-    starts = [place.line for place in frame.places]
-
-    def moved(line: int) -> int:
-        return line + growth[bisect_left(starts, line)]
-
+        placements.append(Placement(found.piece, place.line + growth, place.block, place.position))
+        moved += range(len(moved) + growth, place.line + 1 + growth)
+        growth += found.lines - 1
+    moved += range(len(moved) + growth, frame.lines + growth)
     nodes = [
         Node(
-            n.form, n.block, moved(n.line), moved(n.end), n.operands, n.names, n.loc, n.symbols, n.symbol, n.successors
+            n.form, n.block, moved[n.line], moved[n.end], n.operands, n.names, n.loc, n.symbols, n.symbol, n.successors
         )
         for n in frame.piece.nodes
     ]
-    blocks = [Block(b.owner, b.region, b.position, moved(b.line), b.label, b.arguments) for b in frame.piece.blocks]
+    blocks = [Block(b.owner, b.region, b.position, moved[b.line], b.label, b.arguments) for b in frame.piece.blocks]
     return Program("mlir", text, Piece(nodes, blocks, []), placements, frame.aliases.locate)
 
 
@@ -133,7 +131,7 @@ def _read_frame(gaps: tuple[str, ...]) -> _Frame | None:
     piece = scanner.outer.finish()
     if piece.problems or scanner.outer.placements:
         return None
-    return _Frame(piece, places, aliases)
+    return _Frame(piece, places, aliases, line + gaps[-1].count("\n") + 1)
 
 
 def _read_function(text: str, aliases: Aliases) -> _Function | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lark import UnexpectedInput
 
 from irparse.compilers.mlir.text.aliases import Aliases
-from irparse.compilers.mlir.text.lines import OPENER_OF, VALUE, Fragment, Kind, Line, classify, classify_masked, mask
+from irparse.compilers.mlir.text.lines import ALIAS, OPENER_OF, VALUE, Fragment, Kind, classify, classify_masked, mask
 from irparse.compilers.mlir.text.operations import CONTINUING_WORDS, is_function
 from irparse.compilers.mlir.text.statements import REGION, Statement, TooManyResults, parse_statement
 from irparse.compilers.mlir.text.syntax import syntax_of
@@ -57,7 +57,6 @@ class Scanner:
         self._current: _Open | None = None
         self._owners: list[_Open] = []
         self._indent = 0
-        self._known: dict[str, Line] = {}
 
     def settle(self) -> bool:
         """End the statement at hand if it can end here. Return whether a function could come next."""
@@ -71,11 +70,14 @@ class Scanner:
     def feed(self, text: str, first: int) -> None:
         parts = VALUE.split(text)
         names = parts[1::2]
-        known, add_simple, raw_lines = self._known, self._add_simple, None
+        add_simple, raw_lines = self._add_simple, None
         cursor = 0
         held: tuple[Fragment, int, list[str], str] | None = None
         for line, template in enumerate("%".join(parts[::2]).split("\n"), first):
-            fragments, loc, needs_masking = known.get(template) or self._classify(template, line)
+            try:
+                fragments, loc, needs_masking = classify(template)
+            except LimitError as error:
+                raise LimitError(str(error), line + 1) from None
             if held and len(fragments) == 1 and (fragment := fragments[0]).simple and fragment.indent:
                 add_simple(*held)
                 held = (fragment, line, names[cursor : (cursor := cursor + fragment.values)], loc)
@@ -115,13 +117,6 @@ class Scanner:
             owner = self._close_region(last_line)
             owner.texts += (closer for opener in reversed(owner.brackets) for closer in ")]}>"["([{<".index(opener)])
             self._end(cut_off=True)
-
-    def _classify(self, template: str, line: int) -> Line:
-        try:
-            self._known[template] = classify(template)
-        except LimitError as error:
-            raise LimitError(str(error), line + 1) from None
-        return self._known[template]
 
     def _take(self, fragment: Fragment, line: int, values: list[str], loc: str) -> bool:
         """Return True for a simple operation, which the caller holds until it sees the next line."""
@@ -229,11 +224,13 @@ class Scanner:
         except LimitError as error:
             raise LimitError(str(error), owner.end + 1) from None
         # What the header declared, as the loop variables of a while, is visible in its later regions too.
-        owner.arguments = owner.arguments or {argument.name: builder.scope[argument.name] for argument in arguments}
-        own = {argument.name for argument in arguments}
-        for name, ref in owner.arguments.items():
-            if name not in own:
-                builder.define(name, ref)
+        if owner.arguments:
+            own = {argument.name for argument in arguments}
+            for name, ref in owner.arguments.items():
+                if name not in own:
+                    builder.define(name, ref)
+        elif arguments:
+            owner.arguments = {argument.name: builder.scope[argument.name] for argument in arguments}
         self._owners.append(owner)
         self._current = None
 
@@ -241,6 +238,8 @@ class Scanner:
         """Make operands of the names since the last region. A name not yet defined declares an argument."""
         assert owner.node is not None
         builder, values = self._builder, owner.values
+        if not values:
+            return []
         owner.values = []
         if not declares or all(name in builder.scope for name in values):
             builder.add_operands(owner.node, [owner.arguments.get(name, name) for name in values])
@@ -270,10 +269,7 @@ class Scanner:
         statement, builder = fragment.statement, self._builder
         self._indent = fragment.indent
         if statement is None:
-            self._start(fragment, line, values, loc)
-            statement = self._end()
-            if statement and not statement.labels and not statement.symbol and max(statement.groups, default=1) == 1:
-                fragment.statement = statement
+            self._read_simple(fragment, line, values, loc)
             return
         results = fragment.results
         line -= self._base
@@ -305,12 +301,33 @@ class Scanner:
             for slot, name in enumerate(names):
                 builder.define(name, (index, slot))
 
-    def _end(self, *, cut_off: bool = False) -> Statement | None:
+    def _read_simple(self, fragment: Fragment, line: int, values: list[str], loc: str) -> None:
+        """Add a simple operation that has no statement at hand."""
+        try:
+            statement = parse_statement(self._aliases.expand(fragment.text))
+        except (UnexpectedInput, TooManyResults):
+            # The long way reports it.
+            self._start(fragment, line, values, loc)
+            self._end()
+            return
+        form, groups, symbols, symbol, labels, inner_loc = statement
+        names = _result_names(values[: fragment.results], groups)
+        operands = () if statement.declares else values[fragment.results :]
+        index = self._builder.add(
+            form, line - self._base, operands, names, loc=loc or inner_loc, symbols=symbols, symbol=symbol
+        )
+        if labels:
+            self._builder.branch(index, labels)
+        elif not statement.declares and max(groups, default=1) == 1 and not ALIAS.search(fragment.text):
+            fragment.statement = statement
+
+    def _end(self, *, cut_off: bool = False) -> None:
         current, self._current = self._current, None
         assert current is not None
         text = " ".join(current.texts)
         if current.first.kind is Kind.OPERATION:
-            return self._end_operation(current, text, cut_off)
+            self._end_operation(current, text, cut_off)
+            return
         misplaced = current.first.kind is Kind.LABEL and not self._owners
         if current.broken or current.brackets or current.unfinished or misplaced:
             self._builder.opaque(text, current.line - self._base, "cannot read this label or alias")
@@ -319,9 +336,8 @@ class Scanner:
         else:
             arguments = map(_block_argument, current.values, self._aliases.expand(text).split("%")[1:])
             self._builder.start_block(current.first.name, current.line - self._base, arguments)
-        return None
 
-    def _end_operation(self, current: _Open, text: str, cut_off: bool) -> Statement | None:
+    def _end_operation(self, current: _Open, text: str, cut_off: bool) -> None:
         builder, line = self._builder, current.line - self._base
         if current.node is None:
             current.node = builder.add(Form(OPAQUE), line)
@@ -334,20 +350,14 @@ class Scanner:
             node.loc = current.loc or statement.loc
             if statement.labels:
                 builder.branch(current.node, statement.labels)
-        # The names in a declaration's signature are neither operands nor arguments.
-        if statement and not statement.symbol and not statement.form.function:
+        if statement and not statement.declares:
             self._take_values(current, declares=False)
-        node.names = tuple(
-            f"{name}#{k}" if k else name
-            for name, count in zip(current.results, groups, strict=False)
-            for k in range(count)
-        )
+        node.names = _result_names(current.results, groups)
         for slot, name in enumerate(node.names):
             builder.define(name, (current.node, slot))
         if current is self._function:
             self.outer.place(builder.finish(), self._base)
             self._function, self._builder, self._base = None, self.outer, 0
-        return statement
 
     def _parse(self, current: _Open, text: str, node: Node, cut_off: bool) -> Statement | None:
         try:
@@ -374,6 +384,15 @@ def _block_argument(name: str, after: str) -> Argument:
     if not compared or not printed:
         return Argument(name)
     return Argument(name, mlir_type(printed[1]), None if compared[1] == printed[1] else compared[1])
+
+
+def _result_names(printed: list[str], groups: tuple[int, ...]) -> tuple[str, ...]:
+    """`%a:2` names the results `a` and `a#1`."""
+    if not printed or groups == (1,):
+        return tuple(printed[:1])
+    return tuple(
+        f"{name}#{k}" if k else name for name, count in zip(printed, groups, strict=False) for k in range(count)
+    )
 
 
 def _result_groups(text: str) -> tuple[int, ...]:

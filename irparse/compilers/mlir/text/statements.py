@@ -32,6 +32,11 @@ class Statement(NamedTuple):
     labels: tuple[str, ...]
     loc: str
 
+    @property
+    def declares(self) -> bool:
+        """The names in its text are those of a signature, and not operands."""
+        return bool(self.symbol) or self.form.function
+
 
 class TooManyResults(Exception):
     """A count such as `%0:999999`, which would cost memory out of all proportion to its text."""
@@ -113,8 +118,9 @@ def _statement(name: str, groups: tuple[int, ...], items: list[str], generic: bo
         at = next((i for i, item in enumerate(items[:6]) if item.startswith("@")), None)
         symbol = symbol if at is None else items.pop(at)[1:].strip('"')
     references = _References()
-    attrs = {key: references.take(value).replace("\\25", "%") for key, value in sorted(attrs.items())}
-    items = [references.take(item) for item in items]
+    if attrs:
+        attrs = {key: references.take(value).replace("\\25", "%") for key, value in sorted(attrs.items())}
+    items = [references.take(item) if "@" in item or "^" in item else str(item) for item in items]
     text = _joined(items)
     if symbol and operations.symbol_name_matters(name, text, attrs, REGION in text):
         attrs["sym_name"] = symbol
@@ -187,7 +193,7 @@ def _take_dictionaries_and_location(items: list[str]) -> tuple[dict[str, str], l
 def _inline_attributes(name: str, items: list[str]) -> dict[str, str]:
     """`dims = [0]` and the like, and a constant's value. They stay in the form's text too."""
     attrs = {}
-    for at in range(1, len(items) - 1):
+    for at in range(1, len(items) - 1) if "=" in items else ():
         if items[at] == "=" and items[at - 1].isidentifier():
             end = at + 4 if items[at + 2 : at + 3] == ["x"] else at + 2
             attrs[items[at - 1]] = " ".join(items[at + 1 : end])
