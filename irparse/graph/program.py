@@ -69,11 +69,16 @@ class Program:
         """Return None if the program is compared as it is."""
         if self.restate is None or (pieces := self.restate(self, with_size_names)) == self.pieces:
             return None
+        restated = self.with_pieces(pieces)
+        restated.restate = None
+        restated._definitions = self._definitions  # noqa: SLF001
+        return restated
+
+    def with_pieces(self, pieces: list[Piece]) -> "Program":
+        """Return the program with another piece for each part."""
         placed = zip(self.placements, pieces[1:], strict=True)
         placements = [old if old.piece is piece else old._replace(piece=piece) for old, piece in placed]
-        restated = Program(self.format, self.text, pieces[0], placements, self.locate)
-        restated._definitions = self._definitions
-        return restated
+        return Program(self.format, self.text, pieces[0], placements, self.locate, restate=self.restate)
 
     @cached_property
     def pieces(self) -> list[Piece]:

@@ -39,12 +39,6 @@ def specialised(program: Program, values: Mapping[str, int]) -> Program:
     return result
 
 
-def with_pieces(program: Program, pieces: list[Piece]) -> Program:
-    """Return the program with another piece for each part."""
-    placements = [old._replace(piece=piece) for old, piece in zip(program.placements, pieces[1:], strict=True)]
-    return replace(program, outer=pieces[0], placements=placements, memo={})
-
-
 def with_types(piece: Piece, change: Callable[[Type], Type]) -> Piece:
     """Return a piece in which each result and argument has the type that `change` makes of its own."""
 

@@ -11,7 +11,7 @@ from irparse.formulas import FUNCTIONS, Functions, evaluate
 from irparse.graph.program import Program
 from irparse.graph.types import Type
 from irparse.knowledge.dimensions import Dimensions, names_in_shapes
-from irparse.reading.dimensions import with_pieces, with_types
+from irparse.reading.dimensions import with_types
 
 _RANGE = re.compile(r"\b(\w++): (?:VR|ValueRanges)[\[(](?:lower=)?[\w-]++, (?:upper=)?(\d{1,18})\b")
 _SIZE = re.compile(r"\b(?:s|u|ps)\d++\b")
@@ -39,7 +39,7 @@ def _specialised(program: Program, values: Mapping[str, int]) -> Program:
         shape = type.shape and tuple(map(size_of, type.shape))
         return replace(type, shape=shape, elements=tuple(map(with_sizes, type.elements)))
 
-    return with_pieces(program, [with_types(piece, with_sizes) for piece in program.pieces])
+    return program.with_pieces([with_types(piece, with_sizes) for piece in program.pieces])
 
 
 def _specialised_code(program: Program, values: Mapping[str, int]) -> Program:
@@ -53,7 +53,7 @@ def _specialised_code(program: Program, values: Mapping[str, int]) -> Program:
         elif expression != "args" and not name.endswith("_args"):
             line = _SIZE.sub(lambda found: str(known.get(found[0], found[0])), line)
         lines.append(line)
-    return _specialised(with_pieces(program, read_code("\n".join(lines)).pieces), values)
+    return _specialised(program.with_pieces(read_code("\n".join(lines)).pieces), values)
 
 
 DIMENSIONS = (

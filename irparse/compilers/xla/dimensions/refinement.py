@@ -9,7 +9,6 @@ from irparse.graph.piece import Form, Node, Piece, Ref
 from irparse.graph.program import Program
 from irparse.graph.site import Site
 from irparse.graph.types import Type
-from irparse.reading.dimensions import with_pieces
 
 Values = dict[Ref, Known]
 Call = tuple[int, tuple[Known, ...]]
@@ -42,7 +41,7 @@ def refined(entry: Site, shapes: Sequence[Sizes]) -> Program:
         if answer is None:
             stack.append((inner, _read(program, inner)))
     pieces = [_with_values(piece, agreed[at]) if at in agreed else piece for at, piece in enumerate(program.pieces)]
-    return with_pieces(program, pieces)
+    return program.with_pieces(pieces)
 
 
 def _read(program: Program, call: Call) -> Reading:
