@@ -10,7 +10,7 @@ from irparse.analysis.cost.units import duration
 from irparse.analysis.diff import Diff
 from irparse.cli import terminal
 from irparse.cli.differences import show_summary
-from irparse.cli.inputs import open_run, warn_of_damage
+from irparse.cli.inputs import open_runs, warn_of_damage
 from irparse.cli.terminal import say, styled
 from irparse.errors import Error
 from irparse.measures.table import TABLE
@@ -33,7 +33,7 @@ def compare(options: Namespace) -> int:
     if options.profile and not options.report:
         raise Error("--profile is for --report; `irparse cost A B --profile` compares times in the terminal")
     try:
-        runs = open_run(options.run_a, options), open_run(options.run_b, options)
+        runs = open_runs([options.run_a, options.run_b], options)
         with terminal.showing_progress("Reading passes", "snapshots"):
             comparison = comparing.compare(*runs)
         outer = [module for module in comparison.modules if not module.a.nested]

@@ -12,7 +12,7 @@ from irparse.analysis.diff.result import COLUMNS
 from irparse.analysis.omitted import omitted_values
 from irparse.analysis.pass_diffs import diff_between, pass_diff
 from irparse.cli import terminal
-from irparse.cli.inputs import named_snapshot, one_snapshot, open_run, warn_of_damage
+from irparse.cli.inputs import named_snapshot, one_snapshot, open_runs, warn_of_damage
 from irparse.cli.loop_nests import show_nests
 from irparse.cli.passes import MARKS, change_counts
 from irparse.cli.terminal import say, styled
@@ -30,8 +30,8 @@ _STYLES = dict(zip(("added", "removed", "changed", "moved"), MARKS, strict=True)
 
 def diff(options: Namespace) -> int:
     """Show what one pass did, or how two dumps differ."""
-    run = open_run(options.path, options)
-    runs = [run] if options.new is None else [run, open_run(options.new, options)]
+    runs = open_runs([options.path] if options.new is None else [options.path, options.new], options)
+    run = runs[0]
     if options.new is not None:
         old, new = (one_snapshot(each, options) for each in runs)
         if old.format != new.format and not named_snapshot(run, options):

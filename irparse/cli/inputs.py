@@ -2,7 +2,8 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -14,6 +15,7 @@ from irparse.errors import Error, did_you_mean
 from irparse.fronts.loading import load_with
 from irparse.graph.location import Location
 from irparse.run import selection
+from irparse.run.dimensions import check_size_names
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.selector import compounds, parse_selector
@@ -34,6 +36,16 @@ def open_run(path: str | tuple[str, ...], options: Namespace, settings: Settings
         options.runs.append(run)
     warn_all(unread_files(run))
     return run
+
+
+def open_runs(paths: Sequence[str | tuple[str, ...]], options: Namespace) -> list[Run]:
+    """Load the dumps of one command. A size that the options name has to be in only one of them."""
+    if len(paths) == 1:
+        return [open_run(paths[0], options)]
+    settings = replace(settings_of(options), of_several_dumps=True)
+    runs = [open_run(path, options, settings) for path in paths]
+    check_size_names(settings, (name for run in runs for name in run.seen_sizes))
+    return runs
 
 
 def load_run(path: str | tuple[str, ...], options: Namespace, results: Results | None, settings: Settings) -> Run:

@@ -95,12 +95,12 @@ def _many_runs(options: Namespace) -> dict[str, Any]:
     from irparse.fronts import fleet
 
     wanted = _wanted(options)
-    task = partial(
-        fleet.stat_rows, settings=settings_of(options), format=options.ir, module=options.module, cache=options.cache,
-        per_function=options.per_function, ops=options.ops, notes=True,
-    )  # fmt: skip
+    settings = settings_of(options)
     with executor_for(workers_for(options.paths, options.jobs), options.scheduler) as executor:
-        found = fleet.fleet_rows(task, options.paths, executor)
+        found = fleet.fleet_rows(
+            options.paths, executor, settings=settings, format=options.ir, module=options.module, cache=options.cache,
+            per_function=options.per_function, ops=options.ops, notes=True,
+        )  # fmt: skip
         rows = [row for own in terminal.progress(found, len(options.paths), "Reading dumps") for row in own]
     return _table(rows, wanted, options, [])
 

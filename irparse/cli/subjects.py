@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from irparse.cli import terminal
-from irparse.cli.inputs import by_name, chosen_timelines, named_snapshot, open_run, short_place, warn_of_sizes
+from irparse.cli.inputs import by_name, chosen_timelines, named_snapshot, open_runs, short_place, warn_of_sizes
 from irparse.errors import Error
 from irparse.run.endings import stable_name, why_unfinished
 from irparse.run.run import Run
@@ -27,7 +27,7 @@ class Subjects:
             raise Error("give only one of a second dump, --pass and --since")
         if options.pass_name and (options.after or options.before or options.snapshot is not None):
             raise Error("--pass picks both snapshots; to pick them yourself, use --since with --after")
-        self.runs = [open_run(path, options) for path in (options.path, options.new) if path]
+        self.runs = open_runs([path for path in (options.path, options.new) if path], options)
 
     def candidates(self, run: Run) -> list[Snapshot]:
         """Heaviest first."""

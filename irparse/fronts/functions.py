@@ -10,7 +10,7 @@ from irparse.errors import Error
 from irparse.fronts import module as fronts
 from irparse.measures.calling import check_entry
 from irparse.measures.facts import facts_of
-from irparse.run.dimensions import with_checked_sizes
+from irparse.run.dimensions import resolve_sizes
 from irparse.run.parse import parse_text
 from irparse.run.snapshot import Snapshot, module_of
 from irparse.settings.devices import DeviceLike
@@ -39,7 +39,8 @@ def parse(
         raise Error(f"this {type(text).__name__} prints as {program.format}, not as {format}")
     if settings.entry:
         check_entry(settings.entry, [facts_of(program)])
-    return fronts.Module(program, settings=with_checked_sizes(settings, [program], "the module"))
+    settings, _ = resolve_sizes(settings, [program], "the module")
+    return fronts.Module(program, settings=settings)
 
 
 def diff(old: Module | Snapshot, new: Module | Snapshot) -> Diff:

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 
 from irparse import progress
@@ -14,6 +16,7 @@ from irparse.gate.baseline import Baseline, baseline_to_replace, read_baseline, 
 from irparse.gate.evaluator import DUMP_RULE, Evaluation, evaluate
 from irparse.gate.results import CheckResult, RuleResult
 from irparse.gate.rules import RuleSet, RulesLike, load_rules
+from irparse.run.dimensions import check_size_names
 from irparse.run.run import Run
 from irparse.run.snapshot import Snapshot
 from irparse.views.module import Module
@@ -83,6 +86,8 @@ def check_runs(
     recorded = Baseline.empty()
     recorded.dumps = sorted(filter(None, names))
     jobs = [(run, name and f"{name}:") for run, name in zip(runs, names, strict=True)]
+    rules = replace(rules, settings=replace(rules.settings, of_several_dumps=len(runs) > 1))
+    seen_sizes: list[list[str]] = []
     outcomes = map_safely(
         partial(_evaluate, rules, baseline, update, partial(load_under, rules.settings, format=format, cache=cache)),
         jobs,
@@ -93,8 +98,16 @@ def check_runs(
         if isinstance(outcome, Error):
             result.results.append(RuleResult(DUMP_RULE, name or None, "error", str(outcome), run=path))
         else:
-            result.results += outcome.results
-            recorded.add(outcome.recorded)
+            evaluation, sizes = outcome
+            result.results += evaluation.results
+            recorded.add(evaluation.recorded)
+            seen_sizes.append(sizes)
+    try:
+        # A dump that could not be read may be the one that has a size.
+        if len(seen_sizes) == len(runs):
+            check_size_names(rules.settings, chain.from_iterable(seen_sizes))
+    except Error as error:
+        result.results.append(RuleResult(DUMP_RULE, None, "error", str(error)))
     # A baseline with holes would be worse than the old one.
     if update and baseline_path and result.exit_status != 2:
         write_baseline(baseline_path, recorded)
@@ -117,8 +130,8 @@ def _dump_names(paths: list[str], known: list[str]) -> list[str]:
 
 def _evaluate(
     rules: RuleSet, baseline: Baseline, update: bool, loader: Callable[[str], Run], job: tuple[Run | str, str]
-) -> Evaluation:
+) -> tuple[Evaluation, list[str]]:
     run, prefix = job
     run = run if isinstance(run, Run) else loader(run)
     run = run.with_settings(rules.settings.overridden_by(run.settings))
-    return evaluate(run, rules, baseline, prefix, update=update)
+    return evaluate(run, rules, baseline, prefix, update=update), run.seen_sizes

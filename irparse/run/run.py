@@ -10,7 +10,7 @@ from irparse.dumps.entry import Dump, Skipped, When
 from irparse.errors import Error
 from irparse.measures.calling import check_entry
 from irparse.run import selection
-from irparse.run.dimensions import with_checked_sizes
+from irparse.run.dimensions import resolve_sizes
 from irparse.run.records import Records
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.run.timelines import RunSnapshots
@@ -26,9 +26,11 @@ class Run:
     def __init__(
         self, path: str, dump: Dump, source: str | tuple[str, ...] | None = None, settings: Settings = NO_SETTINGS
     ) -> None:
+        self.seen_sizes: list[str] = []
+        """The symbolic sizes that were met in the search for those of the settings."""
         if settings.dims or settings.entry:
             printed = RunSnapshots(dump.entries, NO_SETTINGS, Snapshot).snapshots
-            settings = with_checked_sizes(settings, (snapshot.module.program for snapshot in printed), path)
+            settings, self.seen_sizes = resolve_sizes(settings, (snapshot.module.program for snapshot in printed), path)
             if settings.entry:
                 check_entry(settings.entry, (snapshot.module.facts for snapshot in printed))
         self.settings = settings

@@ -1,6 +1,6 @@
 """The one value that holds all that the user says of a dump."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from irparse.settings.devices import Device
@@ -38,6 +38,8 @@ class Settings:
     entry: str | None = None
     """The entry function that is called, where there are several."""
     device: Device | None = None
+    of_several_dumps: bool = field(default=False, repr=False, compare=False)
+    """One dump may lack a size that another has. Whoever sets this calls `check_size_names` with those of all."""
 
     def overridden_by(self, other: "Settings") -> "Settings":
         """Return these settings, with all that `other` says in their place."""
@@ -47,6 +49,7 @@ class Settings:
             self.trips if other.trips is None else other.trips,
             other.entry or self.entry,
             other.device or self.device,
+            other.of_several_dumps or self.of_several_dumps,
         )
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from optional import need
-from support import SAMPLES, cli
+from support import MODULES, SAMPLES, cli
 
 import irparse
 
@@ -64,6 +64,24 @@ def test_the_rules_file_gives_sizes_and_flags_override_it(tmp_path):
 def test_bad_sizes_are_refused(dims, cause):
     with pytest.raises(irparse.Error, match=cause):
         irparse.parse(OLD_STYLE, dims=dims)
+
+
+@pytest.mark.parametrize("command", ["check", "compare", "cost", "diff", "memory", "stats"])
+def test_a_size_has_to_occur_in_only_one_of_several_dumps(command, tmp_path):
+    symbolic, fixed, rules = SYMBOLIC / "relax.py", MODULES["tvmscript"][0], tmp_path / "r.toml"
+    rules.write_text('[[rule]]\nselect = "relax.nn.conv2d"\nmax = 0\nallow_absent = true\n')
+
+    def ask(dim, *paths):
+        return cli(command, *paths, "--rules", rules, "--dim", dim)
+
+    for dim, paths in (("s77=8", (fixed, symbolic)), ("s77=max", (symbolic, fixed))):
+        status, out, err = ask(dim, *paths)
+        assert status in (0, 1) and "symbolic size '" not in out + err
+    status, out, err = ask("s78=8", fixed, symbolic)
+    assert status == 2 and "none of the dumps has a symbolic size 's78'" in out + err and "s77" in out + err
+    if command != "compare":
+        status, out, err = ask("s77=8", fixed)
+        assert status == 2 and "has no symbolic size 's77'" in out + err
 
 
 def test_a_kernel_takes_its_sizes_from_its_callers_where_they_agree():
