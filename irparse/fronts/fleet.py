@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _rows_and_sizes(
-    path: str, *, settings: Settings, format: str | None, module: str | None, cache: bool, **kinds: bool
+    path: str, *, settings: Settings, format: str | None, module: str | None, cache: bool, kinds: dict[str, bool]
 ) -> tuple[list[dict[str, Any]], list[str]]:
     run = load_under(settings, path, format=format, cache=cache)
     rows = frames.stat_rows(run.named_snapshots(module), **kinds)
@@ -42,7 +42,7 @@ def fleet_rows(
     `kinds` are the options of `frames.stat_rows`.
     """
     settings = replace(settings, of_several_dumps=True)
-    task = partial(_rows_and_sizes, settings=settings, format=format, module=module, cache=cache, **kinds)
+    task = partial(_rows_and_sizes, settings=settings, format=format, module=module, cache=cache, kinds=kinds)
     seen_sizes: list[str] = []
     all_read = True
     for path, outcome in zip(paths, map_safely(task, paths, executor), strict=True):
