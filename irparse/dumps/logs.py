@@ -155,11 +155,11 @@ def _entries_under_header(file: File, segment: _Segment, storage: Storage, forma
     found = _documents(segment.body, format, marker) if suspect else []
     if len(found) > 1:
         first, *later = (_held(storage, excerpt, segment.line) for excerpt in found)
+        entries = [_entry(file, segment, first), *(Entry(file.path, read) for read in later)]
     else:
-        first, later = partial(read_excerpt, stored, segment.line, format, segment.last, marker), []
-    entry = _entry(file, segment, first)
-    entry.format, entry.head = marker.format, segment.ask(_first_statement)
-    return [entry, *(Entry(file.path, read) for read in later)]
+        entries = [_entry(file, segment, partial(read_excerpt, stored, segment.line, format, segment.last, marker))]
+    entries[0].format, entries[0].head = marker.format, segment.ask(_first_statement)
+    return entries
 
 
 def _held(storage: Storage, excerpt: Excerpt, line: int) -> "partial[Excerpt]":
@@ -206,13 +206,13 @@ def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excer
     """Find the IR texts under a marker. Their lines count from 0."""
 
     def find() -> list[Excerpt]:
-        text = clean(marker.unwrap(decode(body)) if marker.unwrap else decode(body))
+        text = clean(marker.unwrap(decode(body)) if marker.unwrap else decode(body), is_log=not marker.format)
         found = find_documents(text, 0, format, one_operation=marker.one_operation)
         if not found and text.strip() and (whole := whole_text(text, 0, format)):
             found = [whole]
         return found
 
-    return _excerpts.read(body, (format and format.name, marker.one_operation, marker.unwrap), find)
+    return _excerpts.read(body, (format and format.name, marker.format, marker.one_operation, marker.unwrap), find)
 
 
 def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
@@ -225,7 +225,8 @@ def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, m
         problem = "the IR is missing: the dump is cut off or damaged" if damaged else None
         return Excerpt("", line, format.name if format else marker.empty_format or fallback_format(), problem)
     problem = f"more IR, without a marker, follows at line {line + found[1].line}" if len(found) > 1 else None
-    return found[0]._replace(line=line + found[0].line, problem=found[0].problem or problem)
+    first = found[0]
+    return Excerpt(first.text, line + first.line, first.format, first.problem or problem)
 
 
 def fallback_format() -> str:
@@ -269,11 +270,13 @@ def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
     try:
         while data := read(_BLOCK):
             progress.advance("bytes", len(data))
-            block = rest + data
-            cut = block.rfind(b"\n", max(len(block) - LONGEST_MARKER, 0)) + 1
-            cut = cut if cut or len(block) < LONGEST_MARKER else len(block)
-            rest = block[cut:]
-            yield block[:cut]
+            cut = data.rfind(b"\n", -LONGEST_MARKER) + 1
+            if not cut and len(rest) + len(data) < LONGEST_MARKER:
+                rest += data
+                continue
+            cut = cut or len(data)
+            block, rest = rest + memoryview(data)[:cut], data[cut:]
+            yield block
     except READ_ERRORS:
         yield rest
         raise

@@ -17,7 +17,7 @@ class Opening(NamedTuple):
 
 @cache
 def _any_opening() -> re.Pattern[str]:
-    choices = "|".join(f"(?P<f{number}>{row.opens})" for number, row in enumerate(FORMATS))
+    choices = "|".join(f"(?:{row.opens})(?P<f{number}>)" for number, row in enumerate(FORMATS))
     return re.compile(rf"(?:^([ \t]*+))?(?:{choices})", re.M)
 
 

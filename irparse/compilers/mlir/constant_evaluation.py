@@ -21,7 +21,8 @@ def split_off_evaluations(
     A nested one starts with the first dump that shows a sign of it. Its initializers and helpers show none, so it
     lasts until a dump is seen to be the model's.
     """
-    if not any(_SIGN(snapshot.entry.head) or _is_folding(snapshot) for snapshot in snapshots):
+    signed_heads = set(filter(_SIGN, {snapshot.entry.head for snapshot in snapshots}))
+    if not signed_heads and not any(map(_is_folding, snapshots)):
         return snapshots, []
     model: list[Snapshot] = []
     evaluations: list[list[Snapshot]] = []
@@ -31,7 +32,7 @@ def split_off_evaluations(
         entry = snapshot.entry
         unit = syntax.printed_by(entry)
         is_module = unit.extent is Extent.MODULE
-        if _SIGN(entry.head) or (is_module and not unit.symbol and _SIGN(text_of(entry))):
+        if entry.head in signed_heads or (is_module and not unit.symbol and _SIGN(text_of(entry))):
             if not inside:
                 evaluations.append([])
             inside = True

@@ -32,8 +32,10 @@ def _may_hold_more(body: bytes) -> bool:
 
 DUMP = Marker(linker="mlir", format="mlir", one_operation=True, may_hold_more=_may_hold_more)
 _SIGN = r"// (?:-----//|\*\*\*) IR "
+_WORDS = r".[^ ]*+(?: [^ ]*+)*?"
+"""As few as will do."""
 
 MARKERS = (
-    MarkerStyle(b"IR", _SIGN, rf"{_SIGN}Dump {WHEN} (?P<header>.+?)(?: //----- //| \*\*\*|$)", DUMP, _with_header),
+    MarkerStyle(b"IR", _SIGN, rf"{_SIGN}Dump {WHEN} (?P<header>{_WORDS})(?: //----- //| \*\*\*|$)", DUMP, _with_header),
     CrashSign(b": error: ", r"(?::\d++|\)): error: ", only_under_marker=True),
 )

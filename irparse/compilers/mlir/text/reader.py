@@ -107,11 +107,12 @@ def _cut(text: str) -> tuple[tuple[str, ...], list[str]]:
     done = 0
     header = _FIRST_HEADER(text) or _HEADER(text)
     while header and (close := text.find(f"\n{header[1]}}}", header.end())) >= 0:
-        end = text.find("\n", close + 1) + 1 or len(text)
+        end = text.find("\n", close + 1)
+        end = len(text) if end < 0 else end
         gaps.append(text[done : header.start(1)])
-        functions.append(text[header.start(1) : end].removesuffix("\n"))
-        done = end
-        header = _HEADER(text, end - 1)
+        functions.append(text[header.start(1) : end])
+        done = end + 1
+        header = _HEADER(text, end)
     return (*gaps, text[done:]), functions
 
 

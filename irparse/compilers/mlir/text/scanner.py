@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from lark import UnexpectedInput
 
@@ -14,8 +15,9 @@ from irparse.compilers.mlir.text.types import ANGLES, mlir_type
 from irparse.errors import LimitError
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import OPAQUE, Argument, Effect, Form, Node, Ref
-from irparse.graph.types import UNKNOWN
+from irparse.graph.types import UNKNOWN, Type
 from irparse.limits import MAX_NESTING
+from irparse.reading.driver import memoized
 from irparse.reading.syntax import explain
 
 _ARGUMENT_TYPE = re.compile(r" *+: *+([\w.!]++(?:<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>)?)").match
@@ -282,7 +284,7 @@ class Scanner:
             elif count == 2:
                 operands = (scope[values[-2]], scope[values[-1]])
             else:
-                operands = tuple(map(scope.__getitem__, values[results:]))
+                operands = itemgetter(*values[results:])(scope) if count else ()
         except KeyError:
             names = tuple(values[:results])
             builder.add(
@@ -334,7 +336,8 @@ class Scanner:
         elif current.first.kind is Kind.DEFINITION:
             self._aliases.define(f"{text} loc({current.loc})" if current.loc else text)
         else:
-            arguments = map(_block_argument, current.values, self._aliases.expand(text).split("%")[1:])
+            types = map(_argument_type, self._aliases.expand(text).split("%")[1:])
+            arguments = [Argument(name, *type) for name, type in zip(current.values, types, strict=False)]
             self._builder.start_block(current.first.name, current.line - self._base, arguments)
 
     def _end_operation(self, current: _Open, text: str, cut_off: bool) -> None:
@@ -378,12 +381,16 @@ class Scanner:
         return None
 
 
-def _block_argument(name: str, after: str) -> Argument:
-    """A deeply nested type is compared by its first word only, as it is in stored fingerprints."""
+@memoized
+def _argument_type(after: str) -> tuple[Type, str | None]:
+    """The type in the text after a block argument's name, and what is compared in its place.
+
+    A deeply nested type is compared by its first word only, as it is in stored fingerprints.
+    """
     compared, printed = _ARGUMENT_TYPE(after), _DEEP_TYPE(after)
     if not compared or not printed:
-        return Argument(name)
-    return Argument(name, mlir_type(printed[1]), None if compared[1] == printed[1] else compared[1])
+        return UNKNOWN, None
+    return mlir_type(printed[1]), None if compared[1] == printed[1] else compared[1]
 
 
 def _result_names(printed: list[str], groups: tuple[int, ...]) -> tuple[str, ...]:
