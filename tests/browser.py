@@ -78,33 +78,56 @@ def write_steps(folder, *texts):
 
 
 def write_long_change(folder):
-    """A report of a pass that changes lines which wrap, in many functions. Returns some of those lines."""
+    """A report of a pass that changes many functions. Their lines wrap, so each is far taller than its spacer.
+
+    Returns the lines that change, in order.
+    """
 
     def text(name):
         def body(n):
             lines = [f"v{n}.0 = f32[{n + 1}] parameter(0)"]
-            for k in range(1, 90 if n % 7 == 6 else 4 + n * 5 % 9):
-                note = "word " * (20 + k * n % 4 * 25)
-                lines.append(f'v{n}.{k} = f32[{n + 1}] {name}(v{n}.{k - 1}), metadata={{op_name="{note}"}}')
+            for k in range(1, 70 if n == 12 else 9):
+                lines.append(f'v{n}.{k} = f32[{n + 1}] {name}(v{n}.{k - 1}), backend_config="{"word " * 50}"')
             return f"f{n} {{\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
-        return "HloModule m\n" + "".join(map(body, range(30))) + "ENTRY main {\n  ROOT r = f32[] constant(2)\n}\n"
+        return "HloModule m\n" + "".join(map(body, range(24))) + "ENTRY main {\n  ROOT r = f32[] constant(2)\n}\n"
 
     write_steps(folder, text("negate"), text("abs"))
-    # The hard case is a line near its function's start: the function above is in sight, but not yet built.
-    lines = [at for at, line in enumerate(text("abs").split("\n"), 1) if re.search(r"abs\(v\d+\.[01]\)", line)]
-    return lines[6::5]
+    return [at for at, line in enumerate(text("abs").split("\n"), 1) if " abs(" in line]
 
 
-CHOSEN_IN_SIGHT = """async () => {
+def jumps_in_long_change(folder):
+    """Ways to 18 lines of `write_long_change`: a link to load, what to click there if anything, and the line."""
+    changed = write_long_change(folder)
+    # The hard case is a function's first line: the function above is in sight, but not yet built.
+    for number, line in enumerate([line for line in changed if line - 1 not in changed][6:]):
+        # Each changed line is a removed and an added operation, and a drawing holds 40.
+        drawing = 2 * changed.index(line) // 40 + 1
+        yield [
+            (f"#view=pass&pass=1&line={line}", None, line),
+            (f"#view=pass&pass=1&graph={drawing}", f".node.added[href*='line={line}&']", line),
+            (f"#view=ir&pass=1&line={line}", ".history li:last-child a", line),
+        ][number % 3]
+
+
+CHOSEN_IN_SIGHT = """async (clicked) => {
   const pane = document.getElementById("view");
   const frame = () => new Promise((next) => requestAnimationFrame(next));
-  while (pane.dataset.shown !== location.hash) await frame();
+  const shown = async () => { do await frame(); while (pane.dataset.shown !== location.hash) };
+  await shown();
+  if (clicked) {
+    document.querySelector(clicked).dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+    await frame();
+    await shown();
+  }
   // Rows near the line are built over the next frames.
-  for (let calm = 0, height = 0; calm < 4; height = pane.scrollHeight, await frame())
+  for (let calm = 0, height = 0; calm < 3; height = pane.scrollHeight, await frame())
     calm = height === pane.scrollHeight ? calm + 1 : 0;
   const line = pane.querySelector(".line.focus");
   const depth = line.getBoundingClientRect().top - pane.getBoundingClientRect().top;
   return depth >= 0 && depth < pane.clientHeight - 18 ? parseInt(line.textContent) : `${depth} px below the top`;
 }"""
-"""A script that gives the number of the chosen line once the page has stopped changing, if the line is in sight."""
+"""A script that clicks what a selector names, if given, and waits until the page is calm.
+
+It gives the number of the chosen line if that is in sight.
+"""

@@ -86,6 +86,7 @@ class Answers:
             bound=(floor.bound, getattr(floor, floor.bound) / floor.seconds) if floor and floor.bound else None,
             fused=subject.advisor.is_fused(subject.module.program),
             peak=amount(footprint.peak_bytes if footprint.steps else UNKNOWN),
+            needed=subject.needed_bytes,
             estimated=footprint.estimated,
             fits=advice.fits,
             findings=[finding_data(finding, self._content.store) for finding in advice.findings],

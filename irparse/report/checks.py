@@ -1,5 +1,7 @@
 """The data of the view that shows the gate's result."""
 
+from collections.abc import Iterator
+
 from irparse.analysis.pass_diffs import step_diff
 from irparse.gate.offenders import run_number
 from irparse.gate.results import CheckResult, Offender, RuleResult
@@ -10,6 +12,7 @@ from irparse.run.snapshot import INPUT, Snapshot
 from irparse.views.source_labels import source_label
 
 _ORDER = ("failed", "error", "improved", "passed")
+_STORED_AT_ONCE = 5000
 
 
 def check_data(result: CheckResult, run: Run | None, content: Content) -> schema.CheckData:
@@ -36,12 +39,20 @@ class _Rule:
             module=result.module,
             status=result.status,
             message=result.message,
-            causes=result.causes,
+            causes=[(cause, result.unlisted_causes.get(cause, [])) for cause in result.causes],
             at=self._content.step_at(self._point) if self._point else None,
             passAt=self._pass_at(result.pass_name, result.pass_run),
-            offenders=[self._offender(offender) for offender in (*result.offenders, *result.unlisted)],
-            moreOffenders=result.more_offenders - len(result.unlisted),
+            offenders=[self._offender(offender) for offender in result.offenders],
+            moreOffenders=result.more_offenders,
+            unlisted=list(self._unlisted()),
         )
+
+    def _unlisted(self) -> Iterator[schema.Ref]:
+        offenders, store = self._result.unlisted, self._content.store
+        for start in range(0, len(offenders), _STORED_AT_ONCE):
+            if store.full:
+                return
+            yield store.add([self._offender(offender) for offender in offenders[start : start + _STORED_AT_ONCE]])
 
     def _offender(self, offender: Offender) -> schema.Offender:
         return schema.Offender(

@@ -57,9 +57,8 @@ def comparison_data(comparison: Comparison, content: Content) -> schema.Comparis
         pairings=[_pairing(module, content) for module in _shown(comparison)],
         unpaired=[content.numbers[timeline] for timeline in (*comparison.only_in_a, *comparison.only_in_b)],
         figures=_rows(comparison.figures()),
-        caveats=[
-            caveat for caveat in comparison.caveats() if not comparison.unread or comparison.unread[0] not in caveat
-        ],
+        # The first one or two caveats sum up what was not read, which the page lists in full.
+        caveats=comparison.caveats()[min(len(comparison.unread), 2) :],
         unread=list(comparison.unread),
     )
 

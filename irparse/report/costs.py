@@ -7,6 +7,7 @@ from irparse.analysis.profile.join import kernel_name
 from irparse.graph.location import Location
 from irparse.measures import amount as amounts
 from irparse.measures.amount import is_assumed, is_partial, known_part
+from irparse.measures.roots import entries
 from irparse.measures.sources import Attribution
 from irparse.measures.work import Work
 from irparse.report.places import place_of
@@ -53,6 +54,7 @@ def cost_data(snapshot: Snapshot, subject: Subject, store: Store) -> CostData:
         secondsPerCall=subject.total_seconds if counts_calls else None,
         roofs=_roofs(cost),
         notes=[*unknown_notes(module, "executed_flops", "traffic_bytes"), *map(sentence, cost.notes())],
+        entries=list(entries(module.facts).values()),
     )
 
 

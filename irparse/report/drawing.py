@@ -1,56 +1,63 @@
-"""The drawing of a diff: its changes with their neighbours, and a frame for each fusion."""
+"""What the page needs to draw a diff. It chooses the operations and lays them out itself."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from irparse.analysis.diff import Diff
-from irparse.analysis.diff.neighbourhood import Neighbourhood
 from irparse.graph.memo import once
+from irparse.graph.memory_edges import memory_edges
+from irparse.graph.program import Address
 from irparse.measures.facts import Facts
 from irparse.report.places import place_of
-from irparse.report.schema import Drawing, Fusion, Vertex
+from irparse.report.schema import Drawing, Fusion, Ops
 from irparse.report.store import Store
-from irparse.text import shorten
 from irparse.views.op import Op
 
-_DRAWN = 60
+
+def drawing_of(diff: Diff, _store: Store) -> Drawing:
+    """Write which operations changed, which are the same on both sides, and the memory edges of the changed ones."""
+    changed, moved = ([change.new for change in changes] for changes in (diff.changed, diff.moved))
+    by_kind = {"removed": diff.removed, "added": diff.added, "changed": changed, "moved": moved}
+    old = [*diff.removed, *(change.old for change in (*diff.changed, *diff.moved))]
+    return Drawing(
+        changes={kind: _in_rows(ops) for kind, ops in by_kind.items()},
+        twins=_twins(diff.origins),
+        memoryEdges=[list(_memory_edges(ops)) for ops in (old, [*diff.added, *changed, *moved])],
+    )
 
 
-def drawing_of(diff: Diff, store: Store) -> Drawing:
-    """A frame stands for its function with the parameters and the return, and for the call if there is just one."""
-    around = Neighbourhood(diff, _DRAWN)
-    # A neighbour can be one of the changes that there was no room to draw for their own sake.
-    changes = {op: kind for kind, old, new, _ in diff.entries() for op in (old, new) if op}
-    drawn = [vertex._replace(change=changes.get(vertex.op, vertex.change)) for vertex in around.vertices]
-    fusions = _filled_fusions(diff)
-    holders = [_holder(vertex.new, fusions) for vertex in drawn]
-    filled = {holder for vertex, holder in zip(drawn, holders, strict=True) if vertex.change == "moved"}
-    holders = [holder if holder in filled else None for holder in holders]
-    calls = Counter(callee for vertex in drawn if vertex.new for callee in vertex.new.callees)
-    groups = {holder: at for at, holder in enumerate(dict.fromkeys(filter(None, holders)))}
-    vertices: dict[int, Vertex] = {}
-    for at, (vertex, holder) in enumerate(zip(drawn, holders, strict=True)):
-        op = vertex.op
-        if holder and vertex.change == "added":
-            sole_call = holder in op.callees and calls[holder] == 1
-            if sole_call or op == holder or (op.category == "structure" and holder not in op.callees):
-                continue
-        group, side = groups[holder] if holder else None, int(vertex.new is not None)
-        place = place_of(op, store)
-        vertices[at] = Vertex(
-            change=vertex.change, name=op.name, caption=_caption(op), group=group, side=side, place=place
-        )
-    numbers = {at: number for number, at in enumerate(vertices)}
-    edges = []
-    for source, target, kind, change in around.links():
-        if source in vertices and target in vertices:
-            # A value that now goes through a fusion's parameter or result still flows.
-            ends = vertices[source], vertices[target]
-            kept = any(end["group"] is not None for end in ends) and all(end["side"] for end in ends)
-            edges.append(
-                (numbers[source], numbers[target], kind, "unchanged" if kept and change == "removed" else change)
-            )
-    left_out = max(len(diff) - sum(vertex.op in changes for vertex in drawn), 0)
-    return Drawing(vertices=list(vertices.values()), edges=edges, groups=list(map(_title, groups)), leftOut=left_out)
+def _in_rows(ops: Sequence[Op]) -> list[Ops]:
+    rows: list[list[int]] = []
+    expected = None
+    for op in ops:
+        if (op.part, op.index) != expected:
+            rows.append([op.part, op.index, 0])
+        rows[-1][2] += 1
+        expected = op.part, op.index + 1
+    return [Ops(*row) for row in rows]
+
+
+def _twins(origins: Mapping[Address, Address]) -> list[tuple[int, int, Ops]]:
+    rows: list[list[int]] = []
+    expected = None
+    for (part, index), (old_part, old_index) in origins.items():
+        if (old_part, old_index, part, index) != expected:
+            rows.append([old_part, old_index, part, index, 0])
+        rows[-1][4] += 1
+        expected = old_part, old_index + 1, part, index + 1
+    return [(old_part, old_index, Ops(*new)) for old_part, old_index, *new in rows]
+
+
+def _memory_edges(ops: Sequence[Op]) -> Iterator[tuple[int, int, int]]:
+    """Yield the edges that start or end at one of some operations of a module."""
+    by_part: dict[int, set[int]] = {}
+    for op in ops:
+        if op.node.form.access:
+            by_part.setdefault(op.part, set()).add(op.index)
+    for part, indices in by_part.items():
+        for writer, reader in memory_edges(ops[0].module.program, part):
+            if writer in indices or reader in indices:
+                yield part, writer, reader
 
 
 def fusions_of(diff: Diff, store: Store) -> list[Fusion]:
@@ -80,12 +87,6 @@ def _filled_fusions(diff: Diff) -> Counter[Op]:
     return holders
 
 
-def _holder(op: Op | None, fusions: Counter[Op]) -> Op | None:
-    """Return the fusion that an operation is, lies in or calls."""
-    near = (op, op.parent, op.function, *op.callees) if op else ()
-    return next((holder for holder in near if holder in fusions), None)
-
-
 def _fused_parts(facts: Facts) -> set[int]:
     return {
         callee.part
@@ -94,11 +95,3 @@ def _fused_parts(facts: Facts) -> set[int]:
         if facts.meanings(part)[index].category == "fusion"
         for callee in callees
     }
-
-
-def _caption(op: Op) -> str:
-    """Return what best tells it from others of its name: what it defines or calls, or else its type."""
-    if op.symbol or op.node.symbols:
-        return shorten(op.symbol or op.node.symbols[-1], 60)
-    shaped = op.dtype and op.shape is not None
-    return shorten(f"{op.dtype}[{','.join(map(str, op.shape or ()))}]" if shaped else op.type.text, 60)

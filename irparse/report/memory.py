@@ -3,6 +3,7 @@
 from irparse.analysis.memory import FIGURES, TITLES, Memory
 from irparse.analysis.profile.join import kernel_name
 from irparse.measures.calling import entry_note
+from irparse.measures.roots import entries
 from irparse.report.costs import amount, sentence, unknown_notes
 from irparse.report.places import place_of
 from irparse.report.schema import Buffer, MemoryData
@@ -51,4 +52,5 @@ def memory_data(snapshot: Snapshot, memory: Memory, store: Store) -> MemoryData 
         schedule=[(kernel_name(op.site), place_of(op, store)) if op else None for op in schedule],
         buffers=buffers,
         notes=notes,
+        entries=list(entries(module.facts).values()),
     )

@@ -165,27 +165,23 @@ class Section(TypedDict):
     """Nothing but the messages of assertions changed in it."""
 
 
-class Vertex(TypedDict):
-    """A box of the drawing."""
+class Ops(NamedTuple):
+    """Operations in a row. Part 0 is the outer piece, and the functions follow."""
 
-    change: str
-    name: str
-    caption: str
-    group: int | None
-    """In `Drawing.groups`."""
-    side: int
-    """0 for old, 1 for new."""
-    place: Place
+    part: int
+    first: int
+    length: int
 
 
 class Drawing(TypedDict):
-    """The changed part of a graph."""
+    """What the page needs, beside the two graphs, to draw any part of a diff."""
 
-    vertices: list[Vertex]
-    edges: list[tuple[int, int, str, str]]
-    """Source, target, kind and change."""
-    groups: list[str]
-    leftOut: int
+    changes: dict[str, list[Ops]]
+    """The removed operations of the old side, and the added, changed and moved ones of the new side."""
+    twins: list[tuple[int, int, Ops]]
+    """From this part and operation on, the old side has what became these new operations."""
+    memoryEdges: list[list[tuple[int, int, int]]]
+    """For each side: a part, an operation that writes, and one that reads what it wrote."""
 
 
 class Fusion(NamedTuple):
@@ -339,6 +335,7 @@ class CostData(TypedDict):
     """None if the profile does not count calls."""
     roofs: Roofs | None
     notes: list[str]
+    entries: list[str]
 
 
 class Finding(TypedDict):
@@ -366,6 +363,8 @@ class AdviceData(TypedDict):
     """What sets most of the floor, and its share of it."""
     fused: bool
     peak: Amount
+    needed: int
+    """The bytes that decide whether it fits: the peak, or what is set aside if that is more."""
     estimated: bool
     fits: bool | None
     findings: list[Finding]
@@ -401,6 +400,7 @@ class MemoryData(TypedDict):
     schedule: list[tuple[str, Place] | None]
     buffers: list[Buffer]
     notes: list[str]
+    entries: list[str]
 
 
 class Timeline(TypedDict):
@@ -502,12 +502,15 @@ class RuleData(TypedDict):
     module: str | None
     status: Literal["passed", "improved", "failed", "error"]
     message: str
-    causes: list[str]
+    causes: list[tuple[str, list[str]]]
+    """Each with the further ones that it stands for, if it is like "and 3 more"."""
     at: StepAt | None
     """Where it was checked."""
     passAt: StepAt | None
     offenders: list[Offender]
     moreOffenders: int
+    unlisted: list[Ref]
+    """The `moreOffenders`, as lists of `Offender`s. There are fewer only if the report ran out of room."""
 
 
 class CheckData(TypedDict):

@@ -26,6 +26,13 @@ ENTRY main {
   ROOT w = f32[8] while(a), condition=condition, body=body
 }
 """
+WRAPPING = """def forward(self, x: "f32[4, 8]"):
+    t = torch.ops.higher_order.auto_functionalized(torch.ops.mylib.scale_.default, input = x)
+    y: "f32[4, 8]" = t[1]
+    z: "f32[4, 8]" = torch.ops.mylib.shift.default(y)
+    r: "f32[4, 8]" = torch.ops.aten.relu.default(z)
+    return (r,)
+"""
 LEAST_CONTRAST = """frames => {
   const light = (colour) => {
     const [r, g, b] = colour.match(/[\\d.]+/g).map((c) => c / 255);
@@ -136,3 +143,53 @@ def test_search_finds_the_model_lines_layers_and_names_that_the_page_shows(opene
     page = opened()
     for word, lines in (("net.py:7", [5]), ("net.py:1", []), ("net/", [5, 6]), ("Dense", [5]), ("smal", [6])):
         assert [int(own) for own in search(page, word).locator(".matches .gutter").all_inner_texts()] == lines, word
+    assert search(page, "small{0}").locator(".matches .gutter").all_inner_texts() == ["6 "]
+
+
+def test_search_finds_an_operator_that_an_operation_only_runs(opened, tmp_path):
+    (tmp_path / "graph.py").write_text(WRAPPING)
+    run = irparse.load(tmp_path / "graph.py")
+    irparse.report(run, tmp_path / "report.html")
+    page = opened()
+    for query, lines in (("mylib.scale_", [2]), ("mylib.*", [2, 4]), ("scale", [2]), ("aten.relu", [5])):
+        assert [int(own) for own in search(page, query).locator(".matches .gutter").all_inner_texts()] == lines, query
+    assert [op.line for op in run.snapshots[0].module.find("mylib.*")] == [2, 4]
+
+
+def write_modules(folder, **texts):
+    folder.mkdir()
+    for number, (name, text) in enumerate(texts.items()):
+        (folder / f"module_000{number}.{name}.after_optimizations.txt").write_text(text)
+    return irparse.load(folder)
+
+
+def test_the_totals_of_several_modules_lead_to_the_lines_of_all(opened, tmp_path):
+    small, large = NET.replace("16,16", "8,8"), NET.replace("16,16", "64,64")
+    old = write_modules(tmp_path / "a", first=NET, second=WIDE_NET)
+    new = write_modules(tmp_path / "b", first=large, second=NET, third=small)
+    comparison = irparse.compare(old, new)
+    irparse.report(comparison, tmp_path / "report.html")
+    page, figures = opened(), comparison.figures()
+    page.locator(".figures tr", has_text="executed_flops").first.get_by_text("by line").click()
+    assert settled(page).locator(".tiles b").all_inner_texts()[:2] == [f"{n:,}" for n in figures["executed_flops"]]
+    assert [row[:4] for row in rows(page)[:2]] == [
+        ["net.py:7", "first", "8,192", "524,288"],
+        ["net.py:7", "second", "65,536", "8,192"],
+    ]
+    assert ["(all of it)", "third, only in B", "0", "1,152"] in [row[:4] for row in rows(page)]
+    page.select_option("#metric", "peak_bytes")
+    assert settled(page).locator(".tiles b").all_inner_texts()[:2] == [
+        f"{n // 1024} KiB" for n in figures["peak_bytes"]
+    ]
+    page.select_option("#pair", label="second")
+    assert heading(page).endswith("in second") and page.inner_text(".tiles b >> nth=2").startswith("\N{MINUS SIGN}")
+
+
+def test_findings_in_other_modules_are_pointed_to(opened, tmp_path):
+    (kept,) = H100.glob("*gpu_after_optimizations.txt")
+    run = write_modules(tmp_path / "dump", dear=NET.replace("16,16", "32768,32768"), prefill=kept.read_text())
+    irparse.report(run, tmp_path / "report.html")
+    page = opened()
+    assert heading(page) == "dear"
+    page.locator(".summary li", has_text="not_donated").get_by_text("prefill").click()
+    assert "not_donated" in settled(page).inner_text(".finding >> nth=1")

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from browser import CHOSEN_IN_SIGHT, write_long_change
+from browser import CHOSEN_IN_SIGHT, jumps_in_long_change
 from optional import unavailable
 from support import SAMPLES, cli
 
@@ -84,10 +84,11 @@ def test_every_view_opens(firefox, tmp_path):
         assert text in firefox("ExecuteAsyncScript", script=SHOW, args=[link, selector])["value"]
 
 
-def test_a_shared_link_shows_its_line(firefox, tmp_path):
-    for line in write_long_change(tmp_path / "dump"):
-        firefox("Navigate", url="about:blank")
-        firefox("Navigate", url=f"{(tmp_path / 'report.html').as_uri()}#view=pass&pass=1&line={line}")
-        assert (
-            firefox("ExecuteAsyncScript", script=f"({CHOSEN_IN_SIGHT})().then(arguments[0])", args=[])["value"] == line
-        )
+def test_a_line_is_in_sight_from_a_link_the_drawing_and_a_history(firefox, tmp_path):
+    jumps, reached = list(jumps_in_long_change(tmp_path / "dump")), []
+    script = f"({CHOSEN_IN_SIGHT})(arguments[0]).then(arguments[1], (error) => arguments[1](String(error)))"
+    for number, (link, clicked, _) in enumerate(jumps):
+        # Another query makes it load the page afresh.
+        firefox("Navigate", url=f"{(tmp_path / 'report.html').as_uri()}?{number}{link}")
+        reached.append(firefox("ExecuteAsyncScript", script=script, args=[clicked])["value"])
+    assert reached == [line for _, _, line in jumps]

@@ -9,7 +9,7 @@ from support import SAMPLES, cli, hlo
 from tests.analysis.diff.test_diff_messages import NEW, OLD
 
 import irparse
-from irparse.report import descents
+from irparse.report import checks, descents
 
 
 def located(line, scope, number):
@@ -190,7 +190,37 @@ def test_a_failed_check_tells_broken_from_unchecked_and_leads_to_each_offender(o
     assert "copy-insertion" in heading(page) and " copy(" in chosen_line(page)[1]
     page.go_back()
     count = len(xla_run.after("after_optimizations").module.find("hlo.parameter"))
-    settled(page).get_by_text(f"Show all {count}").click()
-    listed = rows(page, ".rule:nth-of-type(2)")
-    assert len(listed) == min(count, 60) > 10 and all(row[3] for row in listed)
-    assert [row[2] == "not traced" for row in listed] == [at >= 10 for at in range(len(listed))]
+    assert len(rows(page, ".rule:nth-of-type(2)")) == 10
+    page.get_by_text(f"and {count - 10} more").click()
+    page.locator(".rule:nth-of-type(2) .more td").first.wait_for()
+    listed = rows(page, ".rule:nth-of-type(2) .more")
+    assert len(listed) >= min(count - 10, 60) and all(row[2].startswith("#") for row in listed)
+
+
+def test_all_that_a_broken_rule_leaves_out_opens(opened, tmp_path, monkeypatch):
+    def net(size):
+        lines = (located(f"n{n} = f32[{size}] negate(x)", f"layer{n}", n + 1) for n in range(25))
+        return hlo(f"x = f32[{size}] parameter(0)", *lines)
+
+    monkeypatch.setattr(checks, "_STORED_AT_ONCE", 4)
+    rules = [{"select": "hlo.negate", "max": 0}, {"metric": "traffic_bytes", "max_increase": 0}]
+    irparse.check(irparse.parse(net(4)), rules[1:], tmp_path / "b.json", update_baseline=True)
+    (tmp_path / "net.txt").write_text(net(8))
+    run = irparse.load(tmp_path / "net.txt")
+    irparse.report(run, tmp_path / "report.html", check=irparse.check(run, rules, tmp_path / "b.json"))
+    page = opened()
+    page.get_by_text("and 20 more grew").click()
+    assert page.inner_text(".rule >> nth=1").count(" grew by ") == 25
+    page.get_by_text("and 15 more").first.click()
+    page.locator(".rule .more td").first.wait_for()
+    assert [row[0] for row in rows(page, ".rule:nth-of-type(1)")] == [f"hlo.negate, line {n + 5}" for n in range(25)]
+
+
+def test_all_entries_are_named_though_a_note_names_few(opened, tmp_path):
+    body = "(%x: tensor<4xf32>) -> tensor<4xf32> {\n  %0 = stablehlo.abs %x : tensor<4xf32>\n  return %0 : tensor<4xf32>\n}\n"
+    (tmp_path / "m.mlir").write_text("".join(f"func.func @entry{n}{body}" for n in range(12)))
+    irparse.report(irparse.load(tmp_path / "m.mlir"), tmp_path / "report.html")
+    page = opened()
+    assert "and 3 more" in page.inner_text("#view") and "entry11" not in page.inner_text("#view")
+    page.get_by_text("All 12 entries").click()
+    assert "entry11" in page.inner_text("#view")

@@ -2,9 +2,9 @@
 
 import { index, stepsOf, stored } from "./data.js";
 import { html } from "./dom.js";
-import { plural } from "./format.js";
+import { count, plural } from "./format.js";
 import { href } from "./links.js";
-import { notice } from "./widgets.js";
+import { fold, hints, notice } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -39,6 +39,14 @@ export const hrefOfCost = (module, by, name, metric) =>
 export const assumptionHint = (modules) =>
   modules.some((module) => index.timelines[module].assumed.length) &&
   html("p", { class: "hint" }, "≈ marks figures that are assumed: they rest on the trips given with --trips.");
+
+/** The notes on some figures. If one cuts the list of the module's entries short, all of them follow.
+ * @type {(answer: Data.CostData | Data.MemoryData) => Child} */
+export const callNotes = ({ notes, entries }) => [
+  hints(notes),
+  notes.some((note) => /and [\d,]+ more\.$/.test(note)) &&
+    fold(`All ${count(entries.length)} entries`, entries.join(", ")),
+];
 
 /** @type {() => Child} */
 export const unreadNotice = () =>

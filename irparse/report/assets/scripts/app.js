@@ -27,6 +27,7 @@ const VIEWS_KEPT = 20;
 const WITHOUT_PASS_LIST = ["check", "compare", "divergence", "end", "difference", "advice", "cost", "memory"];
 /** A view follows these without being built again. */
 const CHOICES = ["line", "side", "op", "at", "graph", "fusion"];
+const SUBJECT = /** @type {const} */ (["view", "module", "pass", "pair", "q"]);
 
 /** @type {Map<string, View & {element: HTMLElement}>} */
 const keptViews = new Map();
@@ -39,8 +40,7 @@ const buildView = (link, stale) => {
   if (check && link.view === "check") return checkView(check);
   if (comparison && link.view === "compare") return compareView(comparison, link);
   if (comparison && (link.view === "divergence" || link.view === "end")) return betweenRunsView(comparison, link);
-  const pairing = comparison?.pairings[link.pair ?? 0];
-  if (pairing && link.view === "difference") return differenceView(pairing, link);
+  if (comparison && link.view === "difference") return differenceView(comparison, link);
   const views = {
     advice: adviceView,
     pass: passView,
@@ -74,10 +74,6 @@ const viewFor = async (link) => {
   return view;
 };
 
-/** Whether the link before had the same values in some fields.
- * @type {(link: Link, ...fields: (keyof Link)[]) => boolean} */
-const asBefore = (link, ...fields) => fields.every((field) => link[field] === showing.link?.[field]);
-
 const showLink = async () => {
   const pane = byId("view");
   const { scrollTop } = pane;
@@ -97,11 +93,10 @@ const showLink = async () => {
   inspect(selection?.chosen ?? [], link);
 
   // Another metric, line or point of the same subject leaves the pane where it is.
-  const sameSubject = asBefore(link, "view", "module", "pass", "pair", "q");
-  const onlyTheDrawing = sameSubject && asBefore(link, "line", "side") && !asBefore(link, "graph", "fusion");
+  const sameSubject = SUBJECT.every((field) => link[field] === showing.link?.[field]);
   pane.scrollTop = sameSubject ? scrollTop : 0;
   if (place) returnTo(place);
-  else if (selection && !onlyTheDrawing) bringIntoView(selection.element);
+  else if (selection) bringIntoView(selection.element);
   showing.link = link;
   pane.ariaBusy = null;
   pane.dataset.shown = location.hash;

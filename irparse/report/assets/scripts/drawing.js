@@ -1,37 +1,38 @@
 // The changed part of the graph. Each kind of change has its own sign, outline and shape, and a fusion is a frame.
 
 import { html, responsive, svg } from "./dom.js";
-import { clip, plural } from "./format.js";
+import { clip } from "./format.js";
 import { arrange } from "./layout.js";
-import { currentLink, href } from "./links.js";
-import { hints } from "./widgets.js";
+import { currentLink, href, NO_CHOSEN_LINE } from "./links.js";
 
 /** @typedef {import("./layout.js").Box} Box */
+/** @typedef {import("./excerpts.js").Excerpt} Excerpt */
+/** @typedef {import("./excerpts.js").Vertex} Vertex */
 
 const NODE = { height: 32, character: 6.7, margin: 12, title: 24 };
 /** @type {Record<string, string>} */
 const SIGNS = { added: "+ ", removed: "− ", changed: "~ ", moved: "> ", unchanged: "" };
 
-/** @type {(vertex: Data.Vertex) => string[]} */
+/** @type {(vertex: Vertex) => string[]} */
 const labelsOf = ({ change, name, caption }) => [SIGNS[change] + clip(name, 30), clip(caption, 26)];
 
-/** A frame is laid out inside first, and then among the rest as one box. Edges number the frames after the vertices.
- * @type {(drawn: Data.Drawing, room: number) => {boxes: Box[], frames: Box[], width: number, height: number}} */
-const placeVertices = ({ vertices, edges, groups }, room) => {
+/** A frame is laid out inside first, and then among the rest as one box.
+ * @type {(drawn: Excerpt, room: number) => {boxes: Box[], frames: Box[], width: number, height: number}} */
+const placeVertices = ({ vertices, edges, frames: fusions }, room) => {
   const boxes = vertices.map(labelsOf).map(([label, caption]) => {
     const width = Math.max(label.length, caption.length * 0.92) * NODE.character + 26;
     return { x: 0, y: 0, width, height: NODE.height };
   });
   const arrowsOf = (/** @type {Box[]} */ ends) =>
     edges.map(([from, to]) => /** @type {[Box, Box]} */ ([ends[from], ends[to]]));
-  const frames = groups.map((title, group) => {
-    const inside = boxes.filter((_, at) => vertices[at].group === group);
+  const frames = fusions.map(({ title }, frame) => {
+    const inside = boxes.filter((_, at) => vertices[at].frame === frame);
     const { width, height } = arrange(inside, arrowsOf(boxes), room - 2 * NODE.margin);
     const wide = Math.max(width, Math.min(title.length, 40) * NODE.character);
     for (const box of inside) box.x += (wide - width) / 2;
     return { x: 0, y: 0, width: wide + 2 * NODE.margin, height: height + NODE.title + NODE.margin };
   });
-  const outermost = vertices.map(({ group }, at) => (group === null ? boxes[at] : frames[group]));
+  const outermost = vertices.map(({ frame }, at) => (frame === null ? boxes[at] : frames[frame]));
   const whole = arrange([...new Set(outermost)], arrowsOf([...outermost, ...frames]), room);
   boxes.forEach((box, at) => {
     const frame = outermost[at];
@@ -48,11 +49,11 @@ const outline = (change, { width, height }) => {
   return svg("polygon", { class: "box", points });
 };
 
-/** @type {(vertex: Data.Vertex, box: Box) => SVGElement} */
+/** @type {(vertex: Vertex, box: Box) => SVGElement} */
 const vertexShape = (vertex, box) => {
   const [label, caption] = labelsOf(vertex);
   const [, line, op] = vertex.place;
-  const target = href({ ...currentLink(), line, op, side: vertex.side ? undefined : 0 });
+  const target = href({ ...currentLink(), line, op, side: vertex.isNew ? undefined : 0 });
   return svg(
     "a",
     { class: `node ${vertex.change}`, href: target, transform: `translate(${box.x},${box.y})` },
@@ -63,6 +64,14 @@ const vertexShape = (vertex, box) => {
   );
 };
 
+/** @type {(fusion: import("./excerpts.js").FusionFrame, box: Box) => SVGElement} */
+const frameTitle = ({ title, number }, { x, y }) =>
+  svg(
+    "a",
+    { href: href({ ...currentLink(), ...NO_CHOSEN_LINE, graph: 1, fusion: number }) },
+    svg("text", { class: "frame-title", x: x + NODE.margin, y: y + 16 }, clip(title, 40)),
+  );
+
 /** @type {(a: Box, b: Box, kind: string, change: string) => SVGElement} */
 const edgeShape = (a, b, kind, change) => {
   const [from, to, start] = [a.x + a.width / 2, b.x + b.width / 2, a.y + a.height];
@@ -71,7 +80,7 @@ const edgeShape = (a, b, kind, change) => {
   return svg("path", { class: `edge ${kind} ${change}`, d }, svg("title", {}, `${change} ${kind} edge`));
 };
 
-/** @type {(drawn: Data.Drawing, room: number) => SVGElement} */
+/** @type {(drawn: Excerpt, room: number) => SVGElement} */
 const picture = (drawn, room) => {
   const { boxes, frames, width, height } = placeVertices(drawn, room - 2 * NODE.margin);
   const [wide, high] = [width + 2 * NODE.margin, height + 2 * NODE.margin];
@@ -83,18 +92,10 @@ const picture = (drawn, room) => {
     svg("defs", {}, svg("marker", { id: "arrow", orient: "auto", ...head }, svg("path", { d: "M0,0 L8,4 L0,8 z" }))),
     frames.map((frame) => svg("rect", { class: "frame", ...frame, rx: 8 })),
     drawn.edges.map(([from, to, kind, change]) => edgeShape(ends[from], ends[to], kind, change)),
-    frames.map(({ x, y }, at) =>
-      svg("text", { class: "frame-title", x: x + NODE.margin, y: y + 16 }, clip(drawn.groups[at], 40)),
-    ),
+    drawn.frames.map((fusion, at) => frameTitle(fusion, frames[at])),
     drawn.vertices.map((vertex, at) => vertexShape(vertex, boxes[at])),
   );
 };
 
-/** @type {(drawn: Data.Drawing) => import("./dom.js").Child} */
-export const drawing = (drawn) => {
-  const rest = `There is no room for ${plural(drawn.leftOut, "operation")}, which the IR below shows.`;
-  return [
-    responsive((width) => html("div", { class: "drawing" }, picture(drawn, width - 2))),
-    hints([`Click an operation to see its line. ${drawn.leftOut ? rest : ""}`]),
-  ];
-};
+/** @type {(drawn: Excerpt) => HTMLElement} */
+export const drawing = (drawn) => responsive((width) => html("div", { class: "drawing" }, picture(drawn, width - 2)));

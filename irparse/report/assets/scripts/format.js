@@ -35,7 +35,7 @@ export const rounded = (value) =>
 export const size = (value) => scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB", "PiB"]);
 
 /** @type {Spelling} */
-export const duration = (seconds) => scaled(seconds * 1e6, 1000, ["µs", "ms", "s"]);
+export const duration = (seconds) => (seconds ? scaled(seconds * 1e9, 1000, ["ns", "µs", "ms", "s"]) : "0 s");
 
 /** @type {(metric: string) => Spelling} */
 export const spellingOf = (metric) =>

@@ -4,7 +4,7 @@ import { twinOf } from "./answers.js";
 import { changesIn, index, runName, stepsOf } from "./data.js";
 import { byId, fieldById, fill, html, refill } from "./dom.js";
 import { clip } from "./format.js";
-import { amend, currentLink, firstView, go, href } from "./links.js";
+import { amend, currentLink, firstView, go, href, NO_CHOSEN_LINE } from "./links.js";
 import { drawPassList, stepThroughPasses } from "./pass-list.js";
 import { togglePreference } from "./preferences.js";
 import { allOpNames } from "./query.js";
@@ -118,7 +118,7 @@ const onKey = (event) => {
   const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
   if (event.key === "Escape") {
     if (typing) byId("view").focus();
-    else amend({ line: undefined, side: undefined, op: undefined });
+    else amend(NO_CHOSEN_LINE);
   }
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   /** @type {Record<string, (() => void) | undefined>} */

@@ -2,11 +2,11 @@
 
 import { stepsOf, stepTitle } from "./data.js";
 import { byId, html, refill } from "./dom.js";
-import { clip, fileName, plural } from "./format.js";
+import { clip, count, fileName, plural } from "./format.js";
 import { historyOf } from "./lineage.js";
-import { amend, href } from "./links.js";
+import { amend, href, NO_CHOSEN_LINE } from "./links.js";
 import { definedBy, usedBy } from "./values.js";
-import { hints, picker } from "./widgets.js";
+import { fold, hints, picker } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./graph.js").Op} Op */
@@ -48,8 +48,7 @@ const neighbourFacts = (op, link) => {
       " ",
     ]);
     const rest = links.slice(MOST_LINKS);
-    const more =
-      rest.length > 0 && html("details", { class: "more" }, html("summary", {}, `and ${rest.length} more`), rest);
+    const more = rest.length > 0 && fold(`and ${count(rest.length)} more`, rest);
     return targets.length > 0 && fact(term, links.slice(0, MOST_LINKS), more);
   };
   const uses = [...new Set(definedBy(op).flatMap((value) => value.uses()))];
@@ -79,8 +78,8 @@ const historyList = (op, module) => {
       inferred && html("span", { class: "inferred" }, " (inferred)"),
     );
   });
-  const cut = whole ? [] : ["What came before is not in this report; “irparse blame --history” tells it."];
-  return [hints(cut), html("ol", { class: "history" }, items)];
+  const cut = !whole && "What came before is not in this report; “irparse blame --history” tells it.";
+  return [hints([cut]), html("ol", { class: "history" }, items)];
 };
 
 /** Shows one of the operations of a line: the one that the link names, or else the line's statement.
@@ -96,7 +95,7 @@ export const inspect = (ops, link) => {
   const label = `${plural(ops.length, "operation")} on this line`;
   const others = ops.length > 1 && picker("op", label, options, String(ops.indexOf(op)), (at) => amend({ op: +at }));
   const about = [clip(properties.type?.[0] ?? "", 60), properties.category?.[0], op.owner && `in ${op.owner.symbol}`];
-  const close = () => amend({ line: undefined, side: undefined, op: undefined });
+  const close = () => amend(NO_CHOSEN_LINE);
   refill(
     panel,
     html(

@@ -7,13 +7,13 @@ import { index, stepsOf } from "./data.js";
  * @property {string} view
  * @property {number} module
  * @property {number} [pass]
- * @property {number} [pair] A module of a comparison.
+ * @property {number} [pair] A module of a comparison. Without one, the difference is that of all modules.
  * @property {string} [metric]
  * @property {string} [by] What the cost is grouped by.
  * @property {string} [within] The part of the cost that is zoomed in on.
  * @property {string} [q] The search.
  * @property {string} [sort] The title of the column that sorts the table, after a minus if it falls.
- * @property {number} [graph] 1 if the drawing of a diff is open.
+ * @property {number} [graph] Which of the drawings of a diff is open, from 1.
  * @property {number} [fusion] The fusion that is drawn.
  * @property {number} [at] A point of the schedule.
  * @property {number} [line] A line of the dump's file.
@@ -23,6 +23,9 @@ import { index, stepsOf } from "./data.js";
 
 const NUMBER_FIELDS = ["module", "pass", "pair", "at", "line", "side", "op", "graph", "fusion"];
 const TEXT_FIELDS = ["view", "metric", "by", "within", "q", "sort"];
+
+/** The fields of a link in which no line is chosen. */
+export const NO_CHOSEN_LINE = { line: undefined, side: undefined, op: undefined };
 
 export const firstView = index.check ? "check" : index.comparison ? "compare" : "advice";
 

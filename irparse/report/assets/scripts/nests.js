@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { plural } from "./format.js";
 import { lazyRows } from "./lazy.js";
+import { fold } from "./widgets.js";
 
 const NESTS_AT_FIRST = 6;
 const NEST_HEIGHT = 150;
@@ -56,10 +57,8 @@ export const loopNests = (nests, titles) => {
     first.length > 0 && html("h2", {}, "Loop nests"),
     first.map((nest) => nestCard(nest, titles)),
     rest.length > 0 &&
-      html(
-        "details",
-        { class: "more" },
-        html("summary", {}, `The loops of ${plural(rest.length, first.length ? "more block" : "block")}`),
+      fold(
+        `The loops of ${plural(rest.length, first.length ? "more block" : "block")}`,
         lazyRows(rest.length, NEST_HEIGHT, (at) => nestCard(rest[at], titles)).chunks,
       ),
   ];

@@ -74,7 +74,9 @@ const selectorQuery = (selector) => {
 };
 
 /** @type {(text: string) => Query} */
-export const queryOf = (text) => {
+export const queryOf = (given) => {
+  // A buffer that is one element of a result is shown as `name{0}`.
+  const text = given.replace(/^([\w.-]+)\{[\d,]*\}$/, "%$1");
   if (allOpNames.includes(text) && !index.wrapped.includes(text)) return namesQuery([text]);
   if (!index.wrapped.includes(text) && /^[%@]\S+$|^[\w.$#/-]+(?::\d+)?$/.test(text)) return wordQuery(text);
   try {

@@ -2,7 +2,7 @@
 
 import { PALETTE } from "./chart.js";
 import { hideTip, html, responsive, showTip, svg } from "./dom.js";
-import { duration, knownPart, percent, plural, rounded, size, spelled, sum } from "./format.js";
+import { duration, knownPart, percent, plural, rounded, spelled, sum } from "./format.js";
 import { hrefOfPlace } from "./links.js";
 import { hints } from "./widgets.js";
 
@@ -86,7 +86,7 @@ const roofPlot = (cost, { bandwidth, rates }, all, module, width) => {
     });
   const slope = [
     svg("line", { class: "roof", x1: x(first), y1: y(first * bandwidth), x2: x(ridge), y2: y(ridge * bandwidth) }),
-    svg("text", { class: "roof-name", x: left + 6, y: top + 14 }, `slope: memory, ${size(bandwidth)}/s`),
+    svg("text", { class: "roof-name", x: left + 6, y: top + 14 }, `slope: memory, ${rounded(bandwidth)}B/s`),
   ];
   const whole = sum(cost.kernels.map((kernel) => timeOf(cost, kernel)));
   const dots = plottedIn(cost).map((plotted) => {

@@ -104,7 +104,7 @@ const sectionBlock = (section, rows, names, open) => {
 
 /** The sign of each marked line, for each side.
  * @type {(detail: Data.Detail) => Map<number, string>[]} */
-export const marksOf = ({ marks }) =>
+const marksOf = ({ marks }) =>
   marks.map((runs) => new Map(runs.flatMap(([first, signs]) => [...signs].map((sign, at) => [first + at, sign]))));
 
 /** `titles` head the two columns, and `names` finish "only …" for a function that one side lacks.

@@ -1,13 +1,13 @@
 // How long one call takes at least, whether it fits, and what to fix.
 
-import { answersOfBoth, assumptionHint, doubts, hrefOfCost, unreadNotice } from "./answers.js";
+import { answersOfBoth, assumptionHint, callNotes, doubts, hrefOfCost, unreadNotice } from "./answers.js";
 import { index, moduleName, stored } from "./data.js";
 import { html } from "./dom.js";
-import { duration, percent, plural, rounded, size, spelled } from "./format.js";
+import { duration, knownPart, percent, plural, rounded, size, spelled } from "./format.js";
 import { href } from "./links.js";
 import { roofline } from "./roofline.js";
 import { table } from "./table.js";
-import { hints, INFERRED_HINT, maybeInferred, notice, passLink, placeLink, tiles } from "./widgets.js";
+import { bullets, hints, INFERRED_HINT, maybeInferred, notice, passLink, placeLink, tiles } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -16,11 +16,12 @@ const DEAREST_LISTED = 8;
 const BOUND_BY = { compute: "arithmetic", memory: "memory bandwidth", network: "the network" };
 
 /** @type {(advice: Data.AdviceData, cost: Data.CostData, module: number) => HTMLElement} */
-const adviceTiles = ({ bound, fused, peak, capacity, fits, estimated }, cost, module) => {
+const adviceTiles = ({ bound, fused, peak, needed, capacity, fits, estimated }, cost, module) => {
   const toCost = (/** @type {string} */ metric) => href({ view: "cost", module, metric });
   const bounds = bound ? `, ${percent(bound[1], 1)} bound by ${BOUND_BY[bound[0]]}` : "";
   const verdict = fits === null ? "not known to fit" : fits ? "it fits" : "it does not fit";
-  const room = capacity ? ` of ${size(capacity)}: ${verdict}` : "";
+  const aside = capacity && knownPart(peak) <= capacity && capacity < needed ? `, in ${size(needed)} set aside,` : "";
+  const room = capacity ? `${aside} of ${size(capacity)}: ${verdict}` : "";
   return tiles([
     cost.floor !== null && [
       `floor${bounds}${fused ? "" : ", if nothing were fused"}`,
@@ -100,6 +101,18 @@ const dearestKernels = (cost, module) => {
   ];
 };
 
+/** A link to each other module of the run that has findings.
+ * @type {(module: number) => Child} */
+const findingsElsewhere = (module) => {
+  const links = index.timelines.flatMap(({ name, run, advice }, other) => {
+    if (other === module || run !== index.timelines[module].run || typeof advice === "string") return [];
+    const { findings } = /** @type {Data.AdviceData} */ (stored(advice));
+    const kinds = [...new Set(findings.map(({ kind }) => kind))].join(", ");
+    return findings.length ? [[html("a", { href: href({ view: "advice", module: other }) }, name), `: ${kinds}`]] : [];
+  });
+  return links.length > 0 && [html("h3", {}, "Findings in other modules"), bullets(links)];
+};
+
 /** @type {(link: import("./links.js").Link) => import("./widgets.js").View} */
 export const adviceView = ({ module }) => {
   const refs = index.timelines[module];
@@ -115,6 +128,7 @@ export const adviceView = ({ module }) => {
     findings.map((finding) => findingCard(finding, module)),
     !findings.length &&
       html("p", {}, `No findings, of the ${plural(kindsChecked, "kind")} that could be looked for here.`),
+    findingsElsewhere(module),
   ];
   const chart = roofline(cost, answersOfBoth(module, "cost"), module);
   const inferred = [...findings, ...cost.kernels.slice(0, DEAREST_LISTED)].some((own) => own.inferred && own.source);
@@ -126,17 +140,18 @@ export const adviceView = ({ module }) => {
         { class: "soft" },
         `One call${device ? ` on ${device}` : ""}, at `,
         passLink([module, cost.step]),
-        " of ",
+        " · ",
         toPasses,
       ),
       doubts(module, cost.step),
       unreadNotice(),
       adviceTiles(advice, cost, module),
-      hints([...(device ? [] : ["The dump names no device. Give one with --device to see times."]), ...cost.notes]),
+      hints([!device && "The dump names no device. Give one with --device to see times."]),
+      callNotes(cost),
       assumptionHint([module]),
       html("div", { class: chart && "beside" }, html("div", {}, list), chart && html("div", {}, chart)),
       cost.kernels.length > 0 && dearestKernels(cost, module),
-      hints(inferred ? [INFERRED_HINT] : []),
+      hints([inferred && INFERRED_HINT]),
     ],
   };
 };

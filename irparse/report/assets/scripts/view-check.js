@@ -1,18 +1,18 @@
 // The gate's verdict, and every rule with what broke it.
 
 import { unreadNotice } from "./answers.js";
-import { index, stepsOf, stepTitle } from "./data.js";
-import { html, refill } from "./dom.js";
+import { index, stepsOf, stepTitle, stored } from "./data.js";
+import { html } from "./dom.js";
 import { count, fileName } from "./format.js";
+import { whenNear } from "./lazy.js";
 import { historyOf, placeOfNamed } from "./lineage.js";
 import { href } from "./links.js";
 import { table } from "./table.js";
-import { bullets, hints, INFERRED_HINT, maybeInferred, notice, placeLink } from "./widgets.js";
+import { bullets, fold, hints, INFERRED_HINT, maybeInferred, notice, placeLink } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
 const STATUS_WORDS = { failed: "✗ broken", error: "? not checked", improved: "↓ improved", passed: "✓ holds" };
-const OFFENDERS_AT_FIRST = 5;
 const INPUT_PASS = "(input)";
 
 /** @type {(offender: Data.Offender, module: number) => ReturnType<typeof historyOf>} */
@@ -55,12 +55,21 @@ const offenderTable = (offenders, module) => {
     );
   return table(
     [
-      { title: "offender", cell: (own) => [own.new && html("b", { class: "worse" }, "new "), where(own)] },
-      { title: "function", cell: (own) => own.function },
-      { title: "brought in by", cell: broughtIn, width: "30%" },
-      any((own) => own.passName === null) && { title: "has its name since", cell: (own) => passByHistory(own, module) },
+      {
+        title: "offender",
+        cell: (own) => [own.new && html("b", { class: "worse" }, "new "), where(own)],
+        width: "20%",
+      },
+      any((own) => own.function) && { title: "function", cell: (own) => own.function },
+      any((own) => own.passName !== null) && { title: "brought in by", cell: broughtIn, width: "18%" },
+      any((own) => own.passName === null) && {
+        title: "has its name since",
+        cell: (own) => passByHistory(own, module),
+        width: "18%",
+      },
       any((own) => own.source || own.scope) && {
         title: "model",
+        width: "22%",
         cell: (own) => maybeInferred(`${own.source} ${own.scope}`.trim(), own.inferred),
       },
       any((own) => own.note) && { title: "note", cell: (own) => own.note },
@@ -69,26 +78,29 @@ const offenderTable = (offenders, module) => {
   );
 };
 
-/** @type {(rule: Data.RuleData, number: number) => Child} */
-const offenderList = ({ offenders, moreOffenders, at }, number) => {
-  if (!offenders.length) return null;
-  const element = html("div");
-  const show = (/** @type {boolean} */ all) => {
-    const label = all ? `Show the first ${OFFENDERS_AT_FIRST}` : `Show all ${count(offenders.length)}`;
-    const toggle = html("button", { type: "button", id: `all-${number}`, onclick: () => show(!all) }, label);
-    const shown = all ? offenders : offenders.slice(0, OFFENDERS_AT_FIRST);
-    refill(element, offenderTable(shown, at?.[0] ?? 0), offenders.length > OFFENDERS_AT_FIRST && toggle);
-  };
-  show(false);
-  return [
-    element,
-    hints(offenders.some((own) => own.inferred && (own.source || own.scope)) ? [INFERRED_HINT] : []),
-    hints(moreOffenders ? [`${count(moreOffenders)} more are not listed; “irparse find” lists all.`] : []),
-  ];
+/** @type {(offenders: Data.Offender[], module: number) => Child} */
+const offenderList = (offenders, module) => [
+  hints([offenders.some((own) => own.inferred && (own.source || own.scope)) && INFERRED_HINT]),
+  offenderTable(offenders, module),
+];
+
+/** The offenders that the check did not trace. They are unpacked when the reader asks for them.
+ * @type {(rule: Data.RuleData, module: number) => HTMLElement} */
+const furtherOffenders = ({ moreOffenders, unlisted }, module) => {
+  const body = html("div");
+  whenNear(body, 100, () => {
+    const offenders = unlisted.flatMap(stored);
+    const lacking = moreOffenders - offenders.length;
+    return [
+      lacking > 0 && notice("note", `To keep the report small, the last ${count(lacking)} are left out.`),
+      offenderList(offenders, module),
+    ];
+  });
+  return fold(`and ${count(moreOffenders)} more`, body);
 };
 
-/** @type {(rule: Data.RuleData, number: number) => HTMLElement} */
-const ruleCard = (rule, number) => {
+/** @type {(rule: Data.RuleData) => HTMLElement} */
+const ruleCard = (rule) => {
   const { status, at, passAt, module } = rule;
   const checkedAt =
     at && html("a", { href: href({ view: "ir", module: at[0], pass: at[1] }) }, "The IR that was checked");
@@ -106,9 +118,10 @@ const ruleCard = (rule, number) => {
       module && html("span", { class: "soft" }, module),
     ),
     html("p", { class: "message" }, rule.message),
-    bullets(rule.causes),
+    bullets(rule.causes.map(([cause, further]) => (further.length ? fold(cause, bullets(further)) : cause))),
     ways,
-    offenderList(rule, number),
+    rule.offenders.length > 0 && offenderList(rule.offenders, at?.[0] ?? 0),
+    rule.moreOffenders > 0 && furtherOffenders(rule, at?.[0] ?? 0),
   );
 };
 

@@ -36,23 +36,13 @@ const comparisonVerdict = ({ verdict, pairings, unread }) => {
   return html("div", { class: "verdict" }, notice(kind, [html("h1", {}, titles[verdict]), reason, lost], unread));
 };
 
-/** Of some modules, the one in which a figure differs most.
- * @type {(pairings: Data.Pairing[], pairs: number[], metric: string) => number | undefined} */
-const mostDifferent = (pairings, pairs, metric) => {
-  const gap = (/** @type {number} */ pair) => {
-    const [, a, b] = pairings[pair].figures.find(([own]) => own === metric) ?? [];
-    return Math.abs((b ?? 0) - (a ?? 0));
-  };
-  return pairs.filter((pair) => pairings[pair].difference !== null).sort((a, b) => gap(b) - gap(a))[0];
-};
-
-/** The figures of the modules `pairs`. More is worse, for each of them.
- * @type {(rows: Data.FigureRow[], pairings: Data.Pairing[], pairs: number[]) => HTMLElement} */
-const figureTable = (rows, pairings, pairs) => {
+/** The figures of one module, or without `pair` those of all. More is worse, for each figure.
+ * @type {(rows: Data.FigureRow[], pairings: Data.Pairing[], several: boolean, pair?: number) => HTMLElement} */
+const figureTable = (rows, pairings, several, pair) => {
   /** @type {(row: Data.FigureRow, run: number) => Data.Amount | null} */
   const marked = ([metric, ...values], run) =>
-    pairs
-      .map((pair) => markedFigure(values[run], metric, pairings[pair].timelines[run]))
+    (pair === undefined ? pairings : [pairings[pair]])
+      .map(({ timelines }) => markedFigure(values[run], metric, timelines[run]))
       .find((own) => own !== values[run]) ?? values[run];
   const change = (/** @type {Data.FigureRow} */ row) =>
     signedChange(marked(row, 0), marked(row, 1), spellingOf(row[0]));
@@ -63,8 +53,8 @@ const figureTable = (rows, pairings, pairs) => {
     cell: (row) => {
       const [metric, ...values] = row;
       const [own, other] = [values[run], values[1 - run]];
-      const worse = own !== null && other !== null && own > other && change(row) !== "same";
-      const text = spelled(marked(row, run), spellingOf(metric));
+      const [text, otherText] = [run, 1 - run].map((side) => spelled(marked(row, side), spellingOf(metric)));
+      const worse = own !== null && other !== null && own > other && text !== otherText;
       return html("span", { class: worse && "worse", title: own !== null && count(own) }, worse && "▲ worse  ", text);
     },
   });
@@ -75,19 +65,21 @@ const figureTable = (rows, pairings, pairs) => {
     return change(row) + (share ? ` (${share})` : "");
   };
   /** @type {(row: Data.FigureRow) => Child} */
-  const causes = ([metric]) => {
-    const pair = mostDifferent(pairings, pairs, metric);
-    return ["layer", "line"].map((by) => {
-      const target = pair !== undefined && hrefOfDifference(pairings[pair], pair, metric, by);
+  const causes = ([metric]) =>
+    ["layer", "line"].map((by) => {
+      const target = hrefOfDifference(pairings, pair, metric, by);
       return target && html("a", { href: target }, `by ${by}`);
     });
-  };
   return html(
     "div",
     { class: "figures" },
     table(
       [
-        { title: "at the end", cell: ([name]) => FIGURE_TITLES[name] ?? name, width: "11.5em" },
+        {
+          title: pair === undefined && several ? "all modules" : "at the end",
+          cell: ([name]) => FIGURE_TITLES[name] ?? name,
+          width: "11.5em",
+        },
         runColumn(0),
         runColumn(1),
         { title: "B − A", cell: difference, figure: true },
@@ -142,7 +134,7 @@ const pairingSection = (pairings, pair, link, several) => {
     pairing.newFindings.map((finding) => findingCard(finding, timelines[1])),
     changeSummary(`At ${divergence.where}`, divergence.change, target("divergence")),
     changeSummary("At the end", end, target("end")),
-    several && figureTable(figures, pairings, [pair]),
+    several && figures.length > 0 && figureTable(figures, pairings, several, pair),
     charts,
   ];
 };
@@ -150,6 +142,7 @@ const pairingSection = (pairings, pair, link, several) => {
 /** @type {(comparison: Data.ComparisonData, link: Link) => import("./widgets.js").View} */
 export const compareView = (comparison, link) => {
   const { pairings, unpaired, figures, caveats } = comparison;
+  const several = pairings.length + unpaired.length > 1;
   const agreeing = pairings.filter(({ divergence }) => !divergence).length;
   const alone = unpaired.map((module) =>
     html("li", {}, html("a", { href: href({ view: "overview", module }) }, moduleName(module))),
@@ -160,11 +153,11 @@ export const compareView = (comparison, link) => {
       html("p", { class: "runs" }, html("b", {}, runName(0)), " against ", html("b", {}, runName(1))),
       comparisonVerdict(comparison),
       caveats.map((caveat) => notice("note", caveat)),
-      figures.length > 0 && figureTable(figures, pairings, [...pairings.keys()]),
+      figures.length > 0 && figureTable(figures, pairings, several),
       assumptionHint([...index.timelines.keys()]),
-      pairings.map((_, pair) => pairingSection(pairings, pair, link, pairings.length + unpaired.length > 1)),
+      pairings.map((_, pair) => pairingSection(pairings, pair, link, several)),
       alone.length > 0 && [html("h2", {}, "Only in one run"), html("ul", { class: "summary" }, alone)],
-      hints([...(agreeing ? [agreement] : []), ...index.notes]),
+      hints([agreeing > 0 && agreement, ...index.notes]),
     ],
   };
 };

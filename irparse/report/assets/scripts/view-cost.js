@@ -1,6 +1,6 @@
 // Where a module's arithmetic, traffic and time go.
 
-import { answersOfBoth, assumptionHint, doubts, NO_LAYER, NO_LINE, PATH_JOINT } from "./answers.js";
+import { answersOfBoth, assumptionHint, callNotes, doubts, NO_LAYER, NO_LINE, PATH_JOINT } from "./answers.js";
 import { index, moduleName, stored } from "./data.js";
 import { html } from "./dom.js";
 import { flame } from "./flame.js";
@@ -63,7 +63,7 @@ const kernelTable = (cost, kernels, figure, module) => {
         title: "kernel",
         cell: ({ place, name }) => placeLink(place, module, name),
         key: ({ name }) => name,
-        width: "18%",
+        width: "24%",
       },
       {
         title: "category",
@@ -103,7 +103,7 @@ const kernelTable = (cost, kernels, figure, module) => {
         title: "model line",
         cell: (k) => maybeInferred(k.source, k.inferred),
         key: (k) => k.source,
-        width: "14%",
+        width: "13%",
       },
       any("scope") && { title: "layer", cell: ({ scope }) => scope, key: ({ scope }) => scope },
     ],
@@ -157,7 +157,7 @@ export const costView = (link) => {
     html("p", { class: "soft" }, "At ", passLink([module, cost.step])),
     doubts(module, cost.step),
     costTiles(cost),
-    hints(cost.notes),
+    callNotes(cost),
     assumptionHint([module]),
   ];
   if (!cost.kernels.length) return { content: [top, html("p", {}, "No kernel is known to run here.")] };
@@ -176,15 +176,14 @@ export const costView = (link) => {
         : html("p", {}, `Nothing runs in ${within.join("/")} here. `, html("a", { href: zoom([]) }, "Show all")),
       hints([
         `Click a ${by} to zoom in, and a kernel (grey) to see its IR.${told.layer ? "" : " The dump names no layers."}`,
-        ...(both.length > 1 ? ["Both runs are drawn on one scale."] : []),
+        both.length > 1 && "Both runs are drawn on one scale.",
       ]),
       html("h2", {}, plural(kernels.length, "kernel") + (within.length ? ` with work in ${within.join("/")}` : "")),
-      hints(kernels.some(({ inferred }) => inferred) ? [INFERRED_HINT] : []),
-      hints(
-        cost.seconds === null
-          ? []
-          : ["Time and calls are of the whole profile, and the other figures of one call of the module."],
-      ),
+      hints([
+        kernels.some(({ inferred }) => inferred) && INFERRED_HINT,
+        cost.seconds !== null &&
+          "Time and calls are of the whole profile, and the other figures of one call of the module.",
+      ]),
       kernelTable(cost, kernels, figure, module),
     ],
   };

@@ -1,6 +1,6 @@
 // Live bytes along a module's schedule, and what is live at one point of it.
 
-import { answersOfBoth, doubts, NO_LAYER, NO_LINE } from "./answers.js";
+import { answersOfBoth, callNotes, doubts, NO_LAYER, NO_LINE } from "./answers.js";
 import { chart, PALETTE } from "./chart.js";
 import { index, moduleName, stored } from "./data.js";
 import { html, refill } from "./dom.js";
@@ -47,7 +47,7 @@ const memoryFigures = (memory) => {
     html("p", {}, `Set aside for the whole call: ${listed(memory.setAside)}`),
     memory.otherSpaces.length > 0 &&
       html("p", {}, `In other memories, and no part of the peak: ${listed(memory.otherSpaces)}`),
-    hints(typeof aside === "number" && size(aside) !== size(live) ? [why] : []),
+    hints([aside !== undefined && size(knownPart(aside)) !== size(live) && why]),
   ];
 };
 
@@ -192,7 +192,7 @@ export const memoryView = ({ module }) => {
           amend({ by, within: undefined }),
         ),
       ),
-      hints(live.some(({ inferred }) => inferred) ? [INFERRED_HINT] : []),
+      hints([live.some(({ inferred }) => inferred) && INFERRED_HINT]),
       liveList(live, total, link),
     );
     return null;
@@ -204,7 +204,7 @@ export const memoryView = ({ module }) => {
       html("p", { class: "soft" }, `${basis}, at `, passLink([module, memory.step])),
       doubts(module, memory.step),
       memoryFigures(memory),
-      hints(memory.notes),
+      callNotes(memory),
       html("h2", {}, "Live along the schedule", html("span", { class: "soft" }, "Click a point, or use the slider.")),
       curve,
       slider,

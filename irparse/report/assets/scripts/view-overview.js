@@ -41,11 +41,10 @@ export const overviewView = ({ module, metric: wanted = "" }) => {
       unreadNotice(),
       html("h2", {}, "Across the passes", metricPicker(metrics, metric)),
       passChart(module, seriesOf(module, metric), metric, { highest: highestOf(withTwin(module), metric) }),
-      hints(
-        index.timelines[module].assumed.includes(metric)
-          ? ["This is assumed: it rests on the trips given with --trips."]
-          : [],
-      ),
+      hints([
+        index.timelines[module].assumed.includes(metric) &&
+          "This is assumed: it rests on the trips given with --trips.",
+      ]),
       steps.map(
         ({ dropped }, at) =>
           dropped && html("div", { class: "hint" }, passLink([module, at]), ": ", droppedFunctions(dropped)),

@@ -34,7 +34,7 @@ export const notice = (kind, title, lines = []) =>
 export const leftOut = () =>
   notice("note", "This IR is left out, to keep the report small. “irparse diff” and “irparse show” print it.");
 
-/** @type {(lines: string[]) => Child} */
+/** @type {(lines: Child[]) => Child} */
 export const bullets = (lines) =>
   lines.length > 0 &&
   html(
@@ -61,14 +61,15 @@ export const summaryList = ([lines, whole], most = Infinity) => {
   return element;
 };
 
-/** @type {(dropped: [string, string[]]) => Child} */
-export const droppedFunctions = ([sentence, names]) => [
-  sentence,
-  html("details", { class: "more" }, html("summary", {}, "Their names"), names.join(", ")),
-];
+/** Something that the reader opens.
+ * @type {(title: string, ...content: Child[]) => HTMLElement} */
+export const fold = (title, ...content) => html("details", { class: "more" }, html("summary", {}, title), content);
 
-/** @type {(lines: string[]) => Child} */
-export const hints = (lines) => lines.map((line) => html("p", { class: "hint" }, line));
+/** @type {(dropped: [string, string[]]) => Child} */
+export const droppedFunctions = ([sentence, names]) => [sentence, fold("Their names", names.join(", "))];
+
+/** @type {(lines: (string | false)[]) => Child} */
+export const hints = (lines) => lines.map((line) => line && html("p", { class: "hint" }, line));
 
 /** @type {(at: Data.StepAt, text?: string) => HTMLElement} */
 export const passLink = ([module, pass], text) =>
