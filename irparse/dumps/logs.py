@@ -2,54 +2,27 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from irparse import progress
 from irparse.dumps.crashes import find_crash, unended_pass
 from irparse.dumps.documents import find_documents, whole_text
 from irparse.dumps.entry import Dump, Entry, Excerpt, Failure, Skipped, Stored
-from irparse.dumps.files import READ_ERRORS, File, check_size, describe
-from irparse.dumps.markers import LONGEST_MARKER, Marker, PassTime, needles, read_marker, timing_tables
+from irparse.dumps.files import File
+from irparse.dumps.markers import Marker, PassTime, timing_tables
 from irparse.dumps.noise import clean, decode
+from irparse.dumps.segments import NO_MARKER, Segment, segments
 from irparse.dumps.storage import Storage, read_stored
-from irparse.errors import LimitError
 from irparse.knowledge.formats import FORMATS, Format, format_named
 from irparse.knowledge.remarks import Remarks
-from irparse.limits import MIB
 from irparse.reading.driver import Texts
 
-T = TypeVar("T")
-
-_BLOCK = MIB // 2
-_SAMPLE = 1 << 14
 _HEAD = 1024
-_RARE_BYTES = (b"R", b"*")
 _PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _SIGNS_OF_IR = (b"\n  ", b" = ")
-_NO_MARKER = Marker(opens=False)
 _excerpts: Texts[list[Excerpt]] = Texts()
-
-
-class _Segment(NamedTuple):
-    """A marker and the text up to the next one."""
-
-    marker: Marker
-    offset: int
-    line: int
-    body: bytes
-    answers: dict[Callable[[bytes], Any], Any]
-    """Shared by the segments in a row that have the same body."""
-    last: bool = False
-    error: str | None = None
-
-    def ask(self, question: Callable[[bytes], T]) -> T:
-        if question not in self.answers:
-            self.answers[question] = question(self.body)
-        answer: T = self.answers[question]
-        return answer
 
 
 class QuotedFile(NamedTuple):
@@ -76,7 +49,7 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
     timings: list[PassTime] = []
     memory: dict[str, Any] = {}
     nests = False
-    for segment in _segments(file.stream):
+    for segment in segments(file.stream):
         marker = segment.marker
         if marker.settle:
             segment = segment._replace(marker=(marker := marker.settle(marker, segment.body)))
@@ -112,15 +85,15 @@ def read_text_file(file: File, storage: Storage, format: Format | None, dump: Du
     return Log(entries, quoted, _ending(file.path, segment, entries, nests))
 
 
-def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Failure | None:
+def _ending(path: str, last: Segment, entries: list[Entry], nests: bool) -> Failure | None:
     """The crash that the log ends in. A pass that never ended, with no such sign, is noted on its own entry."""
     unended = unended_pass(entries, nests=nests)
 
     def ir_line() -> int:
-        documents = _documents(last.body, None, last.marker) if last.marker is _NO_MARKER else []
+        documents = _documents(last.body, None, last.marker) if last.marker is NO_MARKER else []
         return documents[0].line if documents else 0
 
-    if crash := find_crash(last.body, marked=last.marker is not _NO_MARKER, ir_line=ir_line):
+    if crash := find_crash(last.body, marked=last.marker is not NO_MARKER, ir_line=ir_line):
         latest = next((entry for entry in reversed(entries) if entry.pass_name and not entry.inside_pass), None)
         running = unended or (latest if latest and (latest.when == "before" or latest.failure) else None)
         passes = (entry.pass_name if entry else None for entry in (running, latest))
@@ -133,7 +106,7 @@ def _ending(path: str, last: _Segment, entries: list[Entry], nests: bool) -> Fai
     return None
 
 
-def _entry(file: File, segment: _Segment, read: "partial[Excerpt]") -> Entry:
+def _entry(file: File, segment: Segment, read: "partial[Excerpt]") -> Entry:
     marker = segment.marker
     failure = Failure(file.path, segment.line - 1, "a pass failed", marker.pass_name) if marker.failed else None
     return Entry(
@@ -147,7 +120,7 @@ def _distrusted(read: Callable[[], Excerpt]) -> Excerpt:
     return read()._replace(problem="the file's checksum is wrong, so any of its text may be damaged")
 
 
-def _entries_under_header(file: File, segment: _Segment, storage: Storage, format: Format) -> list[Entry]:
+def _entries_under_header(file: File, segment: Segment, storage: Storage, format: Format) -> list[Entry]:
     """The header gives the format, so the text is left unread, unless other IR may follow it."""
     marker = segment.marker
     stored = storage.keep(file, segment.offset, segment.body)
@@ -183,7 +156,7 @@ def _first_statement(body: bytes) -> str:
     return next((line[:_HEAD] for line in lines if line and not line.startswith(("#", "!", "//"))), "")
 
 
-def _entries_by_content(file: File, storage: Storage, segment: _Segment, format: Format | None) -> list[Entry]:
+def _entries_by_content(file: File, storage: Storage, segment: Segment, format: Format | None) -> list[Entry]:
     """The first IR text goes with the marker, if there is one; any other stands alone."""
     marked = segment.marker.opens
     found = _documents(segment.body, format, segment.marker)
@@ -215,7 +188,7 @@ def _documents(body: bytes, format: Format | None, marker: Marker) -> list[Excer
     return _excerpts.read(body, (format and format.name, marker.format, marker.one_operation, marker.unwrap), find)
 
 
-def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = _NO_MARKER) -> Excerpt:
+def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, marker: Marker = NO_MARKER) -> Excerpt:
     """The first IR text in the stored bytes. With `last` no marker follows, so missing IR means a cut-off dump."""
     body = read_stored(stored)
     found = _documents(body, format, marker)
@@ -232,110 +205,6 @@ def read_excerpt(stored: Stored, line: int, format: Format | None, last: bool, m
 def fallback_format() -> str:
     """The format to give a snapshot that has no text, where nothing else tells."""
     return next(iter(FORMATS)).name
-
-
-def _segments(stream: IO[bytes]) -> Iterator[_Segment]:
-    marker, offset, line = _NO_MARKER, 0, 1
-    parts: list[bytes] = []
-    size = position = lines = 0
-    earlier = b""
-    answers: dict[Callable[[bytes], Any], Any] = {}
-    error = None
-    try:
-        for block in _whole_lines(stream):
-            done = 0
-            for found, start, end in _markers(block):
-                body = b"".join([*parts, block[done:start]])
-                # Most passes print what the one before did, and comparing is faster than counting.
-                if body != earlier:
-                    earlier, lines, answers = body, body.count(b"\n"), {}
-                yield _Segment(marker, offset, line, earlier, answers)
-                marker, offset, line = found, position + end, line + lines + block.count(b"\n", start, end)
-                parts, size, done = [], 0, end
-            parts.append(block[done:])
-            check_size(size := size + len(block) - done)
-            position += len(block)
-    except READ_ERRORS as failure:
-        error = describe(failure)
-    except LimitError as failure:
-        parts, error = [], f"from line {line} on, {failure}"
-    body, parts = b"".join(parts), []
-    yield _Segment(marker, offset, line, body, {}, last=True, error=error)
-
-
-def _whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Blocks in which no line that is short enough to be a marker is cut."""
-    read = getattr(stream, "read1", stream.read)
-    rest = b""
-    try:
-        while data := read(_BLOCK):
-            progress.advance("bytes", len(data))
-            cut = data.rfind(b"\n", -LONGEST_MARKER) + 1
-            if not cut and len(rest) + len(data) < LONGEST_MARKER:
-                rest += data
-                continue
-            cut = cut or len(data)
-            block, rest = rest + memoryview(data)[:cut], data[cut:]
-            yield block
-    except READ_ERRORS:
-        yield rest
-        raise
-    yield rest
-
-
-def _suspects(block: bytes) -> list[int]:
-    """A place in each line that may be a marker."""
-    # One byte is found ten times as fast as a word, where it is rare.
-    rare = [byte for byte in _RARE_BYTES if block.count(byte, 0, _SAMPLE) < _SAMPLE // 256]
-    by_byte: defaultdict[bytes, list[bytes]] = defaultdict(list)
-    for word in needles():
-        by_byte[next((byte for byte in rare if byte in word), b"")].append(word)
-    others = by_byte.pop(b"", [])
-    found = sorted(at for byte, words in by_byte.items() for at in _lines_with(block, byte, words))
-    # What lies between those lines is often what lay between the two before, and then need not be searched again.
-    start, plain = 0, b""
-    for at in (*found, len(block)):
-        end = max(block.rfind(b"\n", start, at), start) if at < len(block) else at
-        if end - start != len(plain) or not block.startswith(plain, start):
-            between = block[start:end]
-            possible = [word for word in others if all(map(between.__contains__, word))]
-            more = [start + place for word in possible for place in _lines_with(between, word, [word])]
-            plain = plain if more or not between else between
-            found += more
-        start = block.find(b"\n", at) + 1 or len(block)
-        if start - end > LONGEST_MARKER:
-            found += (place for word in others if (place := block.find(word, end, start)) >= 0)
-    return found
-
-
-def _lines_with(block: bytes, needle: bytes, words: list[bytes]) -> Iterator[int]:
-    """The place of `needle` in each line that holds one of the `words`, which all hold it."""
-    reach = max(word.index(needle) for word in words)
-    at = block.find(needle)
-    while at >= 0:
-        line_end = block.find(b"\n", at) + 1 or len(block)
-        for word in words:
-            if block.find(word, max(at - reach, 0), line_end) >= 0:
-                yield at
-                break
-        at = block.find(needle, line_end)
-
-
-def _markers(block: bytes) -> Iterator[tuple[Marker, int, int]]:
-    """Each marker, where it starts, and where its line ends."""
-    lines: dict[int, int] = {}
-    for at in _suspects(block):
-        end = block.find(b"\n", at) + 1 or len(block)
-        start = block.rfind(b"\n", max(at - LONGEST_MARKER, 0), at) + 1 or max(at - LONGEST_MARKER, 0)
-        lines[end] = min(start, lines.get(end, start))
-    for end, start in sorted(lines.items()):
-        raw = block[start : min(end, start + 2 * LONGEST_MARKER)]
-        text = decode(raw).rstrip()
-        if found := read_marker(clean(text) if "\x1b" in text or "\0" in text else text):
-            # The dump before may lack its last newline; its closing brace is not to be lost.
-            marker, first, last = found
-            glued = marker.shares_line and last < len(text) and text.isascii() and "\x1b" not in text
-            yield marker, start + (first if raw[:1] == b"}" else 0), start + last if glued else end
 
 
 def _add_timings(entries: list[Entry], timings: list[PassTime]) -> None:
