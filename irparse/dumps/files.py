@@ -33,6 +33,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _COMPRESSED_SUFFIX = re.compile(r"\.(?:gz|xz|bz2)$")
 _DIGITS = re.compile(r"(\d{1,30})")
 _BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
+_PLAIN_TEXT = re.compile(r"[\t-\r\x1b -\xff]++")
 
 
 @dataclass
@@ -175,7 +176,7 @@ class _Unpacker:
             yield from self._zip_members(path, stream if on_disk else io.BytesIO(read_whole(stream)), layer)
         elif head[257:262] == b"ustar":
             yield from self._tar_members(path, stream, layer)
-        elif not (encoding := encoding_of(head)).startswith("utf-8"):
+        elif encoding := _wide_encoding(head):
             yield File(path, _transcoded(stream, encoding), head.decode(encoding, "ignore").encode(), on_disk=False)
         elif _BINARY.search(head):
             # Not to be mended as text: the fifth byte of MLIR bytecode is a CR.
@@ -257,6 +258,14 @@ def check_size(size: int) -> None:
     """Raises `LimitError` if a snapshot of this many bytes is too large."""
     if size > limits.MAX_SNAPSHOT:
         raise LimitError(f"one snapshot or line is larger than {limits.MAX_SNAPSHOT // limits.MIB:,} MiB")
+
+
+def _wide_encoding(head: bytes) -> str | None:
+    """Return the encoding of a text in UTF-16 or UTF-32. Weights can start with zeros too, and so can a rotated log."""
+    encoding = encoding_of(head)
+    has_mark = encoding in ("utf-16", "utf-32")
+    is_text = encoding.endswith(("le", "be")) and _PLAIN_TEXT.fullmatch(head[:64].decode(encoding, "replace"))
+    return encoding if has_mark or is_text else None
 
 
 def _transcoded(stream: IO[bytes], encoding: str) -> IO[bytes]:

@@ -4,8 +4,10 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tarfile
@@ -138,3 +140,16 @@ def test_standard_input(form):
     command = [sys.executable, "-m", "irparse", "show", "-", "--after", "LowerTE"]
     shown = subprocess.run(command, input=FORMS[form](LOGS[0].read_text()), capture_output=True, check=True).stdout
     assert shown.decode().strip() == irparse.load(LOGS[0]).after("LowerTE").module.text.strip()
+
+
+@pytest.mark.parametrize("first", [0.0, 1.0])
+def test_weights_that_start_with_zero_bytes_are_not_taken_for_wide_text(first, tmp_path):
+    (tmp_path / "weights.bin").write_bytes(struct.pack("<2000f", first, *map(math.sin, range(1, 2000))))
+    (tmp_path / "model.mlir").write_bytes(MODULES["mlir"][0].read_bytes())
+    assert [skipped.reason for skipped in irparse.load(tmp_path).skipped] == ["a binary file, not IR"]
+
+
+def test_a_log_that_starts_with_zero_bytes_is_read(tmp_path):
+    text = MODULES["mlir"][0].read_text()
+    (tmp_path / "rotated.log").write_text("\0" * 100 + text)
+    assert irparse.load(tmp_path).snapshots[0].module.fingerprint == irparse.parse(text).fingerprint
