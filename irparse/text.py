@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 
 
 def inert(line: str) -> str:
-    """CI systems obey a line that starts with `::` or holds `##[`."""
+    """Break up `::` at the start of a line, and `##[`, which CI systems would obey as commands."""
     indent = len(line) - len(line.lstrip())
     line = f"{line[:indent]}: :{line[indent + 2 :]}" if line.startswith("::", indent) else line
     return line.replace("##[", "## [").replace("##vso[", "## vso[")
@@ -34,7 +34,7 @@ def shorten(text: str, width: int) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    """Such as `1 pass` or `1,024 passes`."""
+    """Return a count with its noun, such as `1 pass` or `1,024 passes`."""
     if count != 1 and noun.endswith("ry"):
         return f"{count:,} {noun[:-1]}ies"
     ending = "" if count == 1 else "es" if noun.endswith(("s", "ch")) else "s"

@@ -30,7 +30,7 @@ def is_pointed_at(text: str, start: int) -> bool:
 
 
 def _unindented_lines(text: str) -> Iterator[int]:
-    """Where they start, after the first. A huge constant is jumped over, not scanned."""
+    """Yield the start of each unindented line but the first. A huge constant is jumped over, not scanned."""
     done = 0
     for start, end in (*long_lines(text), (len(text), len(text))):
         yield from (match.end() for match in _UNINDENTED.finditer(text, done, start + 1))

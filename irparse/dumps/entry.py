@@ -59,7 +59,7 @@ class Entry:
     label: str = ""
     """What to call it where no pass made it."""
     other_names: tuple[str, ...] = ()
-    """The pass's command-line name, say."""
+    """Other names of the pass, such as the one on the command line."""
     next_pass: str | None = None
     pipeline: str | None = None
     chain: tuple[Any, ...] = ()
@@ -76,7 +76,7 @@ class Entry:
     follows: bool = True
     """False if passes that left no dump may have run since the entry before."""
     format: str | None = None
-    """If it is known before the text is read."""
+    """The format, if that is known before the text is read."""
     head: str = ""
     """The first line of IR under a marker that gives the format, which says how much of the module follows."""
     scope: str | None = None
@@ -114,4 +114,4 @@ class Dump:
     is_log: bool = False
     """A compiler's markers were found, though perhaps only above text of a kind that is skipped."""
     remarks: list[Remarks] = field(default_factory=list)
-    """Where the compiler said something besides IR."""
+    """The places where the compiler said something besides IR."""

@@ -21,7 +21,6 @@ from irparse.dumps.noise import NO_BREAK_SPACE
 from irparse.errors import Error, LimitError
 from irparse.text import encoding_of
 
-STANDARD_INPUT = "-"
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _HEAD = 4096
 _MAX_LAYERS = 4
@@ -107,8 +106,8 @@ def unreadable(path: str, error: BaseException) -> Skipped:
 
 
 def walk(path: str) -> Iterator[File | Skipped]:
-    """Each file at or under `path`. Raises `Error` if there is no such path."""
-    if path == STANDARD_INPUT:
+    """Yield each file at or under `path`, where `-` is standard input. Raises `Error` if there is no such path."""
+    if path == "-":
         yield from _Unpacker().files("<stdin>", sys.stdin.buffer, on_disk=False)
     elif os.path.isdir(path):
         yield from _walk_directory(path)

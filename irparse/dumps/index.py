@@ -38,7 +38,7 @@ class _NotStorable(Exception):
 
 
 def index_of(dump: Dump) -> str | None:
-    """None if some snapshot is read in a way that an index cannot hold."""
+    """Return the index, or None if some snapshot is read in a way that it cannot hold."""
     try:
         return json.dumps(_Encoder().encode(dump), separators=(",", ":"))
     except _NotStorable:
@@ -63,7 +63,7 @@ class _Encoder:
         self._held = 0
 
     def encode(self, value: Any) -> Any:
-        """It goes as deep as the classes do, whatever the dump holds."""
+        """Return the value as JSON can hold it. The recursion goes only as deep as the classes do."""
         kind = type(value)
         if value is None or kind in (str, int, float, bool):
             return value

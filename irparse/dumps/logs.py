@@ -43,7 +43,7 @@ class Log(NamedTuple):
 
 
 def read_text_file(file: File, storage: Storage, format: Format | None, dump: Dump) -> Log:
-    """What is skipped, and the passes that printed nothing, go straight to `dump`."""
+    """Find the snapshots in a file. What is skipped, and the passes that printed nothing, go straight to `dump`."""
     entries: list[Entry] = []
     quoted: list[QuotedFile] = []
     timings: list[PassTime] = []

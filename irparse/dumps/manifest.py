@@ -46,7 +46,7 @@ class Manifest(NamedTuple):
 
 
 def read_manifest(text: str) -> Manifest:
-    """Raises `Error`. A last line without its newline was cut off, and is left out."""
+    """Read a manifest, or raise `Error`. A last line without its newline was cut off, and is left out."""
     lines = text.split("\n")[:-1]
     number = 1
     steps = []

@@ -35,7 +35,7 @@ def edges(program: Program) -> Iterator[Edge]:
 
 
 def _control_edges(piece: Piece) -> Iterator[tuple[int, int]]:
-    """From a branch to the first operation of each block it goes to, and from control predecessors."""
+    """Link a branch to the first operation of each block that it goes to, and a control predecessor to its node."""
     for index, node in enumerate(piece.nodes):
         yield from ((holder, index) for holder, _ in node.controls if holder >= 0)
         # A node that names blocks but does not end its own is a phi: the branches already give its edges.

@@ -155,10 +155,6 @@ def _gatherers(piece: Piece) -> list[int]:
 def _block_ends(piece: Piece) -> list[int]:
     """Find the last node inside each block, at any depth."""
     ends = [-1] * len(piece.blocks)
-    last = list(range(len(piece.nodes)))
-    for index in reversed(range(len(piece.nodes))):
-        block = piece.nodes[index].block
-        ends[block] = max(ends[block], last[index])
-        if (owner := piece.blocks[block].owner) >= 0:
-            last[owner] = max(last[owner], last[index])
+    for node, end in zip(piece.nodes, piece.ends, strict=True):
+        ends[node.block] = max(ends[node.block], end - 1)
     return ends

@@ -99,7 +99,7 @@ def leaves(types: Iterable[Type]) -> list[Type]:
 
 
 def total_bytes(types: Sequence[Type]) -> int | None:
-    """None if there are none, or the size of one is unknown."""
+    """Add up their sizes. Return None if there are no types, or the size of one is unknown."""
     total = 0
     for type in types:
         if type.bytes is None:

@@ -74,7 +74,7 @@ def _is_collective(meaning: Meaning) -> bool:
 
 
 def _restated(piece: Piece, rules: Equivalence, ordered: set[int], scheduled: bool) -> Piece | None:
-    """None if it is compared as it is."""
+    """Return the piece as it is compared, or None if it needs no change."""
     if scheduled:
         ordered = {index for index, name in enumerate(piece.op_names) if name not in rules.unscheduled}
     nodes = piece.nodes

@@ -12,13 +12,16 @@ _MOST_NAMES = 3
 def credit_earlier_passes(
     timeline: Timeline, syntax: UnitSyntax, shows_only_its_parts: Callable[[Snapshot, Snapshot], bool]
 ) -> None:
-    """`shows_only_its_parts` tells whether a whole module differs only in the units that were printed before it."""
+    """Credit the changes in each dump to the passes that have begun since its unit was last printed.
+
+    `shows_only_its_parts` tells whether a whole module differs only in the units that were printed before it.
+    """
     # A log of one pass was asked for by name, so other passes ran in between.
     one_pass = len({snapshot.label for snapshot in timeline if snapshot.when == "before"}) == 1
     module_pass: Snapshot | None = None
     outer: Snapshot | None = None
+    # The passes that have begun on each unit since it was last printed.
     unseen: dict[object, list[Snapshot]] = {}
-    """For each unit, the passes that have begun on it since it was last printed."""
     function = NOTHING
     for previous, snapshot in zip([None, *timeline], timeline, strict=False):
         unit = snapshot.links.unit

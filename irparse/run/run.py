@@ -46,7 +46,7 @@ class Run:
         self.silent_passes = dump.silent_passes
         """Passes that are known to have run, but printed nothing."""
         self.remarks = self._shared.remarks
-        """Where the compiler said something besides IR."""
+        """The places where the compiler said something besides IR."""
         self._lease = Lease()
 
     def with_settings(self, settings: Settings) -> Self:
@@ -57,6 +57,7 @@ class Run:
         dump = Dump(entries, list(self.skipped), self.silent_passes, remarks=list(self.remarks))
         run = type(self)(self.path, dump, self.source, settings)
         run.records.results, run.records.mapper = self.records.results, self.records.mapper
+        run.records.sequential_mapper = self.records.sequential_mapper
         return run
 
     @property

@@ -23,11 +23,15 @@ def _unqualified(name: str) -> str:
 
 
 def names_of(snapshot: Snapshot) -> tuple[str, ...]:
-    """All that selects it."""
+    """Return every name that selects it."""
     entry = snapshot.entry
+    names: tuple[str, ...] = (snapshot.label, *entry.other_names)
     # Tables name a step inside a pass, and the start of a pipeline, in these ways.
-    shown = (f"{entry.pipeline}/{entry.pass_name}", *[f"before {entry.pipeline}"] * entry.is_boundary)
-    return (snapshot.label, *entry.other_names, *(shown if entry.pipeline else ()))
+    if entry.pipeline:
+        names += (f"{entry.pipeline}/{entry.pass_name}",)
+    if entry.pipeline and entry.is_boundary:
+        names += (f"before {entry.pipeline}",)
+    return names
 
 
 def is_named(wanted: str, name: str) -> bool:
@@ -42,12 +46,12 @@ def named(snapshots: Sequence[Snapshot], name: str) -> list[Snapshot]:
 
 
 def pick(candidates: list[Snapshot], name: str, occurrence: int | None) -> Snapshot:
-    """The first, unless `occurrence` says another."""
+    """Return the first, unless `occurrence` says another."""
     if occurrence is None:
         return candidates[0]
     if not 0 < abs(occurrence) <= len(candidates):
         raise Error(f"there is no {name}#{occurrence}: pick from 1 to {len(candidates)}")
-    return candidates[occurrence - (occurrence > 0)]
+    return candidates[occurrence - 1 if occurrence > 0 else occurrence]
 
 
 def prefer_outer(candidates: list[Snapshot]) -> list[Snapshot]:

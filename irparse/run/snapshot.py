@@ -36,7 +36,7 @@ class Timeline:
         self.nested = nested
         """It is a helper of another timeline: a constant being folded, or one kernel's generated code."""
         self.snapshots = snapshots
-        """In pipeline order."""
+        """Its snapshots, in pipeline order."""
 
     @property
     def name(self) -> str:
@@ -80,7 +80,7 @@ class Links:
 
     timeline: Timeline
     input: "Snapshot | None" = None
-    """Holds what the pass was given."""
+    """The snapshot that holds what the pass was given."""
     output: "Snapshot | None" = None
     """The end of the same pass, if this is a before-snapshot."""
     since: "Snapshot | None" = None
@@ -88,7 +88,9 @@ class Links:
     credit: str | None = None
     """Who made those changes, if not the snapshot's own pass."""
     group: bool = False
+    """Other dumps lie between the two ends of its pass, as when that runs other passes."""
     depth: int = 0
+    """How many passes are running around its own."""
     cut: bool = False
     """From here on the timeline holds only the module's kernels, or only their lowered code."""
     splits: bool = False
@@ -104,9 +106,9 @@ class Links:
     unit: Hashable = None
     """Equal for dumps that print the same part of the module, and None for those that print all of it."""
     splice: Splice | None = None
-    """Where only a part is printed."""
+    """Answers for the whole module, where only a part of it is printed."""
     result: "Snapshot | None" = None
-    """In a log that prints only before each pass: this snapshot, named for the pass whose output it shows."""
+    """This snapshot named for the pass whose output it shows, in a log that prints only before each pass."""
 
 
 class Shared(Protocol):

@@ -62,7 +62,7 @@ class RunSnapshots:
                 member.is_linked = True
 
     def timelines(self) -> tuple[Timeline, ...]:
-        """In the order of their first snapshots. A name that repeats gets `#2`, `#3`, ..."""
+        """Return the timelines in the order of their first snapshots. A name that repeats gets `#2`, `#3`, ..."""
         with self._lock:
             if self._timelines is None:
                 timelines = tuple(dict.fromkeys(snapshot.timeline for snapshot in self.snapshots))

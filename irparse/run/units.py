@@ -55,15 +55,15 @@ class UnitSyntax:
     cuts: Callable[[str], Iterable[int]]
     """Starts of lines at which a module can be cut without cutting any unit but itself."""
     symbols: Callable[[str], Iterable[str]]
-    """All that a text defines or uses."""
+    """The symbols that a text defines or uses."""
     preamble_end: Callable[[str], int] = lambda _: 0
-    """Where the definitions end that each unit needs in order to be read."""
+    """Finds the end of the definitions that each unit needs in order to be read."""
     is_inner_module: Callable[[Entry, Entry], bool] = lambda *_: False
     """Whether the first is a module inside the second, and not its next state."""
     runs: Callable[[str, str], bool] = lambda *_: False
     """Whether the first pass runs the second on what it has changed."""
     without_tables: Callable[[SplicedText], SplicedText] | None = None
-    """Where each dump numbers its tables afresh, so that those of an older module do not fit a newer function."""
+    """Drops the tables that each dump numbers afresh, since those of an older module do not fit a newer function."""
     with_declarations: Callable[[SplicedText, SplicedText], SplicedText] | None = None
     """Adds to a spliced module the declarations that its functions need and only the next whole module prints."""
     deletes: Callable[[str, str], bool] | None = None

@@ -33,7 +33,7 @@ def _may_hold_more(body: bytes) -> bool:
 DUMP = Marker(linker="mlir", format="mlir", one_operation=True, may_hold_more=_may_hold_more)
 _SIGN = r"// (?:-----//|\*\*\*) IR "
 _WORDS = r".[^ ]*+(?: [^ ]*+)*?"
-"""As few as will do."""
+"""Matches as `.+?` would, but a word at a time, which is faster."""
 
 MARKERS = (
     MarkerStyle(b"IR", _SIGN, rf"{_SIGN}Dump {WHEN} (?P<header>{_WORDS})(?: //----- //| \*\*\*|$)", DUMP, _with_header),

@@ -12,7 +12,7 @@ from irparse.rewrite.draft import Draft
 from irparse.views.module import module_holding
 from irparse.views.op import Block, Op, Value
 
-_VALUE = re.compile(rf"{STRING}?|%([\w$.\-]++)(#\d++)?+")
+_VALUE = re.compile(rf"{STRING}?|%([\w$.\-]++)(?:#\d++)?+")
 _PARENTHESIS = re.compile(rf"{STRING}?|(?<![\w#.])loc\(|[()]")
 _ALIAS_DEFINITION = re.compile(r"([#!][\w$.\-]++) = ")
 _ALIAS = re.compile(r"[#!][\w$.\-]++")
@@ -27,6 +27,8 @@ _BOUND_TO_OWNER = (
 )  # fmt: skip
 _OWN_FUNCTIONS = ("util", "tt")
 """The dialects whose calls need functions of the same dialect."""
+_ZEROS = {"bool": "false", "f": "0.0", "bf": "0.0", "i": "0", "u": "0"}
+"""How zero is written, by the start of a dtype."""
 _LOOPS = ("stablehlo.while", "mhlo.while")
 _LOOP_HEADER = re.compile(r"(\s*+)%([\w$.\-]++)(?::\d++)? = (\w++\.while)\((.*?)\) : (.*?)( attributes \{.*)?")
 _RETURN = re.compile(r"(\s*+\w++\.return) (.*?) : (.*?)( loc\(.*)?")
@@ -34,7 +36,8 @@ _RETURN = re.compile(r"(\s*+\w++\.return) (.*?) : (.*?)( loc\(.*)?")
 
 def _renamed(text: str, names: Mapping[str, str]) -> str:
     def rename(match: re.Match[str]) -> str:
-        name = f"{match[1]}{match[2] if match[2] not in (None, '#0') else ''}"
+        # A first result is known by the bare name.
+        name = match[0][1:].removesuffix("#0")
         return f"%{names[name]}" if match[1] and names.get(name, name) != name else match[0]
 
     return _VALUE.sub(rename, text)
@@ -173,13 +176,11 @@ class _MlirCutter(Cutter):
         type = op.type
         if len(op.results) != 1 or type.kind != "tensor" or type.size is None or type.layout:
             return None
-        zero = (
-            "false"
-            if type.dtype == "bool"
-            else {"f": "0.0", "b": "0.0", "i": "0", "u": "0"}.get((type.dtype or " ")[0])
-        )
+        zero = next((zero for start, zero in _ZEROS.items() if (type.dtype or "").startswith(start)), None)
+        if zero is None:
+            return None
         dialect = "stablehlo" if any(name.startswith("stablehlo.") for name in op.module.op_counts()) else "arith"
-        return zero and f"%{op.node.names[0]} = {dialect}.constant dense<{zero}> : {type.text}"
+        return f"%{op.node.names[0]} = {dialect}.constant dense<{zero}> : {type.text}"
 
     def slots(self, op: Op) -> Slots | None:
         return Slots(len(op.results), partial(_narrowed_loop, op)) if op.name in _LOOPS else None

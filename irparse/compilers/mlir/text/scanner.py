@@ -23,6 +23,7 @@ from irparse.reading.syntax import explain
 _ARGUMENT_TYPE = re.compile(r" *+: *+([\w.!]++(?:<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>)?)").match
 _DEEP_TYPE = re.compile(rf" *+: *+([\w.!]++(?:{ANGLES})?)").match
 _FIRST_WORD = re.compile(r"\w*+").match
+_CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}
 _CONTINUING_MARKS = (":", "->", "{", "(", ",", "=", "<")
 
 
@@ -70,10 +71,12 @@ class Scanner:
         return self._current is None and self._function is None
 
     def feed(self, text: str, first: int) -> None:
+        """Read whole lines, of which the first has the number `first`."""
         parts = VALUE.split(text)
         names = parts[1::2]
         add_simple, raw_lines = self._add_simple, None
         cursor = 0
+        # A simple operation waits here until the next line shows whether it goes on.
         held: tuple[Fragment, int, list[str], str] | None = None
         for line, template in enumerate("%".join(parts[::2]).split("\n"), first):
             try:
@@ -109,6 +112,7 @@ class Scanner:
             self._start(*held)
 
     def finish(self, last_line: int) -> None:
+        """End all that is open. A region that is still open means that the text was cut off."""
         self.settle()
         if self._current:
             self._end()
@@ -117,7 +121,7 @@ class Scanner:
             self._builder.problem(last_line - self._base, message)
         while self._owners:
             owner = self._close_region(last_line)
-            owner.texts += (closer for opener in reversed(owner.brackets) for closer in ")]}>"["([{<".index(opener)])
+            owner.texts += (_CLOSER_OF[opener] for opener in reversed(owner.brackets))
             self._end(cut_off=True)
 
     def _take(self, fragment: Fragment, line: int, values: list[str], loc: str) -> bool:
@@ -198,14 +202,16 @@ class Scanner:
     def _extend(
         self, current: _Open, fragment: Fragment, line: int, values: list[str], loc: str, *, after_region: bool = False
     ) -> None:
-        for closer in fragment.closes[after_region:]:
+        # The brace that closed the region is not part of the statement.
+        skipped = 1 if after_region else 0
+        for closer in fragment.closes[skipped:]:
             current.broken |= not current.brackets or current.brackets.pop() != OPENER_OF[closer]
         if current.loc:
             current.texts.append(f"loc({current.loc})")
         current.brackets += fragment.opens
         if len(current.brackets) > MAX_NESTING:
             raise LimitError(f"brackets nest more than {MAX_NESTING:,} deep", line + 1)
-        current.texts.append(fragment.text[after_region:])
+        current.texts.append(fragment.text[skipped:])
         current.values += values
         current.end, current.loc, current.unfinished = line, loc, fragment.unfinished
         current.broken |= fragment.broken

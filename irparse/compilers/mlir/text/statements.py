@@ -138,11 +138,11 @@ def _statement(name: str, groups: tuple[int, ...], items: list[str], generic: bo
         if results and syntax.results and (better := syntax.results(printed)) and len(better) == results:
             exact = tuple(better)
     # The text holds all that the types follow from, so stored fingerprints outlast a better rule.
-    type_key, types = None if exact == types else "\1".join(type.text for type in types), exact
+    type_key = None if exact == types else "\1".join(type.text for type in types)
     if access is None and (on_buffers or name.startswith("llvm.")):
         access = operations.access_of(name, _outs(items), _operand_types(items))
     effect = operations.effect_of(name, attrs, access, results, on_buffers)
-    form = Form(name, attrs, types, text, effect, access, function=operations.is_function(name), type_key=type_key)
+    form = Form(name, attrs, exact, text, effect, access, function=operations.is_function(name), type_key=type_key)
     return Statement(form, groups, tuple(references.symbols), symbol, tuple(references.labels), loc)
 
 
