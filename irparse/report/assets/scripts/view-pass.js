@@ -32,7 +32,10 @@ export const passView = ({ module, pass = 0 }) => {
   const { change } = step;
   /** @type {(detail: Data.Detail) => string[]} */
   const titles = ({ documents }) =>
-    documents.map(({ origin }, side) => `${side ? "after" : "before"}: ${fileName(index.files[origin[0][1]])}`);
+    documents.map(({ origin: [[, file, line]] }, side) => {
+      const start = line > 1 ? `, from line ${line}` : "";
+      return `${side ? "after" : "before"}: ${fileName(index.files[file])}${start}`;
+    });
   const body = change?.summary[0].length
     ? changeView(change, titles, ["before the pass", "after the pass"])
     : listing(step);
