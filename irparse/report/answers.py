@@ -26,7 +26,7 @@ class Answers:
 
     def __init__(self, content: Content) -> None:
         self.advice: dict[Timeline, Advice] = {}
-        """It lacks the timelines that are nested, or whose last snapshot cannot be read."""
+        """The advice on each timeline, except those that are nested or whose last snapshot cannot be read."""
         self._content = content
 
     def add_run(self, run: Run, profile: Profile | None) -> Timeline:

@@ -16,7 +16,7 @@ _STORED_AT_ONCE = 5000
 
 
 def check_data(result: CheckResult, run: Run | None, content: Content) -> schema.CheckData:
-    """Broken rules come first. Without the run that was checked, nothing links to a pass."""
+    """Write the results, the broken rules first. Nothing links to a pass if `run` is None."""
     results = sorted(result.results, key=lambda each: _ORDER.index(each.status))
     return schema.CheckData(tally=result.tally, rules=[_Rule(each, run, content).data() for each in results])
 

@@ -14,7 +14,7 @@ from irparse.run.snapshot import Timeline
 
 
 def _shown(comparison: Comparison) -> list[ModuleComparison]:
-    """Those that differ come first. A nested compilation is shown only if it is where the runs first differ."""
+    """List the modules to show, the differing ones first. A nested one is shown only if the runs first differ in it."""
     first = comparison.first_divergence
     modules = [m for m in comparison.modules if not m.a.nested or (first and m.first_divergence is first)]
     return sorted(modules, key=lambda module: module.first_divergence is None)
@@ -50,7 +50,7 @@ def add_differences(data: schema.ComparisonData, comparison: Comparison, answers
 
 
 def comparison_data(comparison: Comparison, content: Content) -> schema.ComparisonData:
-    """Runs that look alike are the same only if all of both was read."""
+    """Write the comparison. Runs that look alike are called the same only if all of both was read."""
     return schema.ComparisonData(
         runs=run_names(comparison),
         verdict="different" if comparison else "same" if comparison.complete else "unknown",

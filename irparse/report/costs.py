@@ -113,7 +113,7 @@ def _kernel(module: Module, cost: Cost, own: Group, store: Store) -> Kernel:
 
 
 def _point(cost: Cost, own: Group) -> tuple[float, float] | None:
-    """Return None for a kernel that the roofline does not describe, or whose work is not known."""
+    """Place a kernel in the roofline. Return None if the roofline does not describe it, or its work is not known."""
     runs, floor = known_part(own.runs), own.floor
     # A loop of unknown length leaves the figures of one run known.
     unknown = floor is None or (floor.partial and not is_partial(own.runs))

@@ -24,7 +24,7 @@ def _spelled(hint: Any) -> str:
 
 
 def declarations() -> str:
-    """A global namespace `Data` with a type for each of the schema's. A named tuple is an array, as in JSON."""
+    """Declare the schema's types in a global namespace `Data`. A named tuple is an array, as in JSON."""
     lines = []
     for name, member in vars(schema).items():
         if get_origin(member):

@@ -102,7 +102,7 @@ def _graphml(graph: _Graph) -> str:
 
 
 def _operand_wires(graph: _Graph) -> Iterator[tuple[int, str, int, str]]:
-    """For each operand: the node that it comes from and which of its outputs, then its user and its position."""
+    """Yield each operand as the node that it comes from, that node's output, its user, and its position there."""
     for op, target in graph.numbers.items():
         for position, value in enumerate(op.operands):
             (holder, slot), source = value.ref, value.op

@@ -15,7 +15,7 @@ from irparse.views.source_labels import source_label
 
 
 def memory_data(snapshot: Snapshot, memory: Memory, store: Store) -> MemoryData | None:
-    """Return None if the snapshot does not show a program's buffers."""
+    """Write what is live along the schedule, or return None if the snapshot does not show a program's buffers."""
     module, footprint = memory.module, memory.footprint
     if not footprint.steps:
         return None

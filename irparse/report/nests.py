@@ -8,7 +8,7 @@ from irparse.report.schema import Loop, Nest
 
 
 def nests_of(diff: Diff) -> list[Nest]:
-    """A block that carries on another's work stands beside it, as in the terminal."""
+    """List the nests that differ. A block that replaces another stands beside it, as in the terminal."""
     nests = diff.loop_nests
     replaced = {(nest.function, nest.replaces.name) for nest in nests if nest.replaces}
     return [

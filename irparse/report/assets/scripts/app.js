@@ -25,7 +25,7 @@ import { searchView } from "./view-search.js";
 
 const VIEWS_KEPT = 20;
 const WITHOUT_PASS_LIST = ["check", "compare", "divergence", "end", "difference", "advice", "cost", "memory"];
-/** A view follows these without being built again. */
+/** A view follows these fields of the link without being built again. */
 const CHOICES = ["line", "side", "op", "at", "graph", "fusion"];
 const SUBJECT = /** @type {const} */ (["view", "module", "pass", "pair", "q"]);
 
@@ -52,7 +52,7 @@ const buildView = (link, stale) => {
   return (new Map(Object.entries(views)).get(link.view) ?? overviewView)(link, stale);
 };
 
-/** Null if another link was followed meanwhile.
+/** Returns the link's view, kept or newly built, or null if another link was followed meanwhile.
  * @type {(link: Link) => Promise<(View & {element: HTMLElement}) | null>} */
 const viewFor = async (link) => {
   const turn = ++showing.turn;

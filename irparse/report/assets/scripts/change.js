@@ -18,7 +18,7 @@ import { hints, leftOut, MARKS, picker } from "./widgets.js";
 
 const DRAWN_AT_ONCE = { changes: 40, ofAFusion: 200 };
 
-/** It lets go of the chosen line, which would pull the page away from the drawing.
+/** Changes the drawing. It drops the chosen line, which would pull the page away from the drawing.
  * @type {(fields: Partial<Link>) => void} */
 const draw = (fields) => amend({ ...NO_CHOSEN_LINE, ...fields });
 
@@ -72,7 +72,7 @@ const chosenDrawing = (diff, fusions, link) => {
   ];
 };
 
-/** The link says whether it is open, and what it shows.
+/** The fold that holds the drawing. The link says whether it is open, and what it shows.
  * @type {(detail: Data.Detail) => {element: HTMLElement, show: (link: Link) => void}} */
 const graphPanel = (detail) => {
   const { fusions } = detail;

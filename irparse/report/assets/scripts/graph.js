@@ -23,7 +23,7 @@ class Piece {
     });
   }
 
-  /** Each as a node and its result, or as the complement of a block and its argument.
+  /** Returns each operand as a node and its result, or as the complement of a block and its argument.
    * @param {number} at
    * @returns {[holder: number, slot: number][]} */
   operands(at) {
@@ -158,7 +158,7 @@ export class Op {
     });
   }
 
-  /** Those in its own piece.
+  /** The operations of its own piece that use its results.
    * @returns {Op[]} */
   get users() {
     const { users } = this.part.piece.lookups();
@@ -237,7 +237,7 @@ export class Doc {
     return lines.find((line) => line >= 1 && line <= this.length && this.inFile(line)[1] === fileLine) ?? 0;
   }
 
-  /** Those that start on a line. A function can share its line with operations around it.
+  /** The operations that start on a line. A function can share its line with operations around it.
    * @param {number} line */
   opsStarting(line) {
     const part = this.segmentOf(line)?.part ?? this.outer;
@@ -246,7 +246,7 @@ export class Doc {
     return [...new Set([part, this.outer])].flatMap(startingIn);
   }
 
-  /** Those that start on a line, or else the innermost that goes on over it.
+  /** The operations that start on a line, or else the innermost that goes on over it.
    * @param {number} line */
   opsOn(line) {
     const starting = this.opsStarting(line);
@@ -255,7 +255,7 @@ export class Doc {
     return starting.length || covering === undefined ? starting : [part.op(covering)];
   }
 
-  /** By its number, counted through the outer piece and then the functions.
+  /** Finds an operation by its number, counted through the outer piece and then the functions.
    * @param {number} number */
   opNumbered(number) {
     const part = lastAtMost(this.parts, number, (own) => own.offset);
@@ -276,7 +276,7 @@ export class Doc {
   }
 }
 
-/** Of items that rise by `key`, the last whose key is at most `limit`, or else the first.
+/** Finds the last item whose key is at most `limit`, or else the first. The items must be sorted by `key`.
  * @type {<T>(items: T[], limit: number, key: (item: T) => number) => T} */
 export const lastAtMost = (items, limit, key) => {
   let [low, high] = [0, items.length - 1];

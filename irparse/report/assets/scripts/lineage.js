@@ -34,7 +34,7 @@ export const placeOfNamed = (file, line, name, module) => {
   return first?.doc.opsStarting(first.line).find((op) => op.kind.name === name)?.place ?? [file, line, 0];
 };
 
-/** Earliest first. It is not `whole` if it reaches a pass that the report had no room for.
+/** Lists an operation's events, earliest first. They are not `whole` if the history reaches a pass that the report had no room for.
  * `places` has the operation at each step, those without an event too.
  * @type {(place: Data.Place, module: number) => {events: HistoryEvent[], places: Map<string, Data.Place>, whole: boolean}} */
 export const historyOf = (place, module) => {

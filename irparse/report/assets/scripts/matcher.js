@@ -132,7 +132,7 @@ const compoundMatches = (doc, { name, conditions, negations }) => {
   return found.filter((op) => !excluded.has(op));
 };
 
-/** Those of `inner` that lie in the regions of `outer`, or in the functions that those call.
+/** The operations of `inner` that lie in the regions of `outer`, or in the functions that those call.
  * @type {(outer: Op[], inner: Op[], direct: boolean) => Op[]} */
 const opsInside = (outer, inner, direct) => {
   if (direct) {
@@ -146,7 +146,7 @@ const opsInside = (outer, inner, direct) => {
   return inner.filter((op) => reached.has(op));
 };
 
-/** Those of `later` that are tied to one of `earlier`.
+/** The operations of `later` that are tied to one of `earlier`.
  * @type {(earlier: Op[], later: Op[], joint: string) => Op[]} */
 const opsJoined = (earlier, later, joint) => {
   if (joint !== "->") return opsInside(earlier, later, joint === ">");

@@ -22,7 +22,7 @@ export const metricPicker = (names, chosen) => {
   return picker("metric", "Metric", options, chosen, (metric) => amend({ metric }));
 };
 
-/** Without a metric, the operations by category.
+/** The series of a metric across the passes. An empty metric stands for the operations by category.
  * @type {(module: number, metric: string) => Series[]} */
 export const seriesOf = (module, metric) => {
   const steps = stepsOf(module);
@@ -47,7 +47,7 @@ export const highestOf = (modules, metric) =>
     }),
   );
 
-/** Each level is labelled, and a click opens a pass.
+/** A chart across the passes, in which each level is labelled and a click opens a pass.
  * @type {(module: number, series: Series[], metric: string, more?: Partial<import("./chart.js").Chart>) => import("./dom.js").Child} */
 export const passChart = (module, series, metric, more) => {
   const steps = stepsOf(module);

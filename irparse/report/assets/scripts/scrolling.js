@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 
-/** Their insides are not looked into. */
+/** The search for the first thing in sight does not look inside these elements. */
 const WHOLE = ".pair, .line, tr, svg, .flame, p, h1, h2, h3, details:not([open]), :has(> .spacer, > .gap)";
 const STICKY = ".heads, .toolbar";
 

@@ -7,7 +7,7 @@
 
 const LONGEST_SELECTOR = 4096;
 const MOST_NEGATIONS = 32;
-/** As in `[a==1]`, `[a=1|2]` and `[a=1, b>2]`. Taken as a value, it would match nothing and say nothing. */
+/** Other languages' syntax, such as `[a==1]`, `[a=1|2]` and `[a=1, b>2]`. Read as a value, it would silently match nothing. */
 const FOREIGN_SYNTAX = /^(?:[=~>]|[^{(<[]*?(?:[|&]| (?:and|or) |[,; ] ?[\w.]+ ?[!^$*]?[=<>]))/;
 const CONDITION =
   /\[\s*((?:[\w.-]|\$(?!=))+)(?:\s*([!<>^$*]=|[=<>])\s*("(?:[^"\\]|\\.)*"|'[^']*'|(?:[^[\]"']|\[[^[\]]*\])+))?\s*\]/y;

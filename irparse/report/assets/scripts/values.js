@@ -25,7 +25,7 @@ const borrowingLines = (part, name) =>
       return users.map((user) => start + piece.lines[user]);
     });
 
-/** Null for a name that nothing defines.
+/** Returns the value that an operand stands for, or null if nothing defines its name.
  * @type {(part: Part, holder: number, slot: number) => Value | null} */
 const valueIn = (part, holder, slot) => {
   const { piece } = part;

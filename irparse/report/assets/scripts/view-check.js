@@ -19,7 +19,7 @@ const INPUT_PASS = "(input)";
 const offenderHistory = ({ file, line, name }, module) =>
   historyOf(placeOfNamed(file, line ?? 0, name, module), module);
 
-/** A pass opens at what the offender was then, if its history reaches that far.
+/** The link to a pass. It opens at the offender's earlier form, if the history reaches that far.
  * @type {(at: Data.StepAt, offender: Data.Offender | undefined, module: number, text?: string) => HTMLElement} */
 const passAtOffender = (at, offender, module, text) => {
   const [, line, op] = (offender && offenderHistory(offender, module).places.get(at.join())) ?? [];
@@ -27,7 +27,7 @@ const passAtOffender = (at, offender, module, text) => {
   return html("a", { href: target }, text ?? stepTitle(stepsOf(at[0])[at[1]]));
 };
 
-/** The pass since which its history has been under this name. The check may blame another.
+/** The link to the pass since which an offender has had its name. The check might blame another.
  * @type {(offender: Data.Offender, module: number) => Child} */
 const passByHistory = (offender, module) => {
   const { events, whole } = offenderHistory(offender, module);

@@ -98,7 +98,7 @@ const changeSummary = (title, { sizes: counts, summary, complete }, target) => [
     : bullets([complete ? "no structural change" : "not read completely"]),
 ];
 
-/** Each run's own passes, on one scale.
+/** A chart of each run's passes, both on one scale.
  * @type {(pairing: Data.Pairing, metric: string) => HTMLElement} */
 const runCharts = ({ timelines, divergence }, metric) => {
   const highest = highestOf(timelines, metric);

@@ -34,7 +34,7 @@ const leavesOf = (cost, figure, by) =>
     return { kernel, path, amount: { flops, bytes, floor, seconds }[figure] ?? 0 };
   });
 
-/** The time of a profile is never shown as that of one call.
+/** The totals. Each says whether it is of one call or of the whole profile.
  * @type {(cost: Data.CostData) => HTMLElement} */
 const costTiles = (cost) =>
   tiles([

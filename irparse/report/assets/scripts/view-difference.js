@@ -30,7 +30,7 @@ const ROW_NAMES = {
 /** @type {Record<string, string | undefined>} The figure that explains each of a comparison's. */
 const EXPLAINED_BY = { kernels: "runs", temp_bytes: "peak_bytes" };
 
-/** Null if nothing accounts for the figure. Without `pair`, it is the figure of all modules.
+/** The link to what accounts for a figure of one module, or of all if `pair` is undefined. Null if there is none.
  * @type {(pairings: Data.Pairing[], pair: number | undefined, figure: string, by: string) => string | null} */
 export const hrefOfDifference = (pairings, pair, figure, by) => {
   const metric = EXPLAINED_BY[figure] ?? figure;

@@ -25,7 +25,7 @@ const bytesOf = (buffers) => ({
 /** @type {(memory: Data.MemoryData, at: number) => Data.Buffer[]} */
 const liveAt = ({ buffers }, at) => buffers.filter(({ start, end }) => start <= at && at <= end);
 
-/** What is live at the peak, and what is set aside. Temporaries are in both, so it says why the two differ.
+/** What is live at the peak, and what is set aside. Both count temporaries, so a hint says why the two differ.
  * @type {(memory: Data.MemoryData) => import("./dom.js").Child} */
 const memoryFigures = (memory) => {
   const kinds = groupedBy(liveAt(memory, memory.peak), ({ kind }) => KIND_TITLES[kind] ?? kind);

@@ -98,7 +98,7 @@ export const tiles = (figures) =>
       ),
   );
 
-/** It only ever shows `chosen`, which comes from the link. A view is kept, so a choice left in it would go stale.
+/** A list that always shows `chosen`, which comes from the link. Views are kept, so a choice left in it would go stale.
  * @type {(id: string, label: string, options: [value: string, text: string][], chosen: string, choose: (value: string) => void) => HTMLElement} */
 export const picker = (id, label, options, chosen, choose) => {
   const choices = options.map(([value, text]) => html("option", { value, selected: value === chosen }, text));
