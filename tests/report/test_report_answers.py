@@ -193,3 +193,11 @@ def test_findings_in_other_modules_are_pointed_to(opened, tmp_path):
     assert heading(page) == "dear"
     page.locator(".summary li", has_text="not_donated").get_by_text("prefill").click()
     assert "not_donated" in settled(page).inner_text(".finding >> nth=1")
+
+
+def test_a_kernel_with_work_in_several_lines_counts_once_in_the_total(opened, tmp_path):
+    runs = [irparse.load(SAMPLES / name) for name in ("xla_mixer", "xla_mixer_remat")]
+    irparse.report(irparse.compare(*runs), tmp_path / "report.html")
+    page = opened("#view=difference&metric=runs&by=line")
+    total = int(page.inner_text(".tiles b"))
+    assert total == runs[0].cost()["runs"].sum() < sum(int(row[1]) for row in rows(page))
