@@ -74,6 +74,7 @@ def test_mlir_call_sites_give_the_stack():
         ("jit(step)/jvp(Model)/while/body/closed_call/layers/qkv/dot_general", "Model/layers/qkv", False),
         ("jit(step)/transpose(jvp(Model))/while/body/closed_call/layers/qkv/dot_general", "Model/layers/qkv", True),
         ("jit(step)/transpose(jvp(Model))/jvp(Model)/checkpoint/rematted_computation/up/add", "Model/up", True),
+        ("jit(step)/transpose(jvp(Model))/block1/jvp(Model)/block1/mul", "Model/block1", True),
         ("jit(step)/jvp(Model)/attn/bqhd,bkhd->bhqk/dot_general", "Model/attn", False),
         ("jit(step)/jvp(Model)/embed/jit(_take)/gather", "Model/embed", False),
         ("jit(step)/vmap(Model/head)/cond/branch_1_fun/mul;jit(step)/other/add", "Model/head", False),

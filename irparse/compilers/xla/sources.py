@@ -36,6 +36,9 @@ def _layer(name: str) -> Layer:
             # A rematerialised block repeats the scopes that it was traced in.
             if wrapper in _COMPILED or (inside and parts[:start][-len(inside) :] == inside):
                 del parts[start:]
+            elif wrapper == "jvp" and inside and parts[: len(inside)] == inside:
+                # The backward pass of a custom derivative gives its path again, from the model down.
+                del parts[:start]
             ends_in_primitive = False
         elif text[0] not in "/[)" and name[token.start() - 1 : token.start()] != "]":
             ends_in_primitive = not _CONTROL.fullmatch(text)
