@@ -49,9 +49,8 @@ def _argument_slots(olds: list[Argument], news: list[Argument]) -> dict[int, int
     if len(olds) == len(news) or max(len(olds), len(news)) > _LONGEST_COMPARED:
         return None
     places = {argument.name: slot for slot, argument in enumerate(news)}
-    if all(not argument.name.removeprefix("arg").isdigit() for argument in olds) and any(
-        a.name in places for a in olds
-    ):
+    is_numbered = any(argument.name.removeprefix("arg").isdigit() for argument in olds)
+    if not is_numbered and any(argument.name in places for argument in olds):
         return {slot: places[argument.name] for slot, argument in enumerate(olds) if argument.name in places}
     runs = SequenceMatcher(None, [a.type.text for a in olds], [b.type.text for b in news], autojunk=False)
     return {run.a + k: run.b + k for run in runs.get_matching_blocks() for k in range(run.size)}
@@ -107,11 +106,16 @@ def reordered(old: Side) -> set[Item]:
 def longest_rising(values: list[int]) -> list[int]:
     """The indices of a longest increasing subsequence."""
     tails: list[int] = []
-    before = [-1] * len(values)
+    tops: list[int] = []
+    before = []
     for at, value in enumerate(values):
-        length = bisect_left(tails, value, key=values.__getitem__)
-        before[at] = tails[length - 1] if length else -1
-        tails[length : length + 1] = [at]
+        length = bisect_left(tops, value)
+        before.append(tails[length - 1] if length else -1)
+        if length == len(tops):
+            tails.append(at)
+            tops.append(value)
+        else:
+            tails[length], tops[length] = at, value
     chain = tails[-1:]
     while chain and before[chain[-1]] >= 0:
         chain.append(before[chain[-1]])
@@ -226,15 +230,23 @@ def _form_differences(old: Form, new: Form) -> list[str]:
             found.append(f"-{key}" + (f"={shorten(before, _SHOWN)}" if before else ""))
         elif before != after:
             found.append(f"{key}: {_contrast(before, after)}")
-    if found or old.text == new.text:
+    # A text may spell out the attributes, the types or a signature, and then says nothing new.
+    text = old.text
+    for key in sorted(old.attrs.keys() & new.attrs.keys()):
+        text = text.replace(old.attrs[key], new.attrs[key]) if old.attrs[key] else text
+    if new.text in (old.text, text) or old.types != new.types or (found and old.function):
         return found or ["type differs"]
+    return [*found, _text_difference(old, new)]
+
+
+def _text_difference(old: Form, new: Form) -> str:
     before_message, after_message = split_message(old), split_message(new)
     if before_message and after_message:
         (condition, message), (new_condition, new_message) = before_message, after_message
         if condition == new_condition:
-            return [REWORDED + _first_other_word(message, new_message)]
-        return [_contrast(condition.rstrip(", ("), new_condition.rstrip(", ("))]
-    return [_contrast(old.text, new.text)]
+            return REWORDED + _first_other_word(message, new_message)
+        return _contrast(condition.rstrip(", ("), new_condition.rstrip(", ("))
+    return _contrast(old.text, new.text)
 
 
 def _first_other_word(before: str, after: str) -> str:

@@ -133,3 +133,9 @@ def test_a_function_named_diffusion_is_no_fusion():
         call = f"  %1 = func.call @{name}(%a) : (f32) -> f32\n" + end
         found = diff(head.format("@main") + body, head.format(f"private @{name}") + body + head.format("@main") + call)
         assert found.summary() == [f"2 operations {verb} {name} (1 math.exp, 1 math.sin)"]
+
+
+def test_a_changed_attribute_does_not_hide_a_changed_literal():
+    function = "define i32 @f(i32 %a) {{\n  %b = {}\n  ret i32 %b\n}}\n".format
+    (change,) = irparse.diff(*map(irparse.parse, (function("add nsw i32 %a, 1"), function("add i32 %a, 2")))).changed
+    assert change.details == ("-nsw=true", "i32 %, 1 → i32 %, 2")
