@@ -86,9 +86,9 @@ def damaged_snapshots(run: Run, indices: list[int]) -> list[str]:
     return _damage(some, len(indices) if len(some) == _WARNINGS else None)
 
 
-def warn_of_damage(modules: Iterable[Module], total: int | None = None) -> None:
-    """Warn of those that were not read completely. `total` is how many snapshots are damaged in all."""
-    warn_all(_damage(modules, total))
+def warn_of_damage(modules: Iterable[Module]) -> None:
+    """Warn of those that were not read completely."""
+    warn_all(_damage(modules, None))
 
 
 def warn_of_sizes(modules: Iterable[Module]) -> None:

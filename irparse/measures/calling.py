@@ -18,9 +18,9 @@ def dearness(facts: Facts, entry: int) -> tuple[int, ...]:
     return *work_of(facts, entry).whole.weight, -entry
 
 
-def one_call(facts: Facts, parts: Sequence[int] | None = None) -> list[int]:
+def one_call(facts: Facts) -> list[int]:
     """Return the parts that run in one call: the dearest entry, and whatever runs beside any entry."""
-    parts = roots(facts) if parts is None else parts
+    parts = roots(facts)
     choices = [part for part in parts if is_entry(facts, part)]
     dearest = max(choices, key=lambda part: dearness(facts, part), default=None)
     return [part for part in parts if part == dearest or not is_entry(facts, part)]

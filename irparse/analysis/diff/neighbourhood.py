@@ -1,17 +1,11 @@
 """The part of a graph that a diff touches, with its neighbours, and with both sides in one drawing."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from irparse.analysis.diff.messages import REWORDED
 from irparse.analysis.diff.result import Diff
-from irparse.graph.conventions import ENDS_MODULE
 from irparse.graph.memory_edges import memory_edges
 from irparse.views.op import Op
-
-_NEIGHBOURS = 6
-"""The most neighbours that one operation gets when the drawing's size is limited."""
 
 
 class Vertex(NamedTuple):
@@ -41,40 +35,23 @@ class Link(NamedTuple):
 
 
 class Neighbourhood:
-    """The changes and the operations around them. `left_out` counts the changes that a `limit` had no room for."""
+    """The changes and the operations around them."""
 
-    def __init__(self, diff: Diff, limit: int | None = None) -> None:
+    def __init__(self, diff: Diff) -> None:
         self.vertices: list[Vertex] = []
         self._diff = diff
-        self._limit = limit
         self._at: dict[Op, int] = {}
         self._successor = {old: new for new, old in diff.origins.items()}
         self._writers: dict[tuple[int, int], dict[int, list[int]]] = {}
         touched = [Vertex(*entry) for entry in diff.entries()]
-        if limit:
-            touched = self._most_telling(touched, limit * 2 // 3)
         for vertex in touched:
             self._add(vertex)
-        self.left_out = len(diff) - len(touched)
         for vertex in touched:
             for side in filter(None, (vertex.new, vertex.old)):
                 around = (*(op for op, _ in self._sources(side)), *side.users)
-                for neighbour in islice(around, _NEIGHBOURS if limit else None):
-                    if neighbour not in self._at and len(self.vertices) < (limit or float("inf")):
+                for neighbour in around:
+                    if neighbour not in self._at:
                         self._add(self._unchanged(neighbour))
-
-    def _most_telling(self, touched: list[Vertex], room: int) -> list[Vertex]:
-        """Changes to functions that stay say more than the bodies of new ones; keep those that lie together."""
-        whole = self._diff.whole_functions
-
-        def rank(vertex: Vertex) -> tuple[bool, bool, int, float]:
-            op = vertex.old or vertex.op
-            function = op.function
-            inside = op.name.endswith(ENDS_MODULE) or op.is_function or (function in whole and vertex.change != "moved")
-            twin = self._diff.origins.get((op.part, 0), (op.part,))[0] if vertex.old is None else op.part
-            return vertex.detail.startswith(REWORDED), inside, twin, op.index / len(op.piece.nodes)
-
-        return sorted(touched, key=rank)[:room]
 
     def _add(self, vertex: Vertex) -> None:
         for side in filter(None, (vertex.old, vertex.new)):

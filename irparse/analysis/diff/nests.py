@@ -76,9 +76,10 @@ def nests_of_whole_functions(diff: Changes) -> Iterator[NestChange]:
     """The blocks of the functions that came or went."""
     for function in sorted(diff.whole_functions, key=lambda op: op.id):
         is_new = function.module is diff.new
-        for nest in _blocks(function).values() if has_blocks(function.site) else ():
-            old, new = (None, nest.loops) if is_new else (nest.loops, None)
-            yield NestChange(function.symbol, nest.name, old, new, ())
+        if has_blocks(function.site):
+            for nest in _blocks(function).values():
+                old, new = (None, nest.loops) if is_new else (nest.loops, None)
+                yield NestChange(function.symbol, nest.name, old, new, ())
 
 
 def _blocks(function: Op) -> _Blocks:

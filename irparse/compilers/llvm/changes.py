@@ -53,7 +53,9 @@ class ChangedModule:
         if not _key(kept):
             del self._functions[name]
             return "\n" * len(lines)
-        body = kept[not kept[0].strip() : len(kept) - (not kept[-1].strip())]
+        # The header and the closing brace take the place of a blank line at each end.
+        body = kept if kept[0].strip() else kept[1:]
+        body = body if body[-1].strip() else body[:-1]
         self._functions[name] = "\n".join((header, *body, "}\n"))
         self._by_body[_key(kept)] = self._latest = name
         return self._functions[name]

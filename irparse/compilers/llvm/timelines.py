@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from irparse.compilers.llvm.function_texts import FUNCTION, symbol_of
+from irparse.compilers.llvm.function_texts import FUNCTION, SYMBOL, symbol_of
 from irparse.dumps.entry import Entry
 from irparse.run.linkers import Linker
 from irparse.run.scoped import link_scoped
 from irparse.run.spliced_text import SplicedText, joined
 from irparse.run.units import NOTHING, Extent, Span, Unit, UnitSyntax
 
-_NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
-_SYMBOL = re.compile(_NAME)
+_SYMBOL = re.compile(SYMBOL)
 _TABLES = re.compile(r"^(?:(?:attributes #|!)\d++ = [^\n]*+\n?)++", re.M)
-_DECLARATION = re.compile(rf"^(?:declare [^@\n]*+)?{_NAME}[^\n]*+\n?", re.M)
+_DECLARATION = re.compile(rf"^(?:declare [^@\n]*+)?{SYMBOL}[^\n]*+\n?", re.M)
 _INLINER = re.compile(r"InlinerPass|Function Integration/Inlining|Inliner for always_inline").match
 _DISCARDABLE = re.compile(r"define (?:internal|private|linkonce(?:_odr)?|available_externally) ").match
 

@@ -85,16 +85,17 @@ class _Body:
             self._header(header)
             text = text[len(header) + 1 :]
             line = header.count("\n") + 1
-        for statement in _STATEMENTS(text) if text else ():
-            end = line + statement.count("\n")
-            if statement.startswith("  %") and not self._repeating:
-                self._instruction(statement, line, end)
-            elif _CLOSING_BRACE(statement) and not self._fragment:
-                self._end_block(line)
-                builder.leave(line)
-            else:
-                self._other(statement, line, end)
-            line = end + 1
+        if text:
+            for statement in _STATEMENTS(text):
+                end = line + statement.count("\n")
+                if statement.startswith("  %") and not self._repeating:
+                    self._instruction(statement, line, end)
+                elif _CLOSING_BRACE(statement) and not self._fragment:
+                    self._end_block(line)
+                    builder.leave(line)
+                else:
+                    self._other(statement, line, end)
+                line = end + 1
         if self._fragment:
             # Pasted instructions have no label, and may stop anywhere.
             self._in_block &= bool(self._labels)

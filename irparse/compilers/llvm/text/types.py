@@ -43,7 +43,7 @@ def return_type(atoms: Field) -> str:
     """A call prints its result's type, or the whole type of a variadic callee."""
     start, end = type_span(atoms)
     is_signature = end - start > 1 and atoms[end - 1].text == "(" and atoms[end - 2].text not in ("addrspace", "target")
-    return render([atoms[start : end - is_signature]])
+    return render([atoms[start : end - 1 if is_signature else end]])
 
 
 def result_type(opcode: str, fields: list[Field]) -> Type:

@@ -50,11 +50,6 @@ def slots_of(op: Op) -> Slots | None:
     return Slots(len(tuple_members(op.type)), partial(_with_slots, op))
 
 
-def _edit(draft: Draft, op: Op, text: str) -> None:
-    draft.delete(op.line, op.end_line)
-    draft.lines[op.line] = text
-
-
 def _only(positions: Sequence[int], text: str) -> str:
     items = listed(text)
     return ", ".join(items[at] for at in positions)
@@ -74,7 +69,7 @@ def _with_used_parameters(call: Op, _: Sequence[int]) -> str:
         draft.delete(op.line, op.end_line)
         if at in kept:
             draft.lines[op.line] = _NUMBER.sub(str(kept.index(at)), op.text, count=1)
-    _edit(draft, call, with_operands(call.text, partial(_only, kept)))
+    draft.replace(call, with_operands(call.text, partial(_only, kept)))
     return _finish(draft, call.callees) if len(kept) < len(parameters) else call.module.text
 
 
@@ -99,12 +94,12 @@ def _with_slots(loop: Op, wanted: Sequence[int]) -> str:
     for op in (*body.children, *condition.children):
         if op not in live and op != end and op not in carried:
             draft.delete(op.line, op.end_line)
-    _edit(draft, end, with_type(with_operands(end.text, partial(_only, order)), type))
+    draft.replace(end, with_type(with_operands(end.text, partial(_only, order)), type))
     for op in (loop, *carried):
-        _edit(draft, op, with_type(with_operands(op.text, _bare), type))
+        draft.replace(op, with_type(with_operands(op.text, _bare), type))
         for user in (user for user in op.users if user.line in draft.lines):
             index = str(order.index(int(user.attributes["index"])))
-            _edit(draft, user, _INDEX.sub(index, with_operands(user.text, _bare), count=1))
+            draft.replace(user, _INDEX.sub(index, with_operands(user.text, _bare), count=1))
     # Other operations may use the tuple that the loop starts with.
     names = {start.node.names[0]: f"{loop.node.names[0]}.start{len(order)}"}
     narrow = renamed(with_type(with_operands(start.text, partial(_only, order)), type), names)
