@@ -1,6 +1,6 @@
 import sys
 
-from irparse.cli import main
+from irparse.cli import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command())

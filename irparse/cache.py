@@ -114,28 +114,26 @@ class _Pauses:
     lock = threading.RLock()
     count = 0
     was_enabled = False
-    spared = 0
-    """Objects that were made old without being examined, since the last full collection here."""
+    blocks = 0
+    """The blocks of memory that were in use after the last full collection here."""
 
 
 _WORTH_SPARING = 5_000
-_MOST_SPARED = 1_500_000
+_MOST_NEW_BLOCKS = 4_000_000
 _FROZEN_BY_PYTHON = 1_000
 
 
 def _spare_new_objects() -> None:
     """Move what a pause has built to the oldest generation. The collector would walk it all twice on its way there."""
-    built = gc.get_count()[0]
     # What the application has frozen must stay so.
-    if built < _WORTH_SPARING or gc.get_freeze_count() > _FROZEN_BY_PYTHON:
+    if gc.get_count()[0] < _WORTH_SPARING or gc.get_freeze_count() > _FROZEN_BY_PYTHON:
         return
     gc.freeze()
     gc.unfreeze()
     # The collector does not count these towards its next full run, so that is done here.
-    _Pauses.spared += built
-    if _Pauses.spared > _MOST_SPARED and _Pauses.spared > sys.getallocatedblocks() // 6:
-        _Pauses.spared = 0
+    if sys.getallocatedblocks() > _Pauses.blocks + max(_MOST_NEW_BLOCKS, _Pauses.blocks // 4):
         gc.collect()
+        _Pauses.blocks = sys.getallocatedblocks()
 
 
 @contextmanager

@@ -106,9 +106,10 @@ def test_cycles_that_the_collector_was_spared_are_freed_in_the_end(monkeypatch):
             return weakref.ref(cycles[0])
 
     gc.collect()
-    monkeypatch.setattr(cache.sys, "getallocatedblocks", lambda: 0)
-    monkeypatch.setattr(cache._Pauses, "spared", 0)
-    monkeypatch.setattr(cache, "_MOST_SPARED", 100_000)
+    blocks = iter(range(0, 10**6, 20_000))
+    monkeypatch.setattr(cache.sys, "getallocatedblocks", lambda: next(blocks))
+    monkeypatch.setattr(cache._Pauses, "blocks", 0)
+    monkeypatch.setattr(cache, "_MOST_NEW_BLOCKS", 70_000)
     first = build()
     assert first() is not None
     for _ in range(5):

@@ -1,5 +1,6 @@
 """The `irparse` command. Only the parser is imported at first, so that `--help` is quick."""
 
+import gc
 import importlib
 import io
 import os
@@ -55,6 +56,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"internal error: {type(error).__name__}: {error} (IRPARSE_TRACEBACK=1 shows where)")
     if getattr(sys.stdout, "lost", False):
         return _fail("cannot print the result: standard output is closed")
+    return status
+
+
+def command() -> int:
+    """Run `main` as all that this process does."""
+    status = main()
+    # On its way out, Python would walk all the graphs that are still there.
+    gc.freeze()
     return status
 
 

@@ -92,6 +92,9 @@ def process_pool(workers: int, start_method: str, prepare: Callable[[], None] | 
     """Give a pool whose workers each call `prepare` first. An exception kills them, and does not wait for them."""
     context = multiprocessing.get_context(start_method)
     pool = _Pool(workers, context, partial(_start_worker, prepare))
+    # The pool's thread waits this long for its turn after each 64 KiB of a result, if this process is busy too.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(interval / 25)
     try:
         yield pool
     except BaseException as error:
@@ -104,6 +107,7 @@ def process_pool(workers: int, start_method: str, prepare: Callable[[], None] | 
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+        sys.setswitchinterval(interval)
 
 
 def executor_for(jobs: int, scheduler: str | None = None) -> AbstractContextManager[Executor | None]:

@@ -17,6 +17,7 @@ from irparse.limits import MIB
 
 FILE_NAME = "results-1.sqlite"
 _DEFAULT_MIB = 256
+_LARGEST_COMPRESSED = 4 * MIB
 _LOCK_SECONDS = 1.0
 _TOUCH_SECONDS = 60
 """A hit is written down only if the last one is older than this, so that most hits write nothing."""
@@ -90,7 +91,9 @@ class Database:
         rows = []
         for key, value in values.items():
             with suppress(ValueError):
-                packed = zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)
+                encoded = json.dumps(value, separators=(",", ":")).encode()
+                # What is this large is mostly a report, whose data is compressed already.
+                packed = zlib.compress(encoded, 0 if len(encoded) > _LARGEST_COMPRESSED else 1)
                 if len(packed) < self._limit // 4:
                     rows.append((key, time.time(), _checksum(key, packed), packed))
         if rows:

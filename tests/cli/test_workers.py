@@ -36,7 +36,7 @@ def test_forked_workers_give_the_same_results(question):
 split._TRIAL_SECONDS, split._SECONDS_PER_WORKER["fork"], split.affordable_workers = 0, 1e-9, lambda _: 3
 os.register_at_fork(after_in_parent=lambda: print("fork", file=sys.stderr))"""
     expected = cli(*question, "--format", "json", "--jobs", 1, "--no-cache").out
-    assert started(setup, *question, "--format", "json").communicate() == (expected, "fork\n" * 3)
+    assert started(setup, *question, "--format", "json").communicate() == (expected, "fork\n" * 2)
 
 
 def test_spawned_workers_get_the_descriptions(tmp_path, monkeypatch):
@@ -48,7 +48,7 @@ def test_spawned_workers_get_the_descriptions(tmp_path, monkeypatch):
 
 
 def test_one_job_and_little_work_stay_in_this_process(monkeypatch):
-    monkeypatch.setattr(split, "_shared_out", None)
+    monkeypatch.setattr(split, "_Sharing", None)
     monkeypatch.setattr(split, "_TRIAL_SECONDS", 0)
     monkeypatch.setattr(split, "affordable_workers", lambda _: 4)
     monkeypatch.setattr(split, "_SECONDS_PER_WORKER", {"fork": 1e9, "spawn": 1e9})
@@ -75,7 +75,7 @@ def test_a_killed_worker_is_named():
 @pytest.mark.parametrize(("send", "number", "status"), [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)])
 def test_workers_end_with_the_command(send, number, status):
     setup = "split.Lease = lambda: (os.write(1, b'working\\n'), time.sleep(600))"
-    child = started(setup, "passes", XLA, "--jobs", 2)
+    child = started(setup, "passes", XLA, "--jobs", 3)
     assert [child.stdout.readline() for _ in range(2)] == ["working\n"] * 2
     send(child.pid, number)
     # The pipes end only once every worker has.
