@@ -121,11 +121,11 @@ class Tracer:
                     return
             link = transition.step.back(path)
             if link is None:
-                yield HistoryEvent(snapshot, op, _why_it_stops(transition), None)
+                yield HistoryEvent(snapshot, op, why_it_stops(transition), None)
                 return
             earlier = Op(transition.old, *link.path[-1])
-            inferred = link.inferred or (link.among_others and _is_part_of_kernel(first))
-            yield HistoryEvent(snapshot, op, _event(link, earlier, transition.step), earlier, inferred)
+            inferred = link.inferred or (link.among_others and is_part_of_kernel(first))
+            yield HistoryEvent(snapshot, op, event_of(link, transition.step), earlier, inferred)
             snapshot, op, path = transition.since, earlier, link.path
         yield HistoryEvent(snapshot, op, FIRST, None)
 
@@ -157,9 +157,9 @@ class Tracer:
             return None
         link = step.back(((own.part, own.index),))
         if link is None:
-            return HistoryEvent(changed, own, _why_it_stops(transition), None), since
+            return HistoryEvent(changed, own, why_it_stops(transition), None), since
         earlier = Op(old, *link.path[-1])
-        return HistoryEvent(changed, own, _event(link, earlier, step), earlier, link.inferred), since
+        return HistoryEvent(changed, own, event_of(link, step), earlier, link.inferred), since
 
     def _twin(self, op: Op, module: Module) -> Op | None:
         """The same operation in another module that holds its function."""
@@ -194,21 +194,25 @@ def parts_by_name(program: Program) -> dict[str, int]:
     return {name: part for part, name in enumerate(names, 1) if counts[name] == 1}
 
 
-def _is_part_of_kernel(op: Op) -> bool:
+def is_part_of_kernel(op: Op) -> bool:
+    """Whether it may come from any operation that went into its kernel, and not only from the main one."""
     return not is_whole_kernel(calls_of(op.module.program), (op.part, op.index))
 
 
-def _event(link: Link, earlier: Op, step: Step) -> str:
+def event_of(link: Link, step: Step) -> str:
+    """Say in a few words what the pass did. Empty if it left the operation alone."""
+    if link.how is How.SAME and not step.translated:
+        return link.change
+    earlier = step.old.site(link.path[-1]).node
     if link.how is How.GENERATED:
-        return f"generated for {earlier.symbol or earlier.node.names[0]}"
+        return f"generated for {earlier.symbol or earlier.names[0]}"
     if link.how is How.AROUND:
-        return f"made around {earlier.name}"
-    if step.translated:
-        return f"translated from {earlier.name}"
-    return link.change if link.how is How.SAME else f"made from {earlier.name}"
+        return f"made around {earlier.form.name}"
+    return f"{'translated' if step.translated else 'made'} from {earlier.form.name}"
 
 
-def _why_it_stops(transition: Transition) -> str:
+def why_it_stops(transition: Transition) -> str:
+    """Return the event of an operation that has no origin."""
     if transition.step.translated:
         return f"translated from {transition.old.format}"
     return CREATED if transition.old.complete else "created, or its origin could not be read"

@@ -105,8 +105,13 @@ def _piece_digest(
         node = nodes[index]
         later = dependents[index]
         later.sort()
-        forward = [down[holder] for holder, _ in node.operands if holder >= index]
-        up = _hash(b"".join((down[index], *forward, *later)))
+        state = _new_hash()
+        state.update(down[index])
+        for holder, _ in node.operands:
+            if holder >= index:
+                state.update(down[holder])
+        state.update(b"".join(later))
+        up = state.digest()
         for position, (holder, _) in enumerate(node.operands):
             if 0 <= holder < index:
                 dependents[holder].append(b"%b%d;" % (up, position))
@@ -120,7 +125,7 @@ def _hash_downwards(piece: Piece, symbols: Mapping[str, bytes], inputs: list[byt
     contexts = [b""] * len(blocks)
     writes = [0] * len(blocks)
     down: list[bytes] = []
-    for index, (node, effect) in enumerate(zip(nodes, piece.effects(), strict=True)):
+    for index, (node, effect) in enumerate(zip(nodes, piece.effects, strict=True)):
         parts = [node.form.digest, contexts[node.block]]
         for holder, slot in node.operands:
             if holder == ~OUTSIDE:

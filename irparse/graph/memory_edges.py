@@ -34,13 +34,16 @@ class _Write(NamedTuple):
 def memory_edges(program: Program, number: int) -> list[tuple[int, int]]:
     """Pairs of nodes in one part. They follow the order of the text: none goes round a loop."""
     piece = program.pieces[number]
+    accesses = list(_accesses(program, number, through_calls=True))
+    if not any(writes for _, _, writes, _ in accesses):
+        return []
     gatherers = _gatherers(piece)
     ends = _block_ends(piece)
     live: dict[Ref | str, list[_Write]] = {}
     found: dict[tuple[int, int], None] = {}
-    for index, reads, writes, partial in _accesses(program, number, through_calls=True):
+    for index, reads, writes, partial in accesses:
         for read in reads:
-            for writer in _visible(live.get(read.buffer, []), read, index, ends):
+            for writer in _visible(live[read.buffer], read, index, ends) if read.buffer in live else ():
                 found[writer, index] = None
                 if gatherers[writer] != gatherers[index]:
                     found[gatherers[writer], gatherers[index]] = None
@@ -84,14 +87,16 @@ def _accesses(
             access = _callee_access(program, number, index)
         if access is None:
             continue
-        ranges = [views.get(ref) or _Range(ref) for ref in node.operands]
-        if access.view_of is not None and access.view_of < len(ranges):
-            views[index, 0] = _view(piece, index, access, ranges[access.view_of])
+        refs = node.operands
+        if access.view_of is not None and access.view_of < len(refs):
+            views[index, 0] = _view(
+                piece, index, access, views.get(refs[access.view_of]) or _Range(refs[access.view_of])
+            )
         elif access.view_of is not None and node.symbols:
             views[index, 0] = _Range(node.symbols[0])
-        reads = [ranges[position] for position in access.reads if position < len(ranges)]
-        writes = [ranges[position] for position in access.writes if position < len(ranges)]
-        if reads or writes:
+        if access.reads or access.writes:
+            reads = [views.get(refs[at]) or _Range(refs[at]) for at in access.reads if at < len(refs)]
+            writes = [views.get(refs[at]) or _Range(refs[at]) for at in access.writes if at < len(refs)]
             yield index, reads, writes, access.partial
 
 

@@ -245,11 +245,14 @@ class Piece:
             functions.append(index if outer < 0 and node.form.function else outer)
         return functions
 
+    @cached_property
     def effects(self) -> list[Effect]:
         """Each node's effect, its body's included. Defining a function or a symbol has none."""
         effects = [node.form.effect for node in self.nodes]
         for index in self.ordered:
             effects[index] = Effect.WRITE
+        if not any(effects):
+            return effects
         for index in range(len(effects) - 1, -1, -1):
             node = self.nodes[index]
             if node.symbol or node.form.function:

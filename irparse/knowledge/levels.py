@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from irparse.graph.conventions import KIND
+from irparse.graph.memo import once
 from irparse.graph.program import Address, Program
 from irparse.knowledge.meanings import COUNTED_CATEGORIES
 from irparse.knowledge.registry import Topic
@@ -74,6 +75,10 @@ def dialects_of(program: Program) -> Counter[str]:
 
 def level_of(program: Program) -> Level:
     """A program of dialects that no compiler lists is at a level named after the commonest."""
+    return once(program, _level_of)
+
+
+def _level_of(program: Program) -> Level:
     dialects = dialects_of(program)
     present = {*dialects, *(".".join(name.split(".", 2)[:2]) for name in program.op_counts)}
     possible = [level for level in _ranked() if not level.formats or program.format in level.formats]

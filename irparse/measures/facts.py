@@ -63,6 +63,9 @@ class Facts:
         while stack:
             part = stack[-1]
             piece = program.pieces[part]
+            if not (piece.symbols or "sought" in piece.memo or part in self._overrides):
+                variants[stack.pop()] = _variant_of(piece, ())
+                continue
             targets = [program.resolve(symbol, part) for symbol in piece.symbols]
             if part not in entered:
                 entered.add(part)

@@ -1,6 +1,6 @@
 """Estimates when each buffer is live, by running through the program once with every body in its caller's place."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -150,7 +150,7 @@ class Liveness:
 
     def _add(self, site: Site, name: str, type: Type, now: int, size: int | None) -> Buffer:
         space = self._rules.space(site.program, type) if self._rules.space else ""
-        buffer = Buffer(site, name, type.text, size or 0, "temporary", now, now, space=space, sized=size is not None)
+        buffer = Buffer(site, name, type.text, size or 0, "temporary", now, now, False, space, size is not None)
         self.buffers.append(buffer)
         return buffer
 
@@ -183,13 +183,15 @@ class Liveness:
         _bind(frame, function, 0, frame.arguments)
         meanings, calls = facts.meanings(function.part), facts.calls(function.part)
         holders = facts.once(function.part, kernel_holders)
+        rules = {name: _storage_rule(self._rules, name) for name in set(function.piece.op_names)}
         entered: dict[int, Bodies] = {}
         for step in steps:
             if not isinstance(step, int):
                 self._cross(frame, step, entered)
                 continue
-            site, meaning = function.at(step), meanings[step]
-            storage = storage_by_rule(self._rules, site)
+            site, meaning = Site(function.program, function.part, step), meanings[step]
+            rule = rules[site.node.form.name]
+            storage = rule(site) if rule else None
             callees = calls.get(step, ())
             launches = holders[step] == step or any(facts.meaning(callee).role is Role.KERNEL for callee in callees)
             if storage is None and not launches and (callees or step in entered):
@@ -249,6 +251,9 @@ class Liveness:
         place = 0
         for slot, type in enumerate(node.form.types):
             name = node.names[slot] if slot < len(node.names) else node.form.name
+            if storage is _FRESH and type.kind != "tuple":
+                values[site.index, slot] = [self._new(site, name, type, now, size)]
+                continue
             value = values[site.index, slot] = []
             for array in arrays_of(type):
                 shared = storage.shares.get(place, storage.overwrites.get(place, len(used)))
@@ -346,9 +351,12 @@ class Liveness:
 
 def storage_by_rule(rules: BufferRules, site: Site) -> Storage | None:
     """Ask the compiler where an operation's results are stored."""
-    name = site.node.form.name
-    rule = rules.storage.get(name) or rules.storage.get(name.partition(".")[0])
+    rule = _storage_rule(rules, site.node.form.name)
     return rule(site) if rule else None
+
+
+def _storage_rule(rules: BufferRules, name: str) -> Callable[[Site], Storage | None] | None:
+    return rules.storage.get(name) or rules.storage.get(name.partition(".")[0])
 
 
 def global_memory(facts: Facts) -> list[tuple[Site, Resident]]:

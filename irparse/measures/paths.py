@@ -43,6 +43,11 @@ def paths_of(facts: Facts, part: int) -> Paths:
     return found[part]
 
 
+def memory_edges_of(facts: Facts, part: int) -> list[tuple[int, int]]:
+    """Find a part's memory edges. Give this to `Facts.once`."""
+    return memory_edges(facts.program, part)
+
+
 def recursive(facts: Facts) -> set[int]:
     """Return the parts that reach recursion."""
     return set(facts.program.callee_order[1])
@@ -73,7 +78,7 @@ class _Chains:
         self._depths: dict[int, int] = {}
         """The depth of the loops that a node calls, where there are any."""
         self._writers: dict[int, list[int]] = {}
-        for writer, reader in memory_edges(program, part):
+        for writer, reader in facts.once(part, memory_edges_of):
             self._writers.setdefault(reader, []).append(writer)
         # Outside functions, a symbol is mostly an export rather than a call.
         if part and piece.symbols:

@@ -42,7 +42,7 @@ def schedule(facts: Facts, function: Site, returned: Sequence[Ref], *, as_printe
     So the order depends on the structure alone, as the fingerprint does.
     """
     piece, meanings = function.piece, facts.meanings(function.part)
-    holders, effects = facts.once(function.part, kernel_holders), piece.effects()
+    holders, effects = facts.once(function.part, kernel_holders), piece.effects
     nodes, owners = piece.nodes, piece.owned_blocks
 
     def is_open(index: int) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from irparse.graph.location import Location, Provenance
 from irparse.graph.memo import once
+from irparse.graph.piece import Piece
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
 from irparse.knowledge.sources import SOURCES, Layer
@@ -104,22 +105,52 @@ class Sources:
         own = self.printed(site)
         # A copy serves its neighbours, but a matmul is work of its own, and would make their line look dear.
         if own.frame is None and self.facts.meaning(site).category not in ("structure", "matmul", "convolution"):
-            served = next((near for near in map(self.printed, self._neighbours(site)) if near.frame), None)
-            if served is None and not own.name:
-                served = next((near for near in map(self.printed, self._neighbours(site)) if near.layer.path), None)
+            served = None
+            for near in map(self.printed, self._neighbours(site)):
+                if near.frame:
+                    served = near
+                    break
+                if served is None and near.layer.path and not own.name:
+                    served = near
             own = _borrowed(own, served) if served else own
         outer = self._context(site) if context is None else context
         if own.frame is None and outer.frame is None and self.facts.meaning(site).category != "structure":
             # Fusions and loops give no context, but what they hold still serves them.
-            holder = next(map(self.printed, self._callers.get(_function_of(site), ())), NOWHERE)
+            holder = self._holder(site)
             own = _borrowed(own, holder) if holder.frame or (holder.layer.path and not own.name) else own
         return _within(own, outer)
+
+    def of_all(self, part: int) -> list[Attribution]:
+        """Return `of` for each operation of a part."""
+        program = self.facts.program
+        piece = program.pieces[part]
+        if not self.any_printed:
+            return [NOWHERE] * len(piece.nodes)
+        # An operation with a frame of its own needs no neighbours, so its like in the same function has its source.
+        alike: dict[tuple[str, int], Attribution] = {}
+        found = []
+        for index, key in enumerate(zip([node.loc for node in piece.nodes], piece.functions, strict=True)):
+            attribution = alike.get(key)
+            if attribution is None:
+                attribution = self.of(site := Site(program, part, index))
+                if self.printed(site).frame:
+                    alike[key] = attribution
+            found.append(attribution)
+        return found
 
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """Loops, branches and fusions leave names as they are; only a call starts them anew."""
         if self.facts.meaning(call).category == "call":
             return self.of(call, context)
         return self._context(call) if context is None else context
+
+    def surroundings(self, part: int) -> tuple[Attribution, Attribution]:
+        """Return all that the sources in a function take from its callers."""
+        site = Site(self.facts.program, part, 0)
+        return (self._context(site), self._holder(site)) if self.any_printed else (NOWHERE, NOWHERE)
+
+    def _holder(self, site: Site) -> Attribution:
+        return next(map(self.printed, self._callers.get(_function_of(site), ())), NOWHERE)
 
     def _was_compiled_for_another(self, site: Site, call: Attribution) -> bool:
         """Equal kernels are compiled once, and the one that is kept bears the sources of only one of its calls."""
@@ -163,16 +194,17 @@ class Sources:
         for holder in (site, *self.facts.calls(site.part).get(site.index, ())):
             inside = range(holder.index + 1, holder.piece.ends[holder.index])
             yield from map(holder.at, reversed(inside[-_MOST_NEIGHBOURS:]))
-        seen = {site.address}
-        ring = [site]
+        meanings = self.facts.meanings(site.part)
+        seen = {site.index}
+        ring = [site.index]
         for _ in range(_STEPS):
-            following: list[Site] = []
+            following: list[int] = []
             for reached in ring:
-                for near in self._adjacent(reached):
-                    if near.address not in seen and len(seen) < _MOST_NEIGHBOURS:
-                        seen.add(near.address)
-                        yield near
-                        (ring if self.facts.meaning(near).category == "structure" else following).append(near)
+                for near in _adjacent(site.piece, reached, meanings[reached].category):
+                    if near not in seen and len(seen) < _MOST_NEIGHBOURS:
+                        seen.add(near)
+                        yield site.at(near)
+                        (ring if meanings[near].category == "structure" else following).append(near)
             ring = following
         parent = site.parent
         for _ in range(_MOST_NEIGHBOURS):
@@ -181,14 +213,16 @@ class Sources:
             yield parent
             parent = parent.parent
 
-    def _adjacent(self, site: Site) -> Iterator[Site]:
-        piece, node = site.piece, site.node
-        # A tuple of everything would tie the operation to values that it has nothing to do with.
-        if len(node.operands) > _STEPS and self.facts.meaning(site).category == "structure":
-            return
-        for slot in range(len(node.form.types)):
-            yield from map(site.at, piece.users.get((site.index, slot), ())[:_STEPS])
-        yield from (site.at(holder) for holder, _ in node.operands[:_STEPS] if holder >= 0)
+
+def _adjacent(piece: Piece, index: int, category: str) -> list[int]:
+    node = piece.nodes[index]
+    # A tuple of everything would tie the operation to values that it has nothing to do with.
+    if len(node.operands) > _STEPS and category == "structure":
+        return []
+    found: list[int] = []
+    for slot in range(len(node.form.types)):
+        found += piece.users.get((index, slot), ())[:_STEPS]
+    return found + [holder for holder, _ in node.operands[:_STEPS] if holder >= 0]
 
 
 class Origins(Protocol):
@@ -222,6 +256,11 @@ class InheritedSources(Sources):
             served = served or (self._origins.attribution(calls) if calls else NOWHERE)
             own = _borrowed(own, served) if served != NOWHERE else own
         return own._replace(inferred=True) if context and context.inferred and own != NOWHERE else own
+
+    def of_all(self, part: int) -> list[Attribution]:
+        """Return `of` for each operation of a part."""
+        program = self.facts.program
+        return [self.of(Site(program, part, index)) for index in range(len(program.pieces[part].nodes))]
 
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """The calls so far, and this one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -63,9 +63,7 @@ class Work(NamedTuple):
     @property
     def unknown(self) -> frozenset[str]:
         """The names of the figures that are only lower bounds."""
-        if AtLeast not in map(type, self):
-            return _NONE
-        return frozenset(name for name, figure in zip(self._fields, self, strict=True) if is_partial(figure))
+        return _partial_figures(tuple(map(type, self)))
 
     @property
     def weight(self) -> tuple[int, int, int, int]:
@@ -86,6 +84,11 @@ class Work(NamedTuple):
             runs = AT_LEAST_ONCE
         kernels, static, flops, matmul, traffic, collective = self
         return Work(kernels, static, flops * runs, matmul * runs, traffic * runs, collective * runs)
+
+
+@cache
+def _partial_figures(types: tuple[type, ...]) -> frozenset[str]:
+    return frozenset(name for name, each in zip(Work._fields, types, strict=True) if each is AtLeast)
 
 
 NO_WORK = Work()
@@ -253,7 +256,7 @@ class _Sum:
         # In a kernel's callee, every node lies in a kernel that is none of them.
         self._holders = [len(piece.nodes)] * len(piece.nodes) if in_kernel else facts.once(part, kernel_holders)
         self._result = PieceWork()
-        self._alike: dict[tuple[object, ...], Work] = facts.memo.setdefault("work by types", {})
+        self._alike: dict[object, tuple[Work, frozenset[str]]] = facts.memo.setdefault("work by types", {})
 
     def run(self) -> PieceWork:
         part = self._part
@@ -289,11 +292,12 @@ class _Sum:
             has_bodies = index in owners or index in calls
             if meaning.flops == 0 and holder != index and not has_bodies and _is_idle(meaning, piece, index, holder):
                 continue
-            total = own = self._own(meaning, index, holder)
-            if own != NO_WORK:
+            own, unknown = self._own(meaning, index, holder)
+            total = own
+            if own is not NO_WORK:
                 result.own[index] = own
-                if unknown := own.unknown:
-                    result.causes[index] = unknown
+            if unknown:
+                result.causes[index] = unknown
             if has_bodies:
                 total = self._with_bodies(own, meaning, Site(program, part, index))
             result.totals[index] = total
@@ -307,19 +311,22 @@ class _Sum:
             indices = (index for index in indices if index not in called)
         return add(list(filter(None, map(self._result.totals.get, indices))))
 
-    def _own(self, meaning: Meaning, index: int, holder: int) -> Work:
+    def _own(self, meaning: Meaning, index: int, holder: int) -> tuple[Work, frozenset[str]]:
+        """Return a node's own work, and which figures of that are unknown."""
         piece = self._piece
         node = piece.nodes[index]
-        if holder < 0 or len(node.operands) > _FEW_OPERANDS or not _follows_from_types(meaning):
-            return _own_work(meaning, Site(self._facts.program, self._part, index), holder)
-        # The program keeps the types alive, and so their ids in use.
-        key: tuple[object, ...] = (meaning, node.form, holder == index)
-        for ref in node.operands:
-            key += (id(type_at(piece.nodes, piece.blocks, ref)),)
-        work = self._alike.get(key)
-        if work is None:
-            work = self._alike[key] = _own_work(meaning, Site(self._facts.program, self._part, index), holder)
-        return work
+        key: tuple[object, ...] | None = None
+        if len(node.operands) <= _FEW_OPERANDS and _follows_from_types(meaning):
+            key = (meaning, node.form, holder == index, holder < 0, holder < 0 and _touches_memory(piece, index))
+            # The program keeps the types alive, and so their ids in use.
+            for ref in node.operands:
+                key += (id(type_at(piece.nodes, piece.blocks, ref)),)
+            if known := self._alike.get(key):
+                return known
+        work = _own_work(meaning, Site(self._facts.program, self._part, index), holder)
+        if key:
+            self._alike[key] = work, work.unknown
+        return work, work.unknown
 
     def _with_bodies(self, own: Work, meaning: Meaning, site: Site) -> Work:
         index = site.index
@@ -366,7 +373,8 @@ class _Sum:
         if is_loop and any(times is None and body != NO_WORK for times, body in zip(stated, bodies, strict=False)):
             self._result.open_loops.add(site.index)
         repeated = [body.times(times) for body, times in zip(bodies, runs, strict=True)]
-        self._blame(site.index, add(repeated).unknown - add(bodies).unknown)
+        if unknown := add(repeated).unknown:
+            self._blame(site.index, unknown - add(bodies).unknown)
         if meaning.exclusive and bodies:
             dearest = max(range(len(bodies)), key=lambda at: repeated[at].weight)
             for at in range(len(bodies)):
@@ -423,9 +431,7 @@ def _own_work(meaning: Meaning, site: Site, holder: int) -> Work:
         traffic = None
     collective = collective_bytes(meaning, site) if meaning.category == "collective" else 0
     work = Work(int(is_kernel), amount(matmul), amount(flops), amount(matmul), amount(traffic), amount(collective))
-    if not meaning.hides:
-        return work
-    hidden = {figure for metric in meaning.hides for figure in _HIDDEN_BY.get(metric, ())}
-    if holder >= 0 and not is_kernel:
-        hidden -= {"kernels", "traffic"}
-    return work.without_knowing(hidden)
+    if meaning.hides:
+        hidden = {figure for metric in meaning.hides for figure in _HIDDEN_BY.get(metric, ())}
+        work = work.without_knowing(hidden - {"kernels", "traffic"} if holder >= 0 and not is_kernel else hidden)
+    return NO_WORK if work == NO_WORK else work

@@ -58,7 +58,7 @@ def _collectives(program: Program, part: int, callees: frozenset[str]) -> set[in
     found = {index for index, node in enumerate(piece.nodes) if callees and not callees.isdisjoint(node.symbols)}
     entries = {name: listed(program.format, name) for name in set(piece.op_names)}
     asked = {name: e for name, e in entries.items() if e and (not isinstance(e, Meaning) or _is_collective(e))}
-    effects = piece.effects() if asked else []
+    effects = piece.effects if asked else []
     for index, node in enumerate(piece.nodes) if asked else ():
         entry = asked.get(node.form.name)
         # Rules for functions and loop nests can be slow. A function has no place, and a loop that writes keeps its own.

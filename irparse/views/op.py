@@ -43,7 +43,8 @@ class Graph(Protocol):
     def find(self, selector: str) -> list["Op"]: ...
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+# A frozen class takes three times as long to make.
+@dataclass(slots=True, repr=False, unsafe_hash=True)
 class Op:
     """One operation. Functions and modules are operations too."""
 
@@ -67,12 +68,12 @@ class Op:
     @property
     def name(self) -> str:
         """Its dialect, a dot, and its name there."""
-        return self.node.form.name
+        return self.module.program.pieces[self.part].nodes[self.index].form.name
 
     @property
     def category(self) -> str:
         """What kind of work it does, in words that all formats share."""
-        return self.meaning.category
+        return self.module.facts.meanings(self.part)[self.index].category
 
     @property
     def site(self) -> Site:
@@ -104,7 +105,8 @@ class Op:
     @property
     def line(self) -> int:
         """The line of `module.text` where it starts, from 1."""
-        return self.module.program.parts[self.part].line + self.node.line + 1
+        piece, start, _, _ = self.module.program.parts[self.part]
+        return start + piece.nodes[self.index].line + 1
 
     @property
     def end_line(self) -> int:
@@ -213,6 +215,8 @@ class Op:
     @property
     def callees(self) -> tuple["Op", ...]:
         """The functions of this module that it calls."""
+        if not self.node.symbols:
+            return ()
         targets = (self.module.program.resolve(symbol, self.part) for symbol in self.node.symbols)
         ops = (Op(self.module, *target) for target in targets if target)
         return tuple(op for op in ops if op.is_function)

@@ -1,6 +1,7 @@
 """The operations that differ between two modules."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from irparse.graph.program import Address
 from irparse.text import printable
@@ -41,9 +42,8 @@ class Changes:
     origins: dict[Address, Address] = field(default_factory=dict)
     """Maps each new operation that was matched to the old one. Equal functions are not matched until `origin` asks."""
 
-    @property
+    @cached_property
     def whole_functions(self) -> set[Op]:
         """The functions that came or went with their bodies."""
-        return {op for op in (*self.added, *self.removed) if op.is_function} - {
-            op for pair in self.replaced for op in pair
-        }
+        functions = {op for op in (*self.added, *self.removed) if op.is_function}
+        return functions.difference(*self.replaced) if functions else functions

@@ -60,6 +60,8 @@ def _exchange(a: Item, b: Item) -> list[Item]:
         or (displaced is None and rival is None)
         or a.scopes
         or b.scopes
+        or a.pinned
+        or b.pinned
     ):
         return []
     olds = [a, rival] if rival else [a]

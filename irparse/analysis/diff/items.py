@@ -1,11 +1,15 @@
 """The operations that take part in matching, linked to each other. Functions that are equal stay out."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from types import MappingProxyType
 
 from irparse.graph.fingerprint import input_identities, part_digests, symbol_identity
 from irparse.graph.piece import OUTSIDE, ROOT, Block, Effect, Form, Node, digest_of
 from irparse.graph.program import Address, Program
 from irparse.reading.driver import memoized
+
+_NONE: Mapping[int, Mapping[int, int]] = MappingProxyType({})
 
 
 class Scope:
@@ -30,8 +34,8 @@ class Item:
     """An operation of one side."""
 
     __slots__ = (
-        "address", "callees", "controls", "down", "effect", "function", "key", "node", "operands", "partner", "scope",
-        "scopes", "stand_in", "successors", "symbols", "users", "whole",
+        "address", "callees", "controls", "down", "effect", "function", "key", "node", "operands", "partner", "pinned",
+        "scope", "scopes", "stand_in", "successors", "symbols", "users", "whole",
     )  # fmt: skip
 
     def __init__(self, address: Address, node: Node, scope: Scope, effect: Effect) -> None:
@@ -54,6 +58,8 @@ class Item:
         self.symbols: tuple[bytes, ...] = ()
         self.callees: tuple[Item | None, ...] = ()
         self.partner: Item | None = None
+        self.pinned = False
+        """Its partner is certain, since operations that are left out of the matching are tied to both."""
         self.stand_in: Item | None = None
         """An operation of another kind that has this one's place on the other side."""
 
@@ -85,25 +91,30 @@ def _key_of_root(form: Form) -> bytes:
 class Side:
     """The outer piece of a program, and those of its functions that have no equal on the other side."""
 
-    def __init__(self, program: Program, parts: list[int]) -> None:
+    def __init__(self, program: Program, parts: list[int], left_out: Mapping[int, Mapping[int, int]] = _NONE) -> None:
+        """`left_out` gives a number, the same on both sides, to the nodes of each part that need no matching."""
         self.program = program = program.compared
         self.digests = part_digests(program)
         self.items: list[Item] = []
-        self.at: dict[int, list[Item]] = {}
-        self.scopes = self._add_part(0, None)
+        self.at: dict[int, dict[int, Item]] = {}
+        self.scopes = self._add_part(0, None, {})
         for number in parts:
-            self._add_part(number, self.scopes[program.placements[number - 1].block])
+            self._add_part(number, self.scopes[program.placements[number - 1].block], left_out.get(number, {}))
         for item in self.items:
             if item.node.symbols:
                 targets = (program.resolve(symbol, item.address[0]) for symbol in item.node.symbols)
-                item.callees = tuple(self.at[t[0]][t[1]] if t and t[0] in self.at else None for t in targets)
+                item.callees = tuple(self.at[t[0]].get(t[1]) if t and t[0] in self.at else None for t in targets)
 
-    def _add_part(self, number: int, host: Scope | None) -> list[Scope]:
+    def _add_part(self, number: int, host: Scope | None, left_out: Mapping[int, int]) -> list[Scope]:
         piece = self.program.pieces[number]
         scopes = [Scope(block, None) for block in piece.blocks]
         scopes[OUTSIDE] = host or scopes[OUTSIDE]
-        nodes = zip(piece.nodes, piece.effects(), strict=True)
-        items = [Item((number, i), node, scopes[node.block], effect) for i, (node, effect) in enumerate(nodes)]
+        effects = piece.effects
+        items = {
+            index: Item((number, index), node, scopes[node.block], effects[index])
+            for index, node in enumerate(piece.nodes)
+            if index not in left_out
+        }
         for owner, blocks in piece.owned_blocks.items():
             if owner >= 0:
                 items[owner].scopes = tuple(scopes[block] for block in blocks)
@@ -111,17 +122,19 @@ class Side:
                     scopes[block].owner = items[owner]
         identities = {s: symbol_identity(self.program, s, number, self.digests) for s in piece.symbols}
         inputs = input_identities(self.program, number)
-        for item in items:
+        for item in items.values():
             node, owner_item = item.node, item.scope.owner
             item.scope.items.append(item)
             item.function = (owner_item.function if owner_item else None) or (item if node.form.function else None)
             hashes: list[object] = [item.key]
             for position, (holder, slot) in enumerate(node.operands):
-                if holder >= 0:
-                    source = items[holder]
+                if source := items.get(holder):
                     source.users.append((item, position))
                     item.operands.append((source, slot))
                     hashes.append(source.down + slot)
+                elif holder >= 0:
+                    item.operands.append((b"%d" % left_out[holder], slot))
+                    hashes.append((left_out[holder], slot))
                 elif holder == ~OUTSIDE:
                     item.operands.append((inputs[slot], 0))
                     hashes.append(inputs[slot])
@@ -139,11 +152,11 @@ class Side:
             if node.controls:
                 item.controls = tuple(items[holder] for holder, _ in node.controls if holder >= 0)
             item.down = item.whole = hash(tuple(hashes))
-        for item in reversed(items):
+        for item in reversed(items.values()):
             if item.scopes:
                 item.whole = hash((item.down, *sorted(i.whole for scope in item.scopes for i in scope.items)))
         self.at[number] = items
-        self.items += items
+        self.items += items.values()
         return scopes
 
 

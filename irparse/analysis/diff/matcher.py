@@ -101,13 +101,18 @@ class Matcher:
         refine(old)
         self._follow_moves()
 
+    def pin(self, old: Item, new: Item) -> None:
+        """Make a pair that nothing may undo. Call it before `match`."""
+        old.pinned = new.pinned = True
+        self._pair(old, new)
+
     def _match_outer(self) -> None:
         waiting = [(self._old.scopes[0], self._new.scopes[0])]
         while waiting:
             a, b = waiting.pop()
             olds, news = ([i for i in scope.items if not i.address[0]] for scope in (a, b))
             if any(item.operands for item in (*olds, *news)):
-                self._match_bodies(_free(self._old.at[0]), _free(self._new.at[0]), olds, news)
+                self._match_bodies(_free(self._old.at[0].values()), _free(self._new.at[0].values()), olds, news)
                 continue
             for key in (lambda i: (_symbol(i), i.key), lambda i: i.whole, _symbol, lambda i: i.key, _container):
                 self._pair_groups(olds, news, key, unique=False, queue=False)
@@ -131,7 +136,9 @@ class Matcher:
     ) -> None:
         """Pair within groups of equal key: only groups of one and one if `unique`, else in order."""
         groups = _by(olds, key)
-        for found, others in _by(news, key).items() if groups else ():
+        if not groups:
+            return
+        for found, others in _by(news, key).items():
             own = groups.get(found)
             if own and (not unique or len(own) == len(others) == 1):
                 for old, new in zip(own, others, strict=False):
@@ -191,10 +198,16 @@ class Matcher:
     def _pair_in_order(self, olds: list[Item], news: list[Item], key: Key) -> None:
         """Pair one at a time, and let each pair pull in its neighbours before the next is guessed."""
         groups = {found: deque(items) for found, items in _by(news, key).items()}
-        sizes = {found: len(items) for found, items in _by(olds, key).items()} if groups else {}
+        if not groups:
+            return
+        sizes = {found: len(items) for found, items in _by(olds, key).items()}
+        if groups.keys().isdisjoint(sizes):
+            return
         # Groups of one size on both sides first: there the order alone is likely to be right.
-        for even in (True, False) if groups else ():
+        for even in (True, False):
             balanced = {found for found, size in sizes.items() if len(groups.get(found, ())) == size}
+            if even and not balanced:
+                continue
             for old in olds:
                 if old.partner is None and (found := key(old)) in groups and (found in balanced or not even):
                     candidates = groups[found]
@@ -246,6 +259,11 @@ class Matcher:
         if len(olds) == len(news) == 1 and olds[0][0].key == news[0][0].key and olds[0][1] == news[0][1]:
             self._pair(olds[0][0], news[0][0])
             return
+        # Only those that have their like on the other side can be paired.
+        names = {_name(item) for item, _ in olds}.intersection([_name(item) for item, _ in news])
+        if not names:
+            return
+        olds, news = ([use for use in uses if use[0].node.form.name in names] for uses in (olds, news))
         marks = {item: (at, _operand_marks(item)) for item, at in (*olds, *news) if len(item.operands) <= _WIDE}
         old_items, new_items = list({item: None for item, _ in olds}), list({item: None for item, _ in news})
         if strict:
@@ -302,11 +320,13 @@ class Matcher:
 
 
 def _body(side: Side, function: Item) -> list[Item]:
-    return [item for item in side.at[function.address[0]] if item.function is function and item is not function]
+    return [
+        item for item in side.at[function.address[0]].values() if item.function is function and item is not function
+    ]
 
 
 def _name_bonus(old: Item, new: Item) -> float:
-    """Up to a quarter for the words that two functions' names share. A kernel is named for what it computes."""
+    """Return up to a quarter for the words that two functions' names share. A kernel is named for what it computes."""
     a, b = (set(item.node.symbol.split("_")) for item in (old, new))
     return len(a & b) / len(a | b) / 4
 
@@ -360,10 +380,10 @@ def _signature(item: Item) -> Hashable:
 
 def _operand_marks(item: Item) -> tuple[object, ...]:
     """Its operands, in terms that both sides share."""
-
-    def mark(source: Item | Scope | bytes) -> object:
+    marks: list[object] = []
+    for source, slot in item.operands:
         if isinstance(source, Item):
-            return source.partner and frozenset((source, source.partner))
-        return source.block.position if isinstance(source, Scope) else source
-
-    return tuple((mark(source), slot) for source, slot in item.operands)
+            marks += source.partner and frozenset((source, source.partner)), slot
+        else:
+            marks += source.block.position if isinstance(source, Scope) else source, slot
+    return tuple(marks)

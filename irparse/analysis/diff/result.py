@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal
 
 from irparse.analysis.diff import verdicts
@@ -11,7 +12,8 @@ from irparse.analysis.diff.changes import Change, Changes
 from irparse.analysis.diff.items import Item, Side, unequal_parts
 from irparse.analysis.diff.matcher import Matcher
 from irparse.analysis.diff.nests import NestChange, changed_nests, nests_of_whole_functions
-from irparse.analysis.diff.summary import summarize
+from irparse.analysis.diff.summary import Summary
+from irparse.analysis.untouched import untouched
 from irparse.cache import collector_paused
 from irparse.graph.fingerprint import fingerprint
 from irparse.graph.program import Address
@@ -47,7 +49,11 @@ class Diff(Changes):
 
     def summary(self, *, everything: bool = False) -> list[str]:
         """What happened, in a few sentences, with repeats folded. With `everything`, no list is cut short."""
-        return summarize(self, self.changed_schedules, everything)
+        return self._summary.sentences(everything)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return Summary(self, self.changed_schedules)
 
     @cached_property
     def changed_schedules(self) -> list[NestChange]:
@@ -74,7 +80,7 @@ class Diff(Changes):
             old = Side(self.old.program, [part] if part else [])
             new = Side(self.new.program, [op.part] if part else [])
             Matcher(old, new).match()
-            origins = {item.address: item.partner.address for item in new.at[op.part] if item.partner}
+            origins = {item.address: item.partner.address for item in new.at[op.part].values() if item.partner}
             self._origins_in_equal[op.part] = origins
         address = origins.get((op.part, op.index))
         return Op(self.old, *address) if address else None
@@ -148,10 +154,26 @@ def diff_modules(old: Module, new: Module) -> Diff:
     return result
 
 
+def _matched(result: Diff) -> tuple[Side, Side]:
+    """Match what may differ. The origins of what cannot are put in the result."""
+    before, after = result.old.program, result.new.program
+    old_parts, new_parts, result.equal_parts = unequal_parts(before, after)
+    named = {before.pieces[part].nodes[0].symbol: part for part in old_parts}
+    pairs = ((named.pop(after.pieces[part].nodes[0].symbol, 0), part) for part in new_parts)
+    kept = {(a, b): found for a, b in pairs if a and (found := untouched(before.compared, a, after.compared, b))}
+    old = Side(before, old_parts, {a: {i: i for i in found.inner.values()} for (a, _), found in kept.items()})
+    new = Side(after, new_parts, {b: found.inner for (_, b), found in kept.items()})
+    matcher = Matcher(old, new)
+    for (a, b), (inner, rim) in kept.items():
+        result.origins.update(zip(zip(repeat(b), inner), zip(repeat(a), inner.values()), strict=True))
+        for index, twin in ((0, 0), *rim.items()):
+            matcher.pin(old.at[a][twin], new.at[b][index])
+    matcher.match()
+    return old, new
+
+
 def _fill(result: Diff) -> None:
-    old_parts, new_parts, result.equal_parts = unequal_parts(result.old.program, result.new.program)
-    old, new = Side(result.old.program, old_parts), Side(result.new.program, new_parts)
-    Matcher(old, new).match()
+    old, new = _matched(result)
     verdicts.pair_scopes(old, new)
     verdicts.find_stand_ins(old)
     reordered = verdicts.reordered(old)
@@ -205,6 +227,5 @@ def _report_unplaced_difference(result: Diff, old: Side) -> None:
 def _describe_move(old: Item, new: Item) -> str:
     if old.function and new.function and old.function.partner is not new.function:
         return f"from {old.function.node.symbol} to {new.function.node.symbol}"
-    places = [item.parent.node.form.name if item.parent else "the top level" for item in (old, new)]
-    before, after = places
+    before, after = (item.parent.node.form.name if item.parent else "the top level" for item in (old, new))
     return f"from {before} to another {after}" if before == after else f"from {before} to {after}"

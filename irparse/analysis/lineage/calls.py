@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
+from irparse.graph.location import Location, Provenance
 from irparse.graph.memo import once
-from irparse.graph.piece import FUNCTION
+from irparse.graph.piece import FUNCTION, Node
 from irparse.graph.program import Address, Program
 from irparse.graph.site import Site
 from irparse.knowledge.lineage import Names, clues_for
@@ -23,6 +25,33 @@ DEEPEST_CALL = 32
 _NOT_IN_A_SYMBOL = re.compile(r"\W")
 
 
+class Said(NamedTuple):
+    """What the text says of an operation's place in the model."""
+
+    stack: tuple[Location, ...]
+    frame: tuple[str | None, int | None] | None
+    """The `place_of` its innermost frame."""
+    name: str | None
+    """The framework's name for it."""
+
+
+class _Sayings(dict[str, Said]):
+    """Reads each distinct location of a program once."""
+
+    def __init__(self, program: Program) -> None:
+        self._locate = program.locate
+
+    def __missing__(self, loc: str) -> Said:
+        frames, name, _ = (self._locate(loc) if loc else None) or Provenance()
+        said = self[loc] = Said(frames, place_of(frames[0]) if frames else None, name)
+        return said
+
+
+def place_of(frame: Location) -> tuple[str | None, int | None]:
+    """Return its file and line. Some formats keep the file's directory apart, so that is left out."""
+    return frame.file and frame.file.rpartition("/")[2], frame.line
+
+
 class Calls:
     """The call graph of a program, between its parts."""
 
@@ -30,6 +59,7 @@ class Calls:
         self.program = program
         self.facts = facts_of(program)
         self.clues = clues_for(program.format)
+        self.said = _Sayings(program)
         self._callees: dict[int, dict[int, list[int]]] = {}
         self._calls_in_place: dict[int, dict[Address, list[Address]]] = {}
 
@@ -97,10 +127,11 @@ class Calls:
     @cached_property
     def _kernels(self) -> dict[str, Address]:
         found = {_plain(symbol): (part, 0) for (symbol, repeat), part in self.parts.items() if not repeat}
-        for part, piece in enumerate(self.program.pieces) if self.clues.names is Names.LASTING else ():
-            for index, node in enumerate(piece.nodes):
-                if node.names:
-                    found.setdefault(_plain(node.names[0]), (part, index))
+        if self.clues.names is Names.LASTING:
+            for part, piece in enumerate(self.program.pieces):
+                for index, node in enumerate(piece.nodes):
+                    if node.names:
+                        found.setdefault(_plain(node.names[0]), (part, index))
         return found
 
     def kernel_named(self, name: str) -> Address | None:
@@ -130,11 +161,12 @@ class Calls:
         reached: Counter[int] = Counter()
         for calls, part in waiting:
             yield calls, part
-            for index, callees in sorted(self.callees(part).items()) if len(calls) < DEEPEST_CALL else ():
-                for callee in callees:
-                    if reached[callee] < MOST_CALLS and all(callee != outer for outer, _ in calls):
-                        reached[callee] += 1
-                        waiting.append(((*calls, (part, index)), callee))
+            if len(calls) < DEEPEST_CALL:
+                for index, callees in sorted(self.callees(part).items()):
+                    for callee in callees:
+                        if reached[callee] < MOST_CALLS and all(callee != outer for outer, _ in calls):
+                            reached[callee] += 1
+                            waiting.append(((*calls, (part, index)), callee))
 
 
 def _plain(symbol: str) -> str:
@@ -142,9 +174,9 @@ def _plain(symbol: str) -> str:
     return _NOT_IN_A_SYMBOL.sub("_", symbol)
 
 
-def is_function(site: Site) -> bool:
+def is_function(node: Node) -> bool:
     """Whether it is a function of the module, or one that is printed in place inside another."""
-    return site.form.function or site.name == FUNCTION
+    return node.form.function or node.form.name == FUNCTION
 
 
 def calls_of(program: Program) -> Calls:

@@ -59,9 +59,10 @@ class Succession:
         for path, numbers in self._heirs.items():
             merge(held.setdefault(path[-1], {}), numbers)
         for address, own in origins.items():
-            for origin in own if self._step.new.category(address) != "allocation" else ():
-                if origin.address in held:
-                    self._add((address,), held[origin.address], origin.inferred)
+            if self._step.new.category(address) != "allocation":
+                for origin in own:
+                    if origin.address in held:
+                        self._add((address,), held[origin.address], origin.inferred)
 
     def is_unclear(self, path: Path) -> bool:
         """Whether the function of an old operation holds new work of unknown origin, which it may have become."""
@@ -101,7 +102,9 @@ class Succession:
             for start in range(len(path)):
                 merge(by_ending.setdefault(path[start:], {}), numbers)
         parts = {path[-1][0] for path in heirs}
-        for path, link in self._links(parts.__contains__) if heirs else ():
+        if not heirs:
+            return
+        for path, link in self._links(parts.__contains__):
             if link and link.how not in (How.AROUND, How.GENERATED):
                 shorter = (heirs.get(link.path[start:]) for start in range(1, len(link.path)))
                 if found := by_ending.get(link.path) or next(filter(None, shorter), None):
@@ -141,8 +144,9 @@ class Succession:
         calls: Heirs = {}
         for path, site, missing in self._missing():
             function = _kernel_function(self._step.old, site)
-            for call in self._step.old.calls_in_place(function) if function and function.index else ():
-                merge(calls.setdefault((*path[:-1], call), {}), missing)
+            if function and function.index:
+                for call in self._step.old.calls_in_place(function):
+                    merge(calls.setdefault((*path[:-1], call), {}), missing)
         for path, link, numbers in self._following(calls):
             callees = self._step.new.facts.calls(path[-1][0]).get(path[-1][1], ())
             if not any(callee.index for callee in callees):
@@ -154,7 +158,9 @@ class Succession:
         for _, site, missing in self._missing():
             if self._step.old.category(site.address) not in PLUMBING and (key := old_key(site)):
                 merge(gone.setdefault(key, {}), missing)
-        for path, _ in self._made if gone else ():
+        if not gone:
+            return
+        for path, _ in self._made:
             if numbers := gone.get(new_key(self._step.new.site(path[-1]))):
                 self._add(path, numbers, inferred=True)
 
@@ -163,12 +169,16 @@ class Succession:
         missing = list(self._missing())
         made: dict[Address, list[Path]] = {}
         stayed: set[Address] = set()
-        for path, link in self._links(lambda _: False) if missing else ():
+        if not missing:
+            return
+        for path, link in self._links(lambda _: False):
             if link and link.how is How.MADE_FROM and self._step.new.category(path[-1]) != "structure":
                 made.setdefault(link.path[-1], []).append(path)
             elif link and link.how is How.SAME:
                 stayed.add(link.path[-1])
-        for _, site, numbers in missing if made else ():
+        if not made:
+            return
+        for _, site, numbers in missing:
             users = site.users()[:_LARGEST_PATTERN] if self._step.old.category(site.address) not in PLUMBING else []
             for user in users:
                 for path in made.get(user.address, ())[:1]:
@@ -220,7 +230,7 @@ def _work_of(calls: Calls) -> Callable[[Site], Hashable]:
 def _kernel_function(calls: Calls, site: Site) -> Site | None:
     """The innermost function around an operation, if that is a kernel or device code."""
     holder = site.parent
-    while holder and not is_function(holder):
+    while holder and not is_function(holder.node):
         holder = holder.parent
     if holder is None or calls.facts.meaning(holder).role is Role.KERNEL:
         return holder

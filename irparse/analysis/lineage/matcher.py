@@ -4,9 +4,9 @@ The diff's matcher wants a short diff, and pairs whatever looks alike. This one 
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple
 
 from irparse.analysis.lineage.calls import is_function
 from irparse.analysis.lineage.evidence import PLUMBING, can_become, contradicts, same_source
@@ -36,7 +36,8 @@ class How(Enum):
     """It is generated code, and its origin is the whole kernel."""
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
     """The origin of an item."""
 
     old: Item
@@ -54,10 +55,10 @@ def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
     return groups
 
 
-def _sharing(key: Key, olds: list[Item], news: list[Item]) -> list[Item]:
-    """Return the old items whose key one of the new items has."""
-    wanted = set(map(key, news)) - {None}
-    return [old for old in olds if key(old) in wanted] if wanted else []
+def _sharing(key: Key, items: list[Item], others: list[Item]) -> list[Item]:
+    """Return the items whose key one of the others has."""
+    wanted = set(map(key, others)) - {None}
+    return [item for item in items if key(item) in wanted] if wanted else []
 
 
 def _both(first: Key, second: Key) -> Key:
@@ -65,8 +66,12 @@ def _both(first: Key, second: Key) -> Key:
 
 
 def _result_name(item: Item) -> str | None:
-    names = item.site.node.names
+    names = item.node.names
     return names[0] if names and not names[0].isdecimal() else None
+
+
+def _named_kind(item: Item) -> Hashable:
+    return None if (name := _result_name(item)) is None else (name, item.kind)
 
 
 def _form(item: Item) -> Hashable:
@@ -78,20 +83,20 @@ def _kind(item: Item) -> Hashable:
 
 
 def _typed_kind(item: Item) -> Hashable:
-    return item.kind, item.site.type.shape
+    return item.kind, item.sizes
 
 
 def _typed_call(item: Item) -> Hashable:
-    return item.site.type.shape if item.category == "call" else None
+    return item.sizes if item.category == "call" else None
 
 
 def _statements(items: Iterable[Item]) -> list[Item]:
     """Expressions are too alike to be known by their looks or their order."""
-    return [item for item in items if not item.site.form.inline or not (item.users or item.site.form.types)]
+    return [item for item in items if not item.node.form.inline or not (item.users or item.node.form.types)]
 
 
 def _is_holder(item: Item) -> bool:
-    return item.wraps or is_function(item.site) or (item.category == "fusion" and bool(item.children))
+    return item.wraps or is_function(item.node) or (item.category == "fusion" and bool(item.children))
 
 
 def _category(item: Item) -> Hashable:
@@ -104,13 +109,22 @@ _SOURCES: tuple[Key, ...] = (
     lambda item: item.own_name,
     lambda item: item.frame,
 )
-_LOOKS: tuple[Key, ...] = (
-    lambda item: (item.tree, item.label, item.own_name),
-    lambda item: (item.shape, item.label) if item.children else None,
-    lambda item: (item.form, item.label, item.own_name),
-    _typed_kind,
-    _kind,
-)
+
+
+def _whole_tree(item: Item) -> Hashable:
+    return item.tree, item.label, item.own_name
+
+
+def _body_shape(item: Item) -> Hashable:
+    return (item.shape, item.label) if item.children else None
+
+
+def _labelled_form(item: Item) -> Hashable:
+    return item.form, item.label, item.own_name
+
+
+_LOOKS: tuple[Key, ...] = (_whole_tree, _body_shape, _labelled_form, _typed_kind)
+"""From the most telling to the least."""
 
 
 class Matcher:
@@ -126,7 +140,7 @@ class Matcher:
 
     def by_bindings(self, bindings: Bindings) -> None:
         """The compiler's own record of what each result became."""
-        olds = {name: item for item in self._old.items for name in item.site.node.names}
+        olds = {name: item for item in self._old.items for name in item.node.names}
         origins = {made: olds[name] for name, names in bindings.items() if name in olds for made in names}
         for item in self._new.items:
             if old := origins.get(_result_name(item) or ""):
@@ -134,7 +148,7 @@ class Matcher:
 
     def by_lasting_names(self) -> None:
         """Pair by the names of results, where a name is given only once."""
-        self._pair_unique(self._old.items, self._new.items, _both(_result_name, _kind), trusted=True)
+        self._pair_unique(self._old.items, self._new.items, _named_kind, trusted=True)
 
     def by_names_in_sources(self) -> None:
         """A translation may give each operation the name of the result that it was made from as its source."""
@@ -146,33 +160,37 @@ class Matcher:
 
     def by_unique_sources(self) -> None:
         """Pair by source, where only one operation of a sort has that source on each side."""
+        olds = [old for old in self._untaken(self._old.items) if old.own_name or old.frame]
+        news = [new for new in _sharing(_kind, self._free(self._new.items), olds) if new.own_name or new.frame]
         for look in (_form, _typed_kind):
             for source in _SOURCES:
-                self._pair_unique(self._old.items, self._new.items, _both(source, look))
+                self._pair_unique(olds, news, _both(source, look))
 
     def by_structure(self, *, unsure: bool) -> None:
         """Pair outward from what is certain. With `unsure`, looks alone give only inferred pairs."""
         olds, news = _statements(self._old.items), _statements(self._new.items)
-        self._pair_unique(self._old.tops, self._new.tops, lambda item: (item.kind, item.site.node.symbol))
+        old_owners, new_owners = ([item for item in items if item.children] for items in (olds, news))
+        self._pair_unique(self._old.tops, self._new.tops, lambda item: (item.kind, item.node.symbol))
         self._pair_unique(self._old.tops, self._new.tops, _kind)
         if not unsure:
-            for look in _LOOKS[:3]:
-                self._pair_unique(olds, news, look)
+            self._pair_unique(olds, news, _whole_tree)
+            self._pair_unique(old_owners, new_owners, _body_shape)
+            self._pair_unique(olds, news, _labelled_form)
         self._spread(into_bodies=False)
-        for look in _LOOKS[:2]:
-            self._pair_in_order([i for i in olds if i.children], [i for i in news if i.children], look, unsure=unsure)
+        self._pair_in_order(old_owners, new_owners, _whole_tree, unsure=unsure)
+        self._pair_in_order(old_owners, new_owners, _body_shape, unsure=unsure)
         self._spread()
-        for look in _LOOKS[:4]:
+        for look in _LOOKS:
             self._pair_in_order(olds, news, look, unsure=unsure)
             self._spread()
         self._pair_in_order(olds, news, _typed_call, unsure=unsure)
-        self._pair_in_order(self._old.items, self._new.items, _LOOKS[2], unsure=True)
+        self._pair_in_order(self._old.items, self._new.items, _labelled_form, unsure=True)
         self._spread()
 
     def by_kept_names(self) -> None:
         """What has the name and type of an operation that is gone was lowered from it."""
         olds, news = ([item for item in side.items if len(item.path) == 1] for side in (self._old, self._new))
-        self._pair_unique(olds, news, _both(_result_name, lambda item: item.site.type.shape))
+        self._pair_unique(olds, news, _both(_result_name, lambda item: item.sizes))
 
     def by_place(self, *, copies: bool) -> None:
         """A new operation that feeds what an old one fed took its place.
@@ -183,7 +201,8 @@ class Matcher:
         waiting = [item for item in self._new.items if (item in users or item.wraps) and item in self.matches]
         while waiting:
             user = waiting.pop()
-            old_user, how, inferred, _ = self.matches[user]
+            matched = self.matches[user]
+            old_user = matched.old
             if len(user.operands) != len(old_user.operands) and not user.written:
                 continue
             for (new, new_slot), (old, old_slot) in _operand_pairs(user, old_user):
@@ -191,16 +210,16 @@ class Matcher:
                     continue
                 agree = same_source(new, old)
                 is_free = old not in self._taken
-                is_copy = not new.wraps and (new.form == old.form or (new.kind == old.kind and new.site.form.inline))
+                is_copy = not new.wraps and (new.form == old.form or (new.kind == old.kind and new.node.form.inline))
                 fits = is_copy or (agree and is_free) if copies else is_free
                 if fits and can_become(old, new) and not contradicts(new, old):
-                    self._link(new, old, inferred or not (agree or how is How.SAME))
+                    self._link(new, old, matched.inferred or not (agree or matched.how is How.SAME))
                     waiting.append(new)
 
     def by_operands(self) -> None:
         """A new operation that makes a result of the same shape from what an old one used took its place."""
         for new in _statements(self._free(self._new.items)):
-            shape = new.site.type.shape
+            shape = new.sizes
             if not shape or new.category in PLUMBING or _is_holder(new):
                 continue
             given = {(self.matches[item].old, slot) for item, slot in new.operands if item and item in self.matches}
@@ -209,7 +228,7 @@ class Matcher:
             fitting = [
                 old
                 for old in self._untaken(users)
-                if old.site.type.shape == shape and can_become(old, new) and not contradicts(new, old)
+                if old.sizes == shape and can_become(old, new) and not contradicts(new, old)
             ]
             if len(fitting) == 1:
                 self._link(new, fitting[0], new.category != fitting[0].category)
@@ -221,16 +240,19 @@ class Matcher:
         """
         used: Counter[Hashable] = Counter()
         gone = set(self._untaken(self._old.items))
-        free = [item for item in self._free(self._new.items) if not _is_holder(item)]
+        free = [item for item in self._free(self._new.items) if (item.own_name or item.frame) and not _is_holder(item)]
         sharing = {source: _sharing(source, self._old.items, free) for source in _SOURCES}
+        if not any(sharing.values()):
+            return
         for number, look in enumerate((_form, _kind, _category, lambda _: True)):
             for only_gone in (True, False):
                 for source in _SOURCES:
-                    olds = [old for old in sharing[source] if not only_gone or old in gone]
                     key = _both(source, look)
-                    news = [item for item in self._free(free) if source(item)]
+                    free = self._free(free)
+                    news = list(filter(source, free))
+                    olds = (old for old in sharing[source] if not only_gone or old in gone)
                     groups = _grouped(olds, key) if news else {}
-                    for new in news:
+                    for new in news if groups else ():
                         group = groups.get(found := key(new), [])
                         if number >= 2:
                             group = [old for old in group[:_WIDE] if can_become(old, new) and not _is_holder(old)]
@@ -259,7 +281,7 @@ class Matcher:
             match = self.matches.get(item)
             if match and match.how is How.SAME and item.wraps and not match.old.wraps:
                 # The call was there before its function was printed.
-                match = match._replace(how=How.MADE_FROM)
+                match = replace(match, how=How.MADE_FROM)
             if match and match.how is How.MADE_FROM and match.old.category not in PLUMBING:
                 for inner in (*item.bodies, *item.children):
                     if inner not in self.matches and not contradicts(inner, match.old):
@@ -267,14 +289,14 @@ class Matcher:
 
     def _around(self, holder: Item, facts: Facts) -> None:
         def weight(item: Item) -> tuple[int, int]:
-            work = work_of(facts, item.site.part).totals.get(item.site.index, NO_WORK)
+            work = work_of(facts, item.path[-1][0]).totals.get(item.path[-1][1], NO_WORK)
             return known_part(work.matmul_flops), known_part(work.flops)
 
-        moved = [i for i in inside(holder) if (match := self.matches.get(i)) and match.how is not How.AROUND]
-        moved = [item for item in moved if not contradicts(holder, self.matches[item].old)]
-        if work := [item for item in moved if item.category not in PLUMBING]:
-            main = max(reversed(work), key=weight)
-            self.matches[holder] = self.matches[main]._replace(how=How.AROUND, among_others=len(work) > 1)
+        moved = [(item, self.matches.get(item)) for item in inside(holder) if item.category not in PLUMBING]
+        work = [i for i, found in moved if found and found.how is not How.AROUND and not contradicts(holder, found.old)]
+        if work:
+            main = max(reversed(work), key=weight) if len(work) > 1 else work[0]
+            self.matches[holder] = replace(self.matches[main], how=How.AROUND, among_others=len(work) > 1)
 
     def _free(self, news: Iterable[Item]) -> list[Item]:
         if news is not self._new.items:
@@ -301,16 +323,19 @@ class Matcher:
             new, old = waiting.pop()
             if new not in self.matches and old not in self._taken and not contradicts(new, old):
                 self._link(new, old, inferred)
-                if new.tree == old.tree or (new.shape == old.shape and not new.site.form.function):
+                if new.tree == old.tree or (new.shape == old.shape and not new.node.form.function):
                     waiting += zip(new.children, old.children, strict=False)
 
     def _pair_unique(
         self, olds: Iterable[Item], news: Iterable[Item], key: Key, *, trusted: bool = False, inferred: bool = False
     ) -> None:
-        groups = _grouped(self._free(news), key)
-        for found, own in _grouped(self._untaken(olds), key).items() if groups else ():
+        olds = self._untaken(olds)
+        groups = _grouped(self._free(news), key) if olds else {}
+        if not groups:
+            return
+        for found, own in _grouped(olds, key).items():
             if len(own) == len(groups.get(found, ())) == 1 and can_become(own[0], new := groups[found][0]):
-                if trusted or (new.site.form.function and new not in self.matches):
+                if trusted or (new.node.form.function and new not in self.matches):
                     self._link(new, own[0], inferred)
                 else:
                     self._pair(new, own[0], inferred)
@@ -319,6 +344,8 @@ class Matcher:
         """The k-th is the k-th where none came or went. That is a choice unless all else kept its order too."""
         free = self._free(news)
         groups = _grouped(self._untaken(olds), key) if free else {}
+        if not groups:
+            return
         pairs = {
             new: old
             for found, own in _grouped(free, key).items()
@@ -327,14 +354,18 @@ class Matcher:
         }
         if not pairs:
             return
-        places = {old: place for place, old in enumerate(olds)}
-        origins = (pairs.get(new) or (new in self.matches and self.matches[new].old) for new in news)
-        order = [places[old] for old in origins if old and old in places and old.category not in PLUMBING]
-        shuffled = order != sorted(order)
+        has_choice = not unsure and any(len(groups[key(new)]) > 1 for new in pairs)
+        shuffled = has_choice and self._is_shuffled(olds, news, pairs)
         for new in free:
             # A constant of another value is more likely the result of folding than the same one.
             if new in pairs and (new.category != "constant" or new.form == pairs[new].form):
                 self._pair(new, pairs[new], unsure or (shuffled and len(groups[key(new)]) > 1))
+
+    def _is_shuffled(self, olds: list[Item], news: list[Item], pairs: Mapping[Item, Item]) -> bool:
+        places = {old: place for place, old in enumerate(olds)}
+        origins = (pairs.get(new) or (new in self.matches and self.matches[new].old) for new in news)
+        order = [places[old] for old in origins if old and old in places and old.category not in PLUMBING]
+        return order != sorted(order)
 
     def _spread(self, *, into_bodies: bool = True) -> None:
         while self._fresh or (into_bodies and self._owners):
@@ -342,11 +373,11 @@ class Matcher:
                 self._spread_from(self._fresh.popleft())
                 continue
             new = self._owners.popleft()
-            old, _, inferred, _ = self.matches[new]
+            old, inferred = self.matches[new].old, self.matches[new].inferred
             if not self._free((*new.children, *new.bodies)):
                 continue
             olds, news = (_statements((*owner.children, *owner.bodies)) for owner in (old, new))
-            for look in _LOOKS:
+            for look in (*_LOOKS, _kind):
                 self._pair_in_order(olds, news, look, unsure=inferred)
 
     def _is_surrounded(self, new: Item) -> bool:
@@ -358,38 +389,57 @@ class Matcher:
         return new.parent is None or new.parent in matches
 
     def _spread_from(self, new: Item) -> None:
-        old, _, inferred, _ = self.matches[new]
         if new.children or new.bodies:
             self._owners.append(new)
         if self._is_surrounded(new):
             return
+        old, inferred = self.matches[new].old, self.matches[new].inferred
         for (a, slot), (b, _) in _operand_pairs(new, old):
             if a and b and isinstance(slot, int) and a.kind == b.kind and (a.form == b.form or not _passes_on(a, b)):
                 self._pair(a, b, inferred)
-        if new.users and old.users and len(new.users) + len(old.users) <= _WIDE:
-            slots = dict((*new.users, *old.users))
-            for look in (_form, _kind):
-                users = (dict.fromkeys(user for user, _ in item.users if _is_work(user, item)) for item in (old, new))
-                self._pair_unique(next(users), next(users), _both(look, slots.get), inferred=inferred)
+        if len(new.users) + len(old.users) <= _WIDE:
+            olds = [user for user, _ in old.users if user not in self._taken and _is_work(user, old)]
+            news = [user for user, _ in new.users if user not in self.matches and _is_work(user, new)] if olds else []
+            if news:
+                self._pair_users(dict.fromkeys(olds), dict.fromkeys(news), dict(new.users + old.users), inferred)
         a, b = new.parent, old.parent
-        if a and b and a.kind == b.kind and (a.form == b.form or a.site.form.function):
+        if a and b and a.kind == b.kind and (a.form == b.form or a.node.form.function):
             self._pair(a, b, inferred)
+
+    def _pair_users(
+        self, olds: Collection[Item], news: Collection[Item], slots: dict[Item, int | str], inferred: bool
+    ) -> None:
+        """Pair the users of a pair that use the same result, and are the only ones of their form or kind to do so."""
+        if len(olds) == len(news) == 1:
+            (old,), (new,) = olds, news
+            if old.kind == new.kind and slots[old] == slots[new] and not new.node.form.function:
+                self._pair(new, old, inferred)
+                return
+        kinds = {old.kind for old in olds}
+        for look in (_form, _kind):
+            if alike := [new for new in news if new.kind in kinds and new not in self.matches]:
+                self._pair_unique(olds, alike, _both(look, slots.get), inferred=inferred)
 
 
 def _operand_pairs(new: Item, old: Item) -> Iterable[tuple[Value, Value]]:
     """Where indices come or go, the last operand is still the value."""
-    first = 0 if len(new.operands) == len(old.operands) else -1
-    return zip(new.operands[first:], old.operands[first:], strict=False)
+    if len(new.operands) == len(old.operands):
+        return zip(new.operands, old.operands)  # noqa: B905
+    return zip(new.operands[-1:], old.operands[-1:], strict=False)
 
 
 def _is_work(user: Item, used: Item) -> bool:
     """Index expressions use a loop's variable wherever they are, and so are not known by it."""
-    return not (user.site.form.inline and (used.children or used.category in PLUMBING))
+    return not (user.node.form.inline and (used.children or used.category in PLUMBING))
 
 
 def _passes_on(new: Item, old: Item) -> bool:
     """Whether one only stands in front of the other's like: then it was inserted or deleted, and is not the other."""
     return any(given and given.form == b.form for a, b in ((new, old), (old, new)) for given, _ in a.operands)
+
+
+def _names_of_work(side: Unfolded) -> set[str]:
+    return {item.node.form.name for item in side.items if item.category not in PLUMBING}
 
 
 def match(
@@ -410,8 +460,7 @@ def match(
     generated = translated and facts.level.generated
     if not generated:
         # Two formats of one compiler print the same operations. Across others, looks tell little.
-        names_of = ({item.site.name for item in side.items if item.category not in PLUMBING} for side in (old, new))
-        matcher.by_structure(unsure=translated and next(names_of).isdisjoint(next(names_of)))
+        matcher.by_structure(unsure=translated and _names_of_work(old).isdisjoint(_names_of_work(new)))
     if names is Names.KEPT_BY_LOWERING and not translated:
         matcher.by_kept_names()
     matcher.by_place(copies=True)

@@ -1,14 +1,15 @@
 """The way back from the operations of one module to those of the module before it."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, calls_of, is_function
+from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, Said, calls_of, is_function
 from irparse.analysis.lineage.evidence import PLUMBING
-from irparse.analysis.lineage.items import Item, Unfolded, place_of
+from irparse.analysis.lineage.items import Item, Unfolded
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
+from irparse.analysis.untouched import untouched
 from irparse.cache import collector_paused
 from irparse.graph.program import Address, Program
 from irparse.knowledge.lineage import Origin, Origins
@@ -21,7 +22,8 @@ _REST = 0
 """Stands for what lies outside functions, with the uncalled functions that only one module has."""
 
 
-class Link(NamedTuple):
+@dataclass(slots=True)
+class Link:
     """Where an operation came from."""
 
     path: Path
@@ -37,7 +39,7 @@ class Link(NamedTuple):
 def is_whole_kernel(calls: Calls, address: Address) -> bool:
     """The main operation of a kernel stands for all of it, but a part of its code may come from any other."""
     site = calls.site(address)
-    return is_function(site) or calls.facts.meaning(site).category in ("call", "fusion")
+    return is_function(site.node) or calls.facts.meaning(site).category in ("call", "fusion")
 
 
 class Step:
@@ -56,14 +58,29 @@ class Step:
         if self.origins is not None:
             return self._main_origin(self.origins.get(path[-1], ()))
         path, guessed = self._from_a_known_function(path)
-        by_kernel_only = self.translated and self.new.facts.level.generated and not self.new.has_sources
-        link = (None if by_kernel_only else self._walk(path)) or self._generated(path)
-        return link._replace(inferred=True) if link and guessed else link
+        link = (None if self._by_kernel_only else self._walk(path)) or self._generated(path)
+        return replace(link, inferred=True) if link and guessed else link
+
+    def back_from_all(self, part: int) -> list[Link | None]:
+        """Return `back` of each operation in a part."""
+        count = len(self.new.program.pieces[part].nodes)
+        if count and self.origins is None and self._by_kernel_only:
+            return [self.back(((part, 0),))] * count
+        path, guessed = self._from_a_known_function(((part, 0),))
+        if self.translated or self.old is self.new or self.unchanged(part) or guessed:
+            return [self.back(((part, index),)) for index in range(count)]
+        # Only the first function of the path can be in both modules, so one match holds them all.
+        calls, links = path[:-1], self._matched(path[0][0])
+        return [links.get((*calls, (part, index))) for index in range(count)]
+
+    @cached_property
+    def _by_kernel_only(self) -> bool:
+        return self.translated and self.new.facts.level.generated and not self.new.has_sources
 
     def same_function(self, path: Path) -> Link | None:
         """Find a function itself by its name, without matching what it holds. None for any other operation."""
         part, index = path[0]
-        other = None if self.translated or index or len(path) > 1 else self._counterpart(part)
+        other = None if self.translated or index or len(path) > 1 else self._counterparts.get(part)
         return Link(((other, 0),)) if other else None
 
     @cached_property
@@ -88,7 +105,7 @@ class Step:
 
     def unchanged(self, part: int) -> int | None:
         """The old part that is this very function, if there is one."""
-        other = self._counterpart(part)
+        other = self._counterparts.get(part)
         if not other or self.old.program.pieces[other] is not self.new.program.pieces[part]:
             return None
         return None if part in self._callers_of_new else other
@@ -98,15 +115,17 @@ class Step:
         """A call can be printed before its function is."""
         return {part for made in self._unshared[1] for part, _ in self.new.callers.get(made, ())}
 
-    def _counterpart(self, part: int) -> int | None:
+    @cached_property
+    def _counterparts(self) -> dict[int, int]:
+        """The old function of the same name, for each new one that has one."""
         if self._bindings is not None or (self.translated and self.new.facts.level.generated):
-            return None
-        return self.old.parts.get(self.new.names[part])
+            return {}
+        return {part: self.old.parts[name] for name, part in self.new.parts.items() if name in self.old.parts}
 
     def _from_a_known_function(self, path: Path) -> tuple[Path, bool]:
         """A new function is known only by its calls. If none is given, the first of several is a guess."""
         guessed = False
-        while (part := path[0][0]) and self._counterpart(part) is None and len(path) < DEEPEST_CALL:
+        while (part := path[0][0]) and part not in self._counterparts and len(path) < DEEPEST_CALL:
             callers = self.new.callers.get(part)
             if not callers or self.kernel_behind(part):
                 break
@@ -122,14 +141,14 @@ class Step:
         for start, end in zip(starts, [*starts[1:], len(path)], strict=True):
             link = self._within(path[start:end])
             if link and outer and link.path[0][0] in self.old.callees(outer.path[-1][0]).get(outer.path[-1][1], ()):
-                link = link._replace(path=outer.path + link.path, inferred=link.inferred or outer.inferred)
+                link = replace(link, path=outer.path + link.path, inferred=link.inferred or outer.inferred)
             outer = link
         return outer
 
     def _starts_anew(self, path: Path, at: int) -> bool:
-        if self._counterpart(path[at][0]) is None:
+        if path[at][0] not in self._counterparts:
             return False
-        starts = (start for start in range(at) if not start or self._counterpart(path[start][0]) is not None)
+        starts = (start for start in range(at) if not start or path[start][0] in self._counterparts)
         return not any(path[start : at + 1] in self._matched(path[start][0]) for start in starts)
 
     def _within(self, path: Path) -> Link | None:
@@ -138,7 +157,7 @@ class Step:
         return Link(((other, index),)) if other and len(path) == 1 else self._matched(part).get(path)
 
     def _matched(self, part: int) -> dict[Path, Link | None]:
-        other = self._counterpart(part)
+        other = self._counterparts.get(part)
         unit = _REST if other is None else part
         if unit not in self._links:
             if self.unchanged(part):
@@ -151,7 +170,7 @@ class Step:
     @cached_property
     def _unshared(self) -> tuple[set[int], set[int]]:
         """The functions that only the old module has, and those that only the new one has."""
-        shared = {part: other for part in self.new.parts.values() if (other := self._counterpart(part)) is not None}
+        shared = self._counterparts
         return set(self.old.parts.values()) - set(shared.values()), set(self.new.parts.values()) - set(shared)
 
     def _rest(self) -> tuple[list[int], list[int]]:
@@ -171,43 +190,58 @@ class Step:
         uneven = [name for name in old_calls | new_calls if old_calls[name] != new_calls[name]]
         gone = gone | {self.old.parts[name] for name in uneven}
         made = made | {self.new.parts[name] for name in uneven}
-        old = Unfolded(self.old, olds, gone, translated=self.translated)
-        new = Unfolded(self.new, news, made, translated=self.translated)
+        kept = self._untouched(olds[0], news[0], made) if news[0] != _REST else {}
+        old = Unfolded(self.old, olds, gone, set(kept.values()), translated=self.translated)
+        new = Unfolded(self.new, news, made, kept, translated=self.translated)
         matches = match(old, new, self.new.facts, self.new.clues.names, self._bindings, translated=self.translated)
         links: dict[Path, Link | None] = {
             item.path: None if item in matches else self._from_elsewhere(item, olds) for item in new.items
         }
-        for item, (origin, how, inferred, among_others) in matches.items():
-            change = _change(item, origin, matches) if how is How.SAME and not self.translated else ""
-            links[item.path] = Link(origin.path, how, inferred, change, among_others)
+        for item, found in matches.items():
+            change = _change(item, found.old, matches) if found.how is How.SAME and not self.translated else ""
+            links[item.path] = Link(found.old.path, found.how, found.inferred, change, found.among_others)
+        links.update({((news[0], index),): Link(((olds[0], twin),)) for index, twin in kept.items()})
         old.release()
         new.release()
         return links
+
+    def _untouched(self, old: int, new: int, opened: set[int]) -> dict[int, int]:
+        """Return the operations that need no matching, with their origins. Nothing new can be a copy of one."""
+        found = untouched(self.old.program, old, self.new.program, new)
+        if found is None:
+            return {}
+        olds, pieces = self.old.program.pieces[old].nodes, self.new.program.pieces
+        names = {node.names for node in olds}
+        made = {node.loc for node in pieces[new].nodes if node.names not in names}
+        made.update(node.loc for part in opened for node in pieces[part].nodes)
+        could_be_copied = _sharing_a_source([self.new.said[loc] for loc in made])
+        shared = {loc for loc in {node.loc for node in olds} if could_be_copied(self.old.said[loc])} if made else ()
+        old_calls, new_calls = self.old.callees(old), self.new.callees(new)
+        inner = found.inner.items()
+        return {i: twin for i, twin in inner if not (olds[twin].loc in shared or twin in old_calls or i in new_calls)}
 
     @cached_property
     def _by_source(self) -> dict[Hashable, list[Address]]:
         """The old operations by source and name, with those of functions that are gone or changed first."""
         program = self.old.program
         kept = {id(piece) for piece in self.new.program.pieces}
-        locate = cache(program.locate)
         found: dict[Hashable, list[Address]] = {}
         for part, piece in sorted(enumerate(program.pieces), key=lambda each: id(each[1]) in kept):
             for index, node in enumerate(piece.nodes):
-                if node.loc and (said := locate(node.loc)):
-                    frame = place_of(said.frames[0]) if said.frames else None
-                    for look in (node.form.digest, node.form.name):
-                        found.setdefault((said.name, frame, look), []).append((part, index))
+                _, frame, name = self.old.said[node.loc]
+                for look in (node.form.digest, node.form.name) if frame or name else ():
+                    found.setdefault((name, frame, look), []).append((part, index))
         return found
 
     def _from_elsewhere(self, item: Item, searched: list[int]) -> Link | None:
         """An operation can move, or be copied, from one function that stays into another."""
         if self.translated or not (item.own_name or item.frame) or item.category in PLUMBING:
             return None
-        keys = ((item.own_name, item.frame, look) for look in (item.site.form.digest, item.site.name))
+        keys = ((item.own_name, item.frame, look) for look in (item.node.form.digest, item.node.form.name))
         alike = next(filter(None, map(self._by_source.get, keys)), None)
         if not alike or alike[0][0] in searched:
             return None
-        change = f"moved from {self.old.names[alike[0][0]][0]} to {_function_name(item)}"
+        change = f"moved from {self.old.names[alike[0][0]][0]} to {item.function}"
         return Link((alike[0],), How.SAME, len(alike) > 1, change)
 
     def kernel_behind(self, part: int) -> Address | None:
@@ -223,6 +257,13 @@ class Step:
         return Link((kernel,), How.GENERATED) if kernel else None
 
 
+def _sharing_a_source(sources: list[Said]) -> Callable[[Said], bool]:
+    """Make a test for having one of these sources. Operations whose names differ have other ones, even on one line."""
+    names, frames = {said.name for said in sources}, {said.frame for said in sources} - {None}
+    unnamed = {said.frame for said in sources if not said.name} - {None}
+    return lambda said: (said.name in names or said.frame in unnamed) if said.name else said.frame in frames
+
+
 def _called(calls: Calls, parts: list[int], opened: set[int]) -> Counter[tuple[str, int]]:
     """How many calls some parts make of each function that is not opened, directly or through those that are."""
     waiting = list(parts)
@@ -235,29 +276,24 @@ def _called(calls: Calls, parts: list[int], opened: set[int]) -> Counter[tuple[s
     return Counter({calls.names[part]: count for part, count in counts.items() if part not in opened})
 
 
-def _function_name(item: Item) -> str:
-    piece = item.site.piece
-    function = piece.functions[item.site.index]
-    return piece.nodes[function].symbol if function >= 0 else ""
-
-
 def _change(new: Item, old: Item, matches: dict[Item, Match]) -> str:
     """Say in a few words what the pass did to it. Empty if the pass left it alone."""
-    a, b = old.site, new.site
+    a, b = old.node.form, new.node.form
     if a.name != b.name:
         return f"made from {a.name}"
     details = []
-    if a.form.digest != b.form.digest:
-        if a.type.text != b.type.text:
-            details.append(f"type {shorten(a.type.text, 40) or 'none'} → {shorten(b.type.text, 40) or 'none'}")
+    if old.form != new.form and a.digest != b.digest:
+        was, now = old.site.type.text, new.site.type.text
+        if was != now:
+            details.append(f"type {shorten(was, 40) or 'none'} → {shorten(now, 40) or 'none'}")
         details += sorted(key for key in {*a.attrs, *b.attrs} if a.attrs.get(key) != b.attrs.get(key))
         details = details or ["operands" if len(new.operands) != len(old.operands) else "syntax"]
-    before, after = _function_name(old), _function_name(new)
-    if before != after and not b.form.function:
+    before, after = old.function, new.function
+    if before != after and not b.function:
         return "; ".join((f"moved from {before or 'the top level'} to {after or 'the top level'}", *details))
     holder = matches.get(new.parent) if new.parent else None
-    if new.parent and old.parent and not b.form.function and not (holder and holder.old is old.parent):
-        outer, inner = old.parent.site.name, new.parent.site.name
+    if new.parent and old.parent and not b.function and not (holder and holder.old is old.parent):
+        outer, inner = old.parent.node.form.name, new.parent.node.form.name
         if outer != inner:
             return "; ".join((f"moved from {outer} to {inner}", *details))
     return "changed: " + "; ".join(details) if details else ""

@@ -67,7 +67,8 @@ _OTHER_FRAMEWORKS = {
 }
 _REASONS = {"barrier": "an optimization barrier stands between them", "disabled": "XLA fused nothing in this module"}
 _NOT_JAX = re.compile(r"cluster_\d|a?_*inference_|SyncTensorsGraph|IrToHlo|tf2xla")
-_ACCELERATED = re.compile(r"__cublas|__cudnn|__triton|:T\(\d")
+_ACCELERATED = (re.compile(r"__(?:cublas|cudnn|triton)"), re.compile(r":T\(\d"))
+"""A pattern that starts with a fixed text is found many times as fast."""
 _CALLBACK = re.compile(r"xla_(?:ffi_)?(?:partitioned_)?python_[cg]pu_callback")
 _CONSTRAINTS = ("Sharding", "xla.sdy.Sharding")
 _MATMULS = frozenset({"hlo.dot", "hlo.convolution"})
@@ -89,7 +90,7 @@ def _is_fused(program: Program) -> bool:
 
 
 def _for_accelerator(program: Program) -> bool:
-    return bool(_ACCELERATED.search(program.text))
+    return any(sign.search(program.text) for sign in _ACCELERATED)
 
 
 def _has_model_types(program: Program) -> bool:

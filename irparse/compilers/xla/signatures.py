@@ -11,6 +11,7 @@ from irparse.reading.syntax import STRING, split_commas
 
 _CONVERTS = ("hlo.convert", "stablehlo.convert", "mhlo.convert")
 _CALLS = ("hlo.call", "func.call")
+_FEEDERS = frozenset((*_CONVERTS, *_CALLS))
 _AXES = re.compile(r"#sdy\.sharding<@[\w.]*+, (\[[^\]<]*+\])")
 _OLD_SHARDING = re.compile(r'mhlo\.sharding = "([^"]*+)"')
 _MEMORY_KIND = re.compile(r'mhlo\.memory_kind = "(\w++)"')
@@ -34,6 +35,8 @@ def _feeding(entry: Site, is_goal: Callable[[Site], bool]) -> set[int]:
     program = entry.program
     by_function: dict[int, set[int]] = {}
     for part in program.callee_order[0]:
+        if _FEEDERS.isdisjoint(program.pieces[part].op_names):
+            continue
         function = Site(program, part, 0)
         feeds: set[Ref] = set()
         for site in reversed(function.children()):

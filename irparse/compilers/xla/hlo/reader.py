@@ -9,7 +9,7 @@ from lark import UnexpectedInput
 from irparse.compilers.xla.hlo.elements import define_element
 from irparse.compilers.xla.hlo.instructions import parse_instruction
 from irparse.compilers.xla.hlo.lines import joined_instruction
-from irparse.compilers.xla.hlo.sources import SourceTables
+from irparse.compilers.xla.hlo.sources import locator
 from irparse.compilers.xla.hlo.statements import Malformed, Statement, parse_statement, printed_operand_types
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.piece import FUNCTION, MODULE, OUTSIDE, Argument, Block, Form, Node, Piece, first_results
@@ -57,7 +57,7 @@ def read(text: str) -> Program:
         # XLA prints the entry computation last, so a dump cut between two computations lacks it.
         if not has_entry:
             outer.problem(last_line, "the module has no ENTRY computation: the dump is cut off")
-    return Program("hlo", text, outer.finish(), outer.placements, SourceTables(preamble).locate)
+    return Program("hlo", text, outer.finish(), outer.placements, locator("".join(preamble)))
 
 
 def _check_callees(outer: PieceBuilder) -> None:

@@ -1,9 +1,11 @@
 """An instruction's place in the model, from its metadata and the module's stack-frame tables."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 from irparse.graph.location import Location, Provenance
+from irparse.reading.driver import memoized
 
 _FIELD = re.compile(r'\b(\w++)=(?:"((?:[^"\\]++|\\.)*+)"|(\d{1,18}))')
 # AWS Neuron appends the call stack to `source_file`, as a Python list of `file:line`, outermost first.
@@ -20,8 +22,8 @@ def _number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 19 else 0
 
 
-class SourceTables:
-    def __init__(self, preamble: list[str]) -> None:
+class _SourceTables:
+    def __init__(self, preamble: str) -> None:
         self._preamble = preamble
         self._stacks: dict[int, tuple[Location, ...]] = {}
 
@@ -29,7 +31,7 @@ class SourceTables:
     def _tables(self) -> dict[str, dict[int, str]]:
         tables: dict[str, dict[int, str]] = {}
         rows: dict[int, str] = {}
-        for line in "".join(self._preamble).split("\n"):
+        for line in self._preamble.split("\n"):
             key, _, row = line.strip().partition(" ")
             if row:
                 rows[_number(key)] = row
@@ -77,3 +79,12 @@ class SourceTables:
         if file:
             return Provenance.at(file, _number(fields.get("source_line")) or None, name)
         return Provenance(name=name) if name else None
+
+
+_located = memoized(_SourceTables.locate)
+
+
+@memoized
+def locator(preamble: str) -> Callable[[str], Provenance | None]:
+    """Return the `Program.locate` of modules with these tables, which seldom change from pass to pass."""
+    return partial(_located, _SourceTables(preamble))

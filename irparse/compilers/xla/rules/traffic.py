@@ -108,9 +108,20 @@ def fused(site: Site) -> int | None:
     body = site if site.blocks() else next(iter(site.callees), None)
     if body is None:
         return whole(site)
+    custom = site.attrs.get("kind") == "kCustom"
+    if body is site or "hlo.fusion" in body.piece.op_names:
+        return _of_body(body, custom)
+    # The computation is the same in many snapshots, and tells all that counts.
+    key = _of_body, body.index, custom
+    if key not in body.piece.memo:
+        body.piece.memo[key] = _of_body(body, custom)
+    found: int | None = body.piece.memo[key]
+    return found
+
+
+def _of_body(body: Site, custom: bool) -> int | None:
     piece, blocks = body.piece, body.blocks()
     counts = [_read(body, (~blocks[0], slot)) for slot in range(len(piece.blocks[blocks[0]].arguments))]
-    custom = site.attrs.get("kind") == "kCustom"
     root = None
     for index in piece.members[blocks[0]]:
         node = piece.nodes[index]
