@@ -1,8 +1,8 @@
 """Gathers the timelines that the page shows: an index of all passes, and the store with their texts and details."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
-from itertools import groupby
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, groupby, islice
 
 from irparse.analysis.diff import Diff
 from irparse.analysis.passes import with_undoing
@@ -11,18 +11,18 @@ from irparse.knowledge.meanings import CATEGORIES
 from irparse.limits import MIB
 from irparse.report import schema
 from irparse.report.descents import Descents, traced_among
-from irparse.report.documents import LONGEST_LINE, Documents, dtype_spellings
+from irparse.report.detail import with_documents
+from irparse.report.document_drafts import LONGEST_LINE, DocumentDraft, Drafter
+from irparse.report.documents import Documents, dtype_spellings
 from irparse.report.steps import ChangeDraft, StepDraft, StepReader, SummaryDraft, change_draft
 from irparse.report.store import Store
 from irparse.run.endings import why_unfinished
 from irparse.run.records import records_of
 from irparse.run.snapshot import Snapshot, Timeline
 from irparse.text import plural
-from irparse.views.module import Module
 
 BUDGET = 6 * MIB
 """Compressed bytes of the store. With the index, and as base64, the file stays under 10 MB."""
-_DIAGNOSTICS = 5
 _NESTED = "This is a part of another compilation, which has the figures."
 
 
@@ -61,14 +61,15 @@ class Content:
 
     def change(self, diff: Diff) -> schema.Change:
         """Store a diff, with its details if there is room."""
-        return self._change(change_draft(diff, self.store), (diff.old, diff.new))
+        modules = [self.documents.drafter.draft(module, self.store.room) for module in (diff.old, diff.new) if diff]
+        return self._change(change_draft(diff, self.store), modules)
 
-    def _change(self, draft: ChangeDraft, modules: tuple[Module, Module] | None) -> schema.Change:
+    def _change(self, draft: ChangeDraft, modules: Sequence[DocumentDraft]) -> schema.Change:
         detail = None
-        if draft.detail and modules:
-            old, new = map(self.documents.add, modules)
+        if draft.detail and modules and not self.store.full:
+            old, new = map(self.documents.add_draft, modules)
             if old and new and not self.store.full:
-                detail = self.store.add(draft.detail | {"documents": [old, new]})
+                detail = self.store.add_json(with_documents(draft.detail, [old, new]))
         return schema.Change(
             sizes=draft.sizes,
             summary=self._summary(draft.summary),
@@ -81,16 +82,23 @@ class Content:
     def _summary(self, draft: SummaryDraft) -> schema.Summary:
         return schema.Summary(draft.lines, self.store.add(draft.whole) if draft.whole and not self.store.full else None)
 
-    def add_passes(self) -> None:
-        """Add a step for each snapshot."""
+    @contextmanager
+    def adding_passes(self) -> Iterator[None]:
+        """Start the workers, let the caller add what has a better claim to room, and then add each snapshot's step."""
         ordered = [
             snapshot for timeline in sorted(self.timelines, key=lambda each: each.nested) for snapshot in timeline
         ]
-        traced = traced_among(ordered)
         steps, rows = [], []
-        for _, of_one_run in groupby(ordered, key=records_of):
-            snapshots = list(of_one_run)
-            for (step, draft), snapshot in zip(self._steps(snapshots, traced), snapshots, strict=True):
+        with closing(self._drafts(ordered)) as drafts:
+            started = list(islice(drafts, 1))
+            yield
+            for snapshot, reader, draft in chain(started, drafts):
+                with collector_paused():
+                    document = self.documents.add_draft(draft.document)
+                    # A text that is in the store already needs no room.
+                    is_lacking = document and draft.history is None and not self.store.full
+                    step = self._step(reader.draft(snapshot, detailed=True) if is_lacking else draft, document)
+                reader.room = self.store.room
                 steps.append(step)
                 self.timelines[snapshot.timeline]["steps"].append(step)
                 # Two runs can have a timeline of one name.
@@ -99,35 +107,27 @@ class Content:
             step["undoes"] = row.undoes
         self.incomplete = [step["number"] for step in steps if step["damaged"]]
 
-    def _steps(self, snapshots: list[Snapshot], traced: set[Snapshot]) -> Iterator[tuple[schema.Step, StepDraft]]:
+    def _drafts(self, ordered: list[Snapshot]) -> Generator[tuple[Snapshot, StepReader, StepDraft], None, None]:
         """The run's workers draft the steps. Only this process fills the store, in order, so the page is the same."""
-        shared = snapshots[0].shared
-        for snapshot in shared.snapshots:
-            self.store.file(snapshot.path)
-        descents = Descents({snapshot.index for snapshot in snapshots if snapshot in traced})
-        reader = StepReader(dict(self.store.files), descents, self.store.room)
-        # A log of single functions is followed from its start, and each worker would have to do that again.
-        in_order = any(snapshot.is_part_of_large_module for snapshot in snapshots)
-        records = records_of(snapshots[0])
-        mapper = records.sequential_mapper if in_order else records.mapper
-        with closing(mapper(reader, snapshots)) as drafts:
-            for snapshot, draft in zip(snapshots, drafts, strict=True):
-                shared.a_read_failed |= draft.a_read_failed
-                with collector_paused():
-                    document = self.documents.add(snapshot.module)
-                    # A text that is in the store already needs no room.
-                    is_lacking = document and draft.history is None and not self.store.full
-                    step = self._step(
-                        snapshot, reader.draft(snapshot, detailed=True) if is_lacking else draft, document
-                    )
-                reader.room = self.store.room
-                yield step, draft
+        traced = traced_among(ordered)
+        for records, of_one_run in groupby(ordered, key=records_of):
+            snapshots = list(of_one_run)
+            shared = snapshots[0].shared
+            for snapshot in shared.snapshots:
+                self.store.file(snapshot.path)
+            descents = Descents({snapshot.index for snapshot in snapshots if snapshot in traced})
+            reader = StepReader(dict(self.store.files), descents, self.store.room)
+            # A log of single functions is followed from its start, and each worker would have to do that again.
+            in_order = any(snapshot.is_part_of_large_module for snapshot in snapshots)
+            shared.memo[Drafter] = self.documents.drafter
+            with closing((records.sequential_mapper if in_order else records.mapper)(reader, snapshots)) as drafts:
+                for snapshot, draft in zip(snapshots, drafts, strict=True):
+                    shared.a_read_failed |= draft.a_read_failed
+                    yield snapshot, reader, draft
+            del shared.memo[Drafter]
 
-    def _step(self, snapshot: Snapshot, draft: StepDraft, document: schema.Document | None) -> schema.Step:
-        module, row, since = snapshot.module, draft.row, snapshot.links.since
-        has_detail = document and draft.change and draft.change.detail and not self.store.full
-        compared = snapshot.comparable_with(since) if since and has_detail else None
-        file, first = module.origin.locate(1)
+    def _step(self, draft: StepDraft, document: schema.Document | None) -> schema.Step:
+        row, (file, first, last) = draft.row, draft.extent
         return schema.Step(
             number=row.snapshot,
             name=row.credit if row.size else row.pass_name,
@@ -137,17 +137,17 @@ class Content:
             level=row.level,
             headline=row.summary,
             undoes=None,
-            dropped=_dropped(snapshot),
+            dropped=draft.dropped,
             damaged=not row.complete,
-            diagnostics=[str(found) for found in module.diagnostics[:_DIAGNOSTICS]],
+            diagnostics=draft.diagnostics,
             metrics=self._table(draft.metrics),
             categories=self._table(draft.categories),
             counts=self._table(draft.counts),
             document=document,
-            change=self._change(draft.change, compared) if draft.change else None,
+            change=self._change(draft.change, draft.compared if document else ()) if draft.change else None,
             group=self._summary(draft.group),
-            extent=(self.store.file(file), first, first + module.text.rstrip("\n").count("\n")),
-            history=self.store.add(draft.history) if document and not self.store.full else None,
+            extent=(self.store.file(file), first, last),
+            history=self.store.add_json(draft.history) if draft.history and document and not self.store.full else None,
         )
 
     def _table(self, values: Mapping[str, float | None]) -> int:
@@ -179,19 +179,3 @@ class Content:
             comparison=comparison,
             check=check,
         )
-
-
-def _dropped(snapshot: Snapshot) -> tuple[str, list[str]] | None:
-    """Where a timeline goes on with only some of its functions, its figures fall though no pass removed anything."""
-    snapshots = snapshot.timeline.snapshots
-    if not snapshot.links.cut or not (at := snapshots.index(snapshot)):
-        return None
-    earlier, kept = snapshots[at - 1], snapshot.whole_module.functions
-    gone = [name for name in earlier.whole_module.functions if name not in kept]
-    if not gone:
-        return None
-    sentence = (
-        f"From here on the dump shows only kernels. It leaves out {plural(len(gone), 'function')} of "
-        f"{earlier.level}, and so do the figures."
-    )
-    return sentence, gone

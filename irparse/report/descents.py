@@ -1,14 +1,19 @@
 """Says what each operation of a snapshot was before the pass. The page chains these into histories."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
 from irparse.analysis.diff import Diff
-from irparse.analysis.history import Tracer
+from irparse.analysis.history import Tracer, Transition, event_of, is_part_of_kernel, why_it_stops
+from irparse.graph.memo import once
+from irparse.graph.program import Address, Program
 from irparse.report.places import place_of
 from irparse.report.schema import Descent
 from irparse.report.store import Store
 from irparse.run.snapshot import Snapshot
+from irparse.store.contents import is_compressed
 from irparse.text import shorten
 from irparse.views.module import Module
 from irparse.views.op import Graph, Op
@@ -18,29 +23,62 @@ MOST_TRACED = 160_000_000
 """The characters of text whose operations are traced. After that the diffs, which are at hand, must do."""
 
 
-class _OpRange(NamedTuple):
+@dataclass(slots=True)
+class _Range:
+    """Operations in a row to which the same happened. They come from one operation, or from a row."""
+
     length: int
-    earlier: Op | None
-    event: str = ""
-    inferred: bool = False
+    module: Graph | None
+    """Holds what they were before. None if they have no origin."""
+    first: Address
+    event: str
+    inferred: bool
     stride: int = 1
 
-    def joined(self, following: "_OpRange") -> "_OpRange | None":
-        """Join two ranges. Return None if they cannot be told as one."""
-        first, then, stride = self.earlier, following.earlier, self.stride
-        if self[2:4] != following[2:4] or (first is None) != (then is None):
-            return None
-        if first and then:
-            stride = then.index - first.index if self.length == following.length == 1 else stride
-            place = first.module, first.part, first.index + self.length * stride
-            strides = (0, 1) if following.length == 1 else (following.stride,)
-            if stride not in strides or (then.module, then.part, then.index) != place:
-                return None
-        return _OpRange(self.length + following.length, first, self.event, self.inferred, stride)
+
+class _Ranges(list[_Range]):
+    """Takes the operations of a module in order, and joins those that can be told as one."""
+
+    def add(
+        self, module: Graph | None, first: Address = (0, 0), event: str = "", inferred: bool = False, length: int = 1
+    ) -> None:
+        last = self[-1] if self else None
+        if last and last.module is module and last.event == event and last.inferred == inferred:
+            distance = _distance(module, last.first, first) if module else last.length
+            if last.length == length == 1 and distance == 0:
+                last.stride = 0
+            if distance == last.length * last.stride and (last.stride or length == 1):
+                last.length += length
+                return
+        self.append(_Range(length, module, first, event, inferred))
+
+    def add_op(self, earlier: Op | None, event: str = "", inferred: bool = False) -> None:
+        if earlier:
+            self.add(earlier.module, (earlier.part, earlier.index), event, inferred)
+        else:
+            self.add(None, event=event, inferred=inferred)
+
+
+def _distance(module: Graph, first: Address, second: Address) -> int | None:
+    """Count the operations from one to another. None if the page may not find both in one snapshot."""
+    if first[0] == second[0]:
+        return second[1] - first[1]
+    if not (first[0] and second[0]) or len(module.origin.line_sources) > 1:
+        return None
+    starts = once(module.program, _starts)
+    return starts[second[0]] + second[1] - starts[first[0]] - first[1]
+
+
+def _starts(program: Program) -> list[int]:
+    return list(accumulate((len(piece.nodes) for piece in program.pieces), initial=0))
 
 
 def traced_among(snapshots: Sequence[Snapshot]) -> set[Snapshot]:
     """Pick the first snapshots, as far as `MOST_TRACED` allows. A text that repeats the one before costs nothing."""
+    paths = {snapshot.path for snapshot in snapshots}
+    is_plain = all(os.path.isfile(path) and not is_compressed(path) for path in paths)
+    if is_plain and sum(map(os.path.getsize, paths)) < MOST_TRACED:
+        return set(snapshots)
     traced: set[Snapshot] = set()
     characters, previous = 0, ""
     for snapshot in snapshots:
@@ -64,27 +102,27 @@ class Descents:
 
     def of(self, snapshot: Snapshot, diff: Diff | None, files: Store) -> list[Descent]:
         """Say where each operation came from. `diff` is the snapshot's `step_diff`."""
-        merged: list[_OpRange] = []
-        for each in self._ranges(snapshot, diff):
-            if merged and (joined := merged[-1].joined(each)):
-                merged[-1] = joined
-            else:
-                merged.append(each)
-        return [
-            Descent(length, place_of(op, files) if op else None, stride, shorten(event, _LONGEST_EVENT), inferred)
-            for length, op, event, inferred, stride in merged
-        ]
-
-    def _ranges(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
-        module = snapshot.module
+        module, ranges = snapshot.module, _Ranges()
         if diff is not None and diff.new.text != module.text:
             diff = None
         if diff is not None and diff.old.text == module.text and len(diff.old.origin.line_sources) == 1:
-            return _unchanged(diff.old)
-        is_traced = snapshot.index in self._indices and self._read_beyond < MOST_TRACED
-        return self._traced(snapshot, diff) if is_traced else _by_diff(module, diff)
+            _add_unchanged(ranges, diff.old)
+        elif snapshot.index in self._indices and self._read_beyond < MOST_TRACED:
+            self._add_traced(ranges, snapshot, diff)
+        else:
+            _add_by_diff(ranges, module, diff, range(len(module.program.pieces)))
+        return [
+            Descent(
+                each.length,
+                place_of(Op(each.module, *each.first), files) if each.module else None,
+                each.stride,
+                shorten(each.event, _LONGEST_EVENT),
+                each.inferred,
+            )
+            for each in ranges
+        ]
 
-    def _traced(self, snapshot: Snapshot, diff: Diff | None) -> Iterator[_OpRange]:
+    def _add_traced(self, ranges: _Ranges, snapshot: Snapshot, diff: Diff | None) -> None:
         module, tracer = snapshot.module, Tracer(by_function=True)
         # The whole of a large module must not be put together for each function that a log prints.
         alone = snapshot.is_part_of_large_module
@@ -92,38 +130,54 @@ class Descents:
         read: set[Graph] = set()
         for part, piece in enumerate(module.program.pieces):
             if alone and not part:
-                yield from _by_diff(module, diff, [part])
-            elif transition and transition.new.program is module.program and (same := transition.step.unchanged(part)):
-                yield _OpRange(len(piece.nodes), Op(transition.old, same, 0))
+                _add_by_diff(ranges, module, diff, [part])
+            elif transition and transition.new.program is module.program:
+                _add_linked(ranges, transition, part)
             else:
                 for index in range(len(piece.nodes)):
                     step = next(tracer.steps(snapshot, Op(module, part, index)))
                     read.add((step.earlier or step.op).module)
-                    here = step.snapshot.printed is snapshot.printed
-                    yield _OpRange(1, step.earlier, step.event, step.inferred) if here else _OpRange(1, step.op)
+                    if step.snapshot.printed is snapshot.printed:
+                        ranges.add_op(step.earlier, step.event, step.inferred)
+                    else:
+                        ranges.add_op(step.op)
         if alone:
             self._read_beyond += sum(len(other.text) for other in read)
 
 
-def _unchanged(old: Module) -> Iterator[_OpRange]:
+def _add_linked(ranges: _Ranges, transition: Transition, part: int) -> None:
+    """Add the first of `Tracer.steps` for all the operations of a part at once."""
+    _, old, new, step = transition
+    if same := step.unchanged(part):
+        ranges.add(old, (same, 0), length=len(new.program.pieces[part].nodes))
+        return
+    for index, link in enumerate(step.back_from_all(part)):
+        if link is None:
+            ranges.add(None, event=why_it_stops(transition))
+        else:
+            inferred = link.inferred or (link.among_others and is_part_of_kernel(Op(new, part, index)))
+            ranges.add(old, link.path[-1], event_of(link, step), inferred)
+
+
+def _add_unchanged(ranges: _Ranges, old: Module) -> None:
     outside = len(old.program.outer.nodes)
     for part, length in enumerate((outside, old.program.size - outside)):
         if length:
-            yield _OpRange(length, Op(old, part, 0))
+            ranges.add(old, (part, 0), length=length)
 
 
-def _by_diff(module: Module, diff: Diff | None, parts: Sequence[int] = ()) -> Iterator[_OpRange]:
+def _add_by_diff(ranges: _Ranges, module: Module, diff: Diff | None, parts: Iterable[int]) -> None:
     """A diff pairs by structure alone, so what it says of a change is marked as inferred."""
     changed = set() if diff is None else {change.new for change in (*diff.changed, *diff.moved)}
-    for part in parts or range(len(module.program.pieces)):
+    for part in parts:
         piece = module.program.pieces[part]
         twin = None if diff is None else diff.equal_functions.get(part)
         if diff is not None and twin and diff.old.program.pieces[twin] is piece:
-            yield _OpRange(len(piece.nodes), Op(diff.old, twin, 0))
+            ranges.add(diff.old, (twin, 0), length=len(piece.nodes))
             continue
         for index in range(len(piece.nodes)):
             op = Op(module if diff is None else diff.new, part, index)
             if diff is None or (earlier := diff.origin(op)) is None:
-                yield _OpRange(1, None, "is not followed further in this report")
+                ranges.add(None, event="is not followed further in this report")
             else:
-                yield _OpRange(1, earlier, "changed" if op in changed else "", op in changed)
+                ranges.add_op(earlier, "changed" if op in changed else "", op in changed)

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from irparse.analysis.diff import Diff
 from irparse.graph.memo import once
-from irparse.graph.memory_edges import memory_edges
 from irparse.graph.program import Address
 from irparse.measures.facts import Facts
+from irparse.measures.paths import memory_edges_of
 from irparse.report.places import place_of
 from irparse.report.schema import Drawing, Fusion, Ops
 from irparse.report.store import Store
 from irparse.views.op import Op
 
 
-def drawing_of(diff: Diff, _store: Store) -> Drawing:
+def drawing_of(diff: Diff) -> Drawing:
     """Write which operations changed, which are the same on both sides, and the memory edges of the changed ones."""
     changed, moved = ([change.new for change in changes] for changes in (diff.changed, diff.moved))
     by_kind = {"removed": diff.removed, "added": diff.added, "changed": changed, "moved": moved}
@@ -55,7 +55,7 @@ def _memory_edges(ops: Sequence[Op]) -> Iterator[tuple[int, int, int]]:
         if op.node.form.access:
             by_part.setdefault(op.part, set()).add(op.index)
     for part, indices in by_part.items():
-        for writer, reader in memory_edges(ops[0].module.program, part):
+        for writer, reader in ops[0].module.facts.once(part, memory_edges_of):
             if writer in indices or reader in indices:
                 yield part, writer, reader
 

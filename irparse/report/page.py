@@ -19,7 +19,7 @@ from irparse.report.answers import Answers
 from irparse.report.checks import check_data
 from irparse.report.comparison import add_differences, comparison_data, run_names, skipped_in, timelines_of
 from irparse.report.content import Content
-from irparse.report.schema import Index
+from irparse.report.schema import ComparisonData, Index
 from irparse.report.store import packed
 from irparse.run.run import Run
 from irparse.text import printable
@@ -57,19 +57,31 @@ def write_report(subject: Run | Comparison, path: _Path, check: CheckResult | No
         raise WrongType(f"a Run or a Comparison is needed, not {type(subject).__name__}")
     checked = None if check is None else check_data(check, run, content)
     answers = Answers(content)
-    if isinstance(subject, Run):
-        main = content.numbers[answers.add_run(subject, profiles[0])]
-    else:
-        main = 0
-        for number, timelines in enumerate(timelines_of(subject)):
-            answers.add(timelines, skipped_in(subject, number), profiles[number])
-        assert comparison is not None
-        add_differences(comparison, subject, answers, content)
-    content.add_passes()
+    if run is not None:
+        answers.begin(run)
+    with content.adding_passes():
+        main = _add_answers(subject, comparison, profiles, answers, content)
     index = content.index(main, unread, comparison, checked)
     _shorten_paths(index, relative_to_dumps(sources))
     write_atomically(path, _page(index, content.store.close()))
     return content
+
+
+def _add_answers(
+    subject: Run | Comparison,
+    comparison: ComparisonData | None,
+    profiles: list[Profile | None],
+    answers: Answers,
+    content: Content,
+) -> int:
+    """Return the timeline to open on."""
+    if isinstance(subject, Run):
+        return content.numbers[answers.add_run(subject, profiles[0])]
+    for number, timelines in enumerate(timelines_of(subject)):
+        answers.add(timelines, skipped_in(subject, number), profiles[number])
+    assert comparison is not None
+    add_differences(comparison, subject, answers, content)
+    return 0
 
 
 def _shorten_paths(index: Index, relative: Callable[[str], str]) -> None:

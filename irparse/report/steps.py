@@ -13,13 +13,16 @@ from irparse.analysis.pass_rows import PassRow
 from irparse.analysis.passes import States, pass_row
 from irparse.analysis.snapshot_measures import whole_category_counts
 from irparse.cache import collector_paused
-from irparse.report import schema
+from irparse.graph.memo import once
 from irparse.report.descents import Descents
 from irparse.report.detail import detail_of
-from irparse.report.documents import room_needed
-from irparse.report.store import Store
+from irparse.report.document_drafts import NO_ROOM, DocumentDraft, Drafter, line_count, room_needed
+from irparse.report.store import Store, to_json
+from irparse.run.records import compares_printed_texts
 from irparse.run.snapshot import Snapshot
+from irparse.text import plural
 
+_DIAGNOSTICS = 5
 _MORE = re.compile(r"and [\d,]++ more")
 
 
@@ -39,8 +42,8 @@ class ChangeDraft(NamedTuple):
     added: Counter[str]
     removed: Counter[str]
     complete: bool
-    detail: schema.Detail | None
-    """It has no documents yet."""
+    detail: str | None
+    """What `detail_of` gave."""
 
 
 class StepDraft(NamedTuple):
@@ -53,8 +56,15 @@ class StepDraft(NamedTuple):
     counts: Mapping[str, int]
     change: ChangeDraft | None
     group: SummaryDraft
-    history: list[schema.Descent] | None
-    """None if the snapshot's text seemed to have no room. Then the change has no detail either."""
+    history: str | None
+    """The `schema.Descent`s as JSON. None if the text seemed to have no room, and then the change has no detail."""
+    document: DocumentDraft
+    compared: list[DocumentDraft]
+    """The two modules of the change, if that has a detail."""
+    dropped: tuple[str, list[str]] | None
+    diagnostics: list[str]
+    extent: tuple[str | None, int, int]
+    """The file, and its first and last line there."""
     a_read_failed: bool
 
 
@@ -87,9 +97,20 @@ class StepReader:
 
     def draft(self, snapshot: Snapshot, *, detailed: bool) -> StepDraft:
         """Draft a step. If it is `detailed`, it has its history and the marks of its diff."""
-        files = Store(0, self.files)
+        files, module, memo = Store(0, self.files), snapshot.module, snapshot.shared.memo
+        drafter: Drafter = memo.get(Drafter) or memo.setdefault(Drafter, Drafter())
+        file, first = module.origin.locate(1)
         with collector_paused():
             diff = step_diff(snapshot)
+            compared = []
+            if diff and detailed:
+                # The text of the snapshot before is in the store by now, or had no room.
+                since = snapshot.links.since
+                is_stored = since and since.timeline is snapshot.timeline and compares_printed_texts(snapshot)
+                compared = [
+                    drafter.draft(diff.old, NO_ROOM if is_stored else self.room),
+                    drafter.draft(diff.new, self.room),
+                ]
             return StepDraft(
                 *pass_row(snapshot, diff),
                 metrics=frames.measure(snapshot),
@@ -97,6 +118,27 @@ class StepReader:
                 counts=snapshot.whole_op_counts,
                 change=None if diff is None else change_draft(diff, files, detailed=detailed),
                 group=summary_draft(pass_diff(snapshot) if snapshot.links.group else None),
-                history=self.descents.of(snapshot, diff, files) if detailed else None,
+                history=to_json(self.descents.of(snapshot, diff, files)) if detailed else None,
+                document=drafter.draft(module, self.room),
+                compared=compared,
+                dropped=_dropped(snapshot),
+                diagnostics=[str(found) for found in module.diagnostics[:_DIAGNOSTICS]],
+                extent=(file, first, first + once(module.program, line_count) - 1),
                 a_read_failed=snapshot.shared.a_read_failed,
             )
+
+
+def _dropped(snapshot: Snapshot) -> tuple[str, list[str]] | None:
+    """Where a timeline goes on with only some of its functions, its figures fall though no pass removed anything."""
+    snapshots = snapshot.timeline.snapshots
+    if not snapshot.links.cut or not (at := snapshots.index(snapshot)):
+        return None
+    earlier, kept = snapshots[at - 1], snapshot.whole_module.functions
+    gone = [name for name in earlier.whole_module.functions if name not in kept]
+    if not gone:
+        return None
+    sentence = (
+        f"From here on the dump shows only kernels. It leaves out {plural(len(gone), 'function')} of "
+        f"{earlier.level}, and so do the figures."
+    )
+    return sentence, gone

@@ -3,22 +3,22 @@
 import json
 import zlib
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from hashlib import sha256
+from itertools import count, pairwise
 
-from irparse.graph.piece import digest_of
 from irparse.report.schema import Delta, Ref
 
-_LEVEL = 7
+_LEVEL = 5
 _SHORTEST_DELTA = 12
 _MOST_UNPACKED = 40
 """The most that is stored before compression, as a multiple of the budget. The browser has to hold it all."""
 
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def packed(data: object) -> bytes:
     """Encode as compressed JSON."""
-    return zlib.compress(_to_json(data).encode(), _LEVEL)
+    return zlib.compress(to_json(data).encode(), _LEVEL)
 
 
 class Store:
@@ -31,7 +31,6 @@ class Store:
         self._packed = bytearray()
         self._unpacked_size = 0
         self._refs: dict[bytes, Ref] = {}
-        self._lists: dict[bytes, Ref] = {}
         self._latest: dict[Hashable, tuple[Ref, Sequence[Hashable]]] = {}
 
     @property
@@ -50,24 +49,35 @@ class Store:
 
     def add(self, item: object) -> Ref:
         """Store an item, unless an equal one is there."""
-        text = _to_json(item)
-        key = digest_of(text)
+        return self.add_json(to_json(item))
+
+    def add_json(self, text: str) -> Ref:
+        """Store an item that is encoded already."""
+        line = f"{text}\n".encode()
+        key = sha256(line).digest()
         if key not in self._refs:
             self._refs[key] = len(self._refs)
-            self._packed += self._compressor.compress(f"{text}\n".encode())
+            self._packed += self._compressor.compress(line)
             self._unpacked_size += len(text)
         return self._refs[key]
 
-    def add_list(self, series: Hashable, items: Sequence[Hashable]) -> Ref:
-        """Store a list as a `Delta` from the last of its series: most passes change little of a function."""
+    def add_list(self, series: Hashable, items: Sequence[Hashable], *, encoded: bool = False) -> Ref:
+        """Store a list as a `Delta` from the last of its series: most passes change little of a function.
+
+        With `encoded`, each item is JSON already.
+        """
         if len(items) < _SHORTEST_DELTA:
-            return self.add(Delta(base=None, fresh=list(items), copies=[]))
-        key = digest_of(_to_json(items))
-        if key not in self._lists:
-            base, old = self._latest.get(series) or (None, ())
-            self._lists[key] = self.add(_delta(base, old, items))
-        self._latest[series] = self._lists[key], items
-        return self._lists[key]
+            return self._add_delta(_delta(None, (), items), encoded)
+        base, old = self._latest.get(series) or (None, ())
+        if base is None or items != old:
+            self._latest[series] = self._add_delta(_delta(base, old, items), encoded), items
+        return self._latest[series][0]
+
+    def _add_delta(self, delta: Delta, encoded: bool) -> Ref:
+        if not encoded:
+            return self.add(delta)
+        fresh = ",".join(map(str, delta["fresh"]))
+        return self.add_json(to_json(delta | {"fresh": []}).replace("[]", f"[{fresh}]", 1))
 
     def close(self) -> bytes:
         """All the items."""
@@ -76,7 +86,9 @@ class Store:
 
 def _delta(base: Ref | None, old: Sequence[Hashable], new: Sequence[Hashable]) -> Delta:
     # A copy starts only where two items in a row match: one alone costs more to point at than to repeat.
-    starts = {pair: at for at, pair in enumerate(pairwise(old))}
+    starts = dict(zip(pairwise(old), count(), strict=False))
+    if not starts:
+        return Delta(base=None, fresh=list(new), copies=[])
     fresh: list[object] = []
     copies: list[int] = []
     at = told = 0
@@ -86,8 +98,8 @@ def _delta(base: Ref | None, old: Sequence[Hashable], new: Sequence[Hashable]) -
             fresh.append(new[at])
             at += 1
             continue
-        length = 2
-        while at + length < len(new) and start + length < len(old) and new[at + length] == old[start + length]:
+        length, most = 2, min(len(new) - at, len(old) - start)
+        while length < most and new[at + length] == old[start + length]:
             length += 1
         copies += (len(fresh) - told, start, length)
         told = len(fresh)
