@@ -33,26 +33,31 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("dump", type=Path)
     parser.add_argument("--second", type=Path, help="another run, for compare")
-    parser.add_argument("--repeats", type=int, default=3, help="the figures are medians of so many")
+    parser.add_argument("--repeats", type=int, default=5, help="the figures are medians of so many")
     options = parser.parse_args()
     over = []
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as links:
         hlo = only_hlo(options.dump, Path(links))
-        peer = statistics.median(contest("xla_parser", hlo)["seconds"] for _ in range(options.repeats))
-        print(f"{options.dump}: {megabytes(options.dump):,.0f} MB; XLA's parser takes {peer:.2f} s", flush=True)
+        print(f"{options.dump}: {megabytes(options.dump):,.0f} MB", flush=True)
         names = [file.name for file in hlo.iterdir()]
         second = options.second or differing_late(options.dump, names, Path(folder, "second"))
         measured("--help")
         questions = {"report": ["-o", Path(folder, "report.html")], "compare": [second], "cost": [], "advise": []}
         for name, more in questions.items():
-            firsts, repeats = [], []
+            firsts, repeats, peers = [], [], []
             for number in range(options.repeats):
+                # The machine's speed drifts, so the two take turns.
+                if name in OF_THE_PARSER:
+                    peers.append(contest("xla_parser", hlo)["seconds"])
                 cache = Path(folder, f"{name}-{number}")
                 firsts.append(measured(name, options.dump, *more, cache=cache))
                 repeats.append(measured(name, options.dump, *more, cache=cache))
             first, again = statistics.median_low(firsts), statistics.median_low(repeats)
             ratios = [("again, of the first", again, again.seconds / first.seconds, OF_THE_FIRST)]
             if name in OF_THE_PARSER:
+                peer = statistics.median(peers)
+                turns = ", ".join(f"{own.seconds:.1f}/{other:.1f}" for own, other in zip(firsts, peers, strict=True))
+                print(f"{name:8} XLA's parser takes {peer:.2f} s. Seconds of each turn: {turns}")
                 ratios.insert(0, ("first, of the parser", first, first.seconds / peer, OF_THE_PARSER[name]))
             else:
                 print(f"{name:8} {'first':21} {first}")
