@@ -78,7 +78,7 @@ def _unread(gap: str, format: Format, *, above: bool = False) -> str | None:
     lines = [stray.text for stray in stray_statements(gap)] or touching_line(gap, format, above=above)
     if not lines:
         return None
-    quote = shorten(lines[0].strip(), 60) + (f", and {len(lines) - 1:,} more" if len(lines) > 1 else "")
+    quote = shorten(lines[0].strip(), 60) + (f" (the first of {len(lines):,})" if len(lines) > 1 else "")
     return f"a line {'above' if above else 'below'} this text looks like IR, but was not read: {quote}"
 
 

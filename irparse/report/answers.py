@@ -113,6 +113,7 @@ def finding_data(finding: Finding, store: Store) -> schema.Finding:
     return schema.Finding(
         kind=finding.kind,
         summary=finding.summary,
+        others=finding.others,
         advice=finding.advice,
         secondsSaved=finding.seconds_saved,
         bytesSaved=finding.bytes_saved,

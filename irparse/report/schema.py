@@ -343,6 +343,8 @@ class Finding(TypedDict):
 
     kind: str
     summary: str
+    others: tuple[str, ...]
+    """The further cases that the summary counts."""
     advice: str
     secondsSaved: float | None
     bytesSaved: int | None

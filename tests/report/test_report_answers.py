@@ -201,3 +201,11 @@ def test_a_kernel_with_work_in_several_lines_counts_once_in_the_total(opened, tm
     page = opened("#view=difference&metric=runs&by=line")
     total = int(page.inner_text(".tiles b"))
     assert total == runs[0].cost()["runs"].sum() < sum(int(row[1]) for row in rows(page))
+
+
+def test_the_further_cases_of_a_finding_open(opened, tmp_path):
+    irparse.report(irparse.load(SAMPLES / "inductor_mistakes/unfused.log.gz", device="h100"), tmp_path / "report.html")
+    card = opened().locator(".finding", has_text="The same holds for 1 more value")
+    assert card.inner_text().count("goes through memory") == 1
+    card.locator("summary").click()
+    assert card.inner_text().count("goes through memory") == 2

@@ -266,7 +266,7 @@ def test_after_ctrl_c_the_next_command_goes_on(tmp_path, monkeypatch, reads):
 
     with monkeypatch.context() as patch:
         patch.setattr(snapshot.Snapshot, "_parse", interrupted)
-        assert cli("stats", dump).status == 130
+        assert cli("stats", dump, "--jobs", 1).status == 130
     reads.clear()
     resumed = cli("stats", dump)
     assert len(reads) == 2 and resumed == cli("stats", dump, "--no-cache")

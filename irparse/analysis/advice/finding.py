@@ -25,6 +25,8 @@ class Finding(NamedTuple):
     """The operation has no source of its own, and the place is that of what it serves."""
     value: float = 0.0
     """What findings are ranked by: about the share of the program's time that is at stake."""
+    others: tuple[str, ...] = ()
+    """The further cases that its summary counts."""
 
     @property
     def identity(self) -> tuple[str, str | None, int | str | None]:
@@ -36,4 +38,4 @@ class Finding(NamedTuple):
         return {column: getattr(self, column) for column in COLUMNS}
 
 
-COLUMNS = Finding._fields[:-1]
+COLUMNS = Finding._fields[:-2]

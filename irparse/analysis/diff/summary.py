@@ -239,7 +239,8 @@ def _where(ops: list[Op]) -> str:
 def _changes(changes: list[Change], everything: bool) -> Iterator[str]:
     alike: defaultdict[tuple[str, str], list[Op]] = defaultdict(list)
     for change in changes:
-        shown = change.details if len(change.details) <= 2 else (*change.details[:2], "…")
+        more = 0 if everything else len(change.details) - 2
+        shown = (*change.details[:2], f"and {more:,} more") if more > 0 else change.details
         alike[change.name, "; ".join(shown)].append(change.new)
     if len(alike) > _SENTENCES_PER_KIND:
         # Too many to tell one by one: keep what changed, and drop from what to what.

@@ -212,10 +212,11 @@ def _region_differences(old: Item, new: Item) -> Iterator[str]:
         olds, news = scope.block.arguments, scope.partner.block.arguments
         if len(olds) != len(news):
             yield f"arguments: {len(olds)} → {len(news)}"
-        elif pairs := [(at, a, b) for at, (a, b) in enumerate(zip(olds, news, strict=True)) if a.key != b.key]:
-            at, a, b = pairs[0]
-            shown = (a.type.text, b.type.text) if a.type.text != b.type.text else (a.key, b.key)
-            yield f"argument {at}: {_contrast(*shown)}" + (f" (and {len(pairs) - 1} more)" if len(pairs) > 1 else "")
+            continue
+        for at, (a, b) in enumerate(zip(olds, news, strict=True)):
+            if a.key != b.key:
+                shown = (a.type.text, b.type.text) if a.type.text != b.type.text else (a.key, b.key)
+                yield f"argument {at}: {_contrast(*shown)}"
 
 
 def _form_differences(old: Form, new: Form) -> list[str]:

@@ -139,3 +139,12 @@ def test_a_changed_attribute_does_not_hide_a_changed_literal():
     function = "define i32 @f(i32 %a) {{\n  %b = {}\n  ret i32 %b\n}}\n".format
     (change,) = irparse.diff(*map(irparse.parse, (function("add nsw i32 %a, 1"), function("add i32 %a, 2")))).changed
     assert change.details == ("-nsw=true", "i32 %, 1 → i32 %, 2")
+
+
+def test_the_whole_summary_names_every_changed_argument():
+    def function(type):
+        return irparse.parse(f"define void @f({', '.join(f'{type} %a{at}' for at in range(5))}) {{\n  ret void\n}}\n")
+
+    diff = irparse.diff(function("i32"), function("i64"))
+    assert diff.summary() == ["changed 1 core.function (argument 0: i32 → i64; argument 1: i32 → i64; and 3 more) in f"]
+    assert diff.summary(everything=True)[0].count("i32 → i64") == 5

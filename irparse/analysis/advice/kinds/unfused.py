@@ -43,19 +43,23 @@ def find(subject: Subject) -> Iterator[Finding]:
         if (value := subject.share(seconds, traffic=moved)) < _NOTABLE:
             continue
         _, producer, consumer = max(own, key=lambda each: each[0])
-        first, second = (kernel_name(_kernel(module, site)) for site in (producer, consumer))
-        others = len({site.address for _, site, _ in own}) - 1
-        yield subject.finding(
+        values = {site.address: _way(module, site, user) for _, site, user in own if site.address != producer.address}
+        finding = subject.finding(
             f"unfused.{reason}",
-            f"{spelt(producer.type)} ({size(producer.type.bytes or 0)}) goes through memory from {first} to {second},"
-            f" since {subject.advisor.reasons[reason]}."
-            + (f" The same holds for {plural(others, 'more value')}." if others else ""),
+            f"{_way(module, producer, consumer)}, since {subject.advisor.reasons[reason]}."
+            + (f" The same holds for {plural(len(values), 'more value')}." if values else ""),
             value / 2,
             producer,
             module=module,
             seconds_saved=seconds,
             bytes_saved=moved,
         )
+        yield finding._replace(others=tuple(values.values()))
+
+
+def _way(module: Module, producer: Site, consumer: Site) -> str:
+    first, second = (kernel_name(_kernel(module, site)) for site in (producer, consumer))
+    return f"{spelt(producer.type)} ({size(producer.type.bytes or 0)}) goes through memory from {first} to {second}"
 
 
 def _kernel(module: Module, site: Site) -> Site:

@@ -7,7 +7,7 @@ import { duration, knownPart, percent, plural, rounded, size, spelled } from "./
 import { href } from "./links.js";
 import { roofline } from "./roofline.js";
 import { table } from "./table.js";
-import { bullets, hints, INFERRED_HINT, maybeInferred, notice, passLink, placeLink, tiles } from "./widgets.js";
+import { bullets, fold, hints, INFERRED_HINT, maybeInferred, notice, passLink, placeLink, tiles } from "./widgets.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -65,6 +65,7 @@ export const findingCard = (finding, module) => {
     { class: "finding" },
     html("h3", {}, kind, saved.length > 0 && html("span", { class: "added" }, `saves up to ${saved.join(" and ")}`)),
     html("p", {}, finding.summary),
+    finding.others.length > 0 && fold("Show the others", bullets(finding.others)),
     html("p", {}, html("b", {}, "Fix: "), finding.advice),
     html("p", { class: "ways soft" }, ways),
   );
