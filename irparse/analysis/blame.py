@@ -91,7 +91,7 @@ def _change(snapshot: Snapshot, modules: tuple[Module, Module] | None, selector:
     if may_skip and old and old.program is new.program:
         return _SAME_TEXT
     before, after = addresses(old, selector) if old else set(), addresses(new, selector)
-    diff = diff_modules(old, new) if old and before and old.format == new.format else None
+    diff = diff_modules(old, new, of_one_compilation=True) if old and before and old.format == new.format else None
     # No diff crosses formats, so there only the net change is known.
     kept = _survivors(diff, before, after) if diff is not None else min(len(before), len(after))
     changed = not kept == len(before) == len(after)

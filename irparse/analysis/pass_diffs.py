@@ -19,4 +19,6 @@ def step_diff(snapshot: Snapshot) -> Diff | None:
 def diff_between(earlier: Snapshot | None, later: Snapshot) -> Diff | None:
     """Return None if the two cannot be compared."""
     pair = later.comparable_with(earlier) if earlier else None
-    return diff_modules(*pair) if pair and pair[0].format == pair[1].format else None
+    if pair is None or pair[0].format != pair[1].format:
+        return None
+    return diff_modules(*pair, of_one_compilation=True)

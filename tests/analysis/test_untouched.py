@@ -1,6 +1,7 @@
 """Leaving out what a pass did not touch changes no diff and no history."""
 
 import random
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -8,9 +9,11 @@ from support import SAMPLES
 
 import irparse
 from irparse.analysis import untouched
+from irparse.analysis.diff import diff_modules
 from irparse.analysis.lineage.step import Step
 
 SIZE = 400
+of_a_pass = partial(diff_modules, of_one_compilation=True)
 
 
 def graph(choose):
@@ -45,7 +48,7 @@ def test_each_edit_among_untouched_operations_is_found(seed):
         new[name] = ("power", operands) if at == replaced else edits.get(at, (kind, operands))
     before, after = parsed(old), parsed(new)
     assert len(untouched.untouched(before.program, 1, after.program, 1).inner) > SIZE * 3 // 4
-    diff = irparse.diff(before, after)
+    diff = of_a_pass(before, after)
     assert (names(diff.added), names(diff.removed), diff.moved) == (["fresh", f"v{replaced}"], [f"v{replaced}"], [])
     assert names(change.new for change in diff.changed) == sorted([f"v{rewired}", f"v{wrapped}"])
     kept = [op for op in after.find("hlo.*") if op not in diff.added]
@@ -62,7 +65,7 @@ def test_an_unchanged_call_of_a_function_that_was_swapped_is_found():
         calls = f"  v1 = f32[4] call(v0), to_apply=f\n{chain}  ROOT w = f32[4] call(v{SIZE - 1}), to_apply=g\n"
         return irparse.parse(f"HloModule m\n\n{bodies}ENTRY main {{\n  v0 = f32[4] parameter(0)\n{calls}}}\n")
 
-    diff = irparse.diff(module("sine", "cosine"), module("cosine", "sine"))
+    diff = of_a_pass(module("sine", "cosine"), module("cosine", "sine"))
     assert names(change.new for change in diff.changed) == ["v1", "w"]
 
 
@@ -74,7 +77,7 @@ def test_xlas_passes_give_the_same_diffs_and_origins(monkeypatch):
         found, skipped = [], 0
         for old, new in pairwise(modules):
             step, parts = Step(old.program, new.program), range(len(new.program.pieces))
-            found += irparse.diff(old, new).rows(), [step.back_from_all(part) for part in parts]
+            found += of_a_pass(old, new).rows(), [step.back_from_all(part) for part in parts]
             entries = [module.functions[list(module.functions)[-1]].part for module in (old, new)]
             is_skipped = untouched.untouched(old.program, entries[0], new.program, entries[1]) is not None
             skipped += is_skipped and old.text != new.text
@@ -82,3 +85,30 @@ def test_xlas_passes_give_the_same_diffs_and_origins(monkeypatch):
 
     (quick, skipped), (thorough, none) = answers(0), answers(10**9)
     assert quick == thorough and skipped > none == 0
+
+
+def test_names_that_another_compilation_shifted_are_not_trusted():
+    def model(scales):
+        ops, last = {"x": ("parameter", ["0"])}, "x"
+        for layer, scale in enumerate(scales):
+            ops[f"c{layer}"] = "constant", [f"{{{scale}, 0, 0, 0}}"]
+            ops[f"v{layer}.0"] = "multiply", [last, f"c{layer}"]
+            ops |= {f"v{layer}.{at}": ("negate", [f"v{layer}.{at - 1}"]) for at in range(1, 9)}
+            last = f"v{layer}.8"
+        return parsed(ops)
+
+    diff = irparse.diff(model(range(30)), model([99, *range(30)]))
+    assert len(diff.added) == 10 and len(diff.changed) < 5
+
+
+def test_a_fusions_copy_of_an_untouched_constant_has_its_origin():
+    chain = "".join(f"  v{at} = f32[4] negate(v{at - 1})\n" for at in range(1, SIZE))
+    splat = "  c{0} = f32[] constant(2)\n  b{0} = f32[4] broadcast(c{0}), dimensions={{}}\n".format
+    start = f"ENTRY main {{\n  v0 = f32[4] parameter(0)\n{chain}{splat(0)}  k = f32[4] add(v{SIZE - 1}, b0)\n"
+    end = ', metadata={op_name="mul"}\n}\n'
+    fused = f"fused {{\n  p = f32[4] parameter(0)\n{splat(1)}  ROOT m1 = f32[4] multiply(p, b1){end}"
+    old = irparse.parse(f"HloModule m\n\n{start}  ROOT m0 = f32[4] multiply(k, b0){end}")
+    new = irparse.parse(f"HloModule m\n\n{fused}\n{start}  ROOT f = f32[4] fusion(k), kind=kLoop, calls=fused{end}")
+    (constant,), (copy, _) = old.find("hlo.constant"), new.find("hlo.constant")
+    link = Step(old.program, new.program).back(((copy.part, copy.index),))
+    assert link.path == ((constant.part, constant.index),)

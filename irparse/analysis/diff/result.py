@@ -145,20 +145,23 @@ class Diff(Changes):
         return f"<p>{html.escape(repr(self)[1:-1])}</p><ul>{points}</ul>"
 
 
-def diff_modules(old: Module, new: Module) -> Diff:
-    """Compare two modules. Equal fingerprints mean an empty diff, without any matching."""
+def diff_modules(old: Module, new: Module, *, of_one_compilation: bool = False) -> Diff:
+    """Compare two modules. Equal fingerprints mean an empty diff, without any matching.
+
+    Only within one compilation do equal names show what was left alone. Another one numbers its values anew.
+    """
     result = Diff(old, new)
     with collector_paused():
         if old.program is not new.program and fingerprint(old.program) != fingerprint(new.program):
-            _fill(result)
+            _fill(result, of_one_compilation)
     return result
 
 
-def _matched(result: Diff) -> tuple[Side, Side]:
+def _matched(result: Diff, trust_names: bool) -> tuple[Side, Side]:
     """Match what may differ. The origins of what cannot are put in the result."""
     before, after = result.old.program, result.new.program
     old_parts, new_parts, result.equal_parts = unequal_parts(before, after)
-    named = {before.pieces[part].nodes[0].symbol: part for part in old_parts}
+    named = {before.pieces[part].nodes[0].symbol: part for part in old_parts} if trust_names else {}
     pairs = ((named.pop(after.pieces[part].nodes[0].symbol, 0), part) for part in new_parts)
     kept = {(a, b): found for a, b in pairs if a and (found := untouched(before.compared, a, after.compared, b))}
     old = Side(before, old_parts, {a: {i: i for i in found.inner.values()} for (a, _), found in kept.items()})
@@ -172,8 +175,8 @@ def _matched(result: Diff) -> tuple[Side, Side]:
     return old, new
 
 
-def _fill(result: Diff) -> None:
-    old, new = _matched(result)
+def _fill(result: Diff, trust_names: bool) -> None:
+    old, new = _matched(result, trust_names)
     verdicts.pair_scopes(old, new)
     verdicts.find_stand_ins(old)
     reordered = verdicts.reordered(old)

@@ -11,6 +11,7 @@ from irparse.analysis.lineage.items import Item, Unfolded
 from irparse.analysis.lineage.matcher import Bindings, How, Match, match
 from irparse.analysis.untouched import untouched
 from irparse.cache import collector_paused
+from irparse.graph.piece import Node
 from irparse.graph.program import Address, Program
 from irparse.knowledge.lineage import Origin, Origins
 from irparse.measures.amount import known_part
@@ -212,13 +213,15 @@ class Step:
             return {}
         olds, pieces = self.old.program.pieces[old].nodes, self.new.program.pieces
         names = {node.names for node in olds}
-        made = {node.loc for node in pieces[new].nodes if node.names not in names}
-        made.update(node.loc for part in opened for node in pieces[part].nodes)
-        could_be_copied = _sharing_a_source([self.new.said[loc] for loc in made])
+        made = [node for node in pieces[new].nodes if node.names not in names]
+        made += (node for part in opened for node in pieces[part].nodes)
+        could_be_copied = _sharing_a_source([self.new.said[loc] for loc in {node.loc for node in made}])
         shared = {loc for loc in {node.loc for node in olds} if could_be_copied(self.old.said[loc])} if made else ()
         old_calls, new_calls = self.old.callees(old), self.new.callees(new)
         inner = found.inner.items()
-        return {i: twin for i, twin in inner if not (olds[twin].loc in shared or twin in old_calls or i in new_calls)}
+        kept = {i: twin for i, twin in inner if not (olds[twin].loc in shared or twin in old_calls or i in new_calls)}
+        copied = _copied_producers(olds, set(kept.values()), made)
+        return {index: twin for index, twin in kept.items() if twin not in copied} if copied else kept
 
     @cached_property
     def _by_source(self) -> dict[Hashable, list[Address]]:
@@ -255,6 +258,19 @@ class Step:
     def _generated(self, path: Path) -> Link | None:
         kernel = next(filter(None, (self.kernel_behind(part) for part, _ in reversed(path))), None)
         return Link((kernel,), How.GENERATED) if kernel else None
+
+
+def _copied_producers(olds: list[Node], left_out: set[int], made: list[Node]) -> set[int]:
+    """Find those left out that feed the rest and look like a new operation. A copy without a source is known so."""
+    forms = {node.form.digest for node in made}
+    waiting = list(set(range(len(olds))) - left_out) if forms else []
+    found: set[int] = set()
+    for index in waiting:
+        for holder, _ in olds[index].operands:
+            if holder in left_out and holder not in found and olds[holder].form.digest in forms:
+                found.add(holder)
+                waiting.append(holder)
+    return found
 
 
 def _sharing_a_source(sources: list[Said]) -> Callable[[Said], bool]:
