@@ -124,7 +124,7 @@ class Content:
                 for snapshot, draft in zip(snapshots, drafts, strict=True):
                     shared.a_read_failed |= draft.a_read_failed
                     yield snapshot, reader, draft
-            del shared.memo[Drafter]
+            shared.memo.pop(Drafter, None)
 
     def _step(self, draft: StepDraft, document: schema.Document | None) -> schema.Step:
         row, (file, first, last) = draft.row, draft.extent

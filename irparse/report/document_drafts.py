@@ -26,6 +26,7 @@ NO_ROOM = -1
 """Asks for a draft without its body."""
 _LONGEST_VALUE = 300
 _MOST_STACKS = 10_000
+_MOST_KINDS = 50_000
 _RECENT_TABLES = 3
 _OF_TYPES = ("dtype", "shape", "rank", "size", "bytes", "layout", "type")
 """These, the category and the callee are stored. The page works out a selector's other properties from the graph."""
@@ -118,10 +119,9 @@ class Drafter:
         draft = DocumentDraft(key, module.origin.line_sources, room_needed(module), None)
         if draft.room > room:
             return draft
-        self._last = draft._replace(
-            body=self._last.body if self._last and self._last.key == key else self._body(module)
-        )
-        return self._last
+        last = self._last
+        draft = self._last = draft._replace(body=last.body if last and last.key == key else self._body(module))
+        return draft
 
     def _body(self, module: Module) -> tuple[list[SegmentDraft], PieceDraft]:
         # Inherited sources follow from the snapshot, and not from its text.
@@ -130,15 +130,18 @@ class Drafter:
         self._tables = dict([*self._tables.items(), (tables, token)][-_RECENT_TABLES:])
         if len(self._stacks) > _MOST_STACKS:
             self._stacks = {}
+        if len(self._kinds) > _MOST_KINDS:
+            self._kinds = {}
         segments = []
         for text, length, part, holder in _cut(module):
             if not part:
                 segments.append(SegmentDraft(text, length, None, holder))
                 continue
             memo, key = module.facts.variant(part).memo, (token, text, module.sources.surroundings(part))
-            if "draft" not in memo or memo["draft"][0] != key:
-                memo["draft"] = key, self._piece(module, part, text)
-            piece: PieceDraft = memo["draft"][1]
+            known = memo.get("draft")
+            if known is None or known[0] != key:
+                known = memo["draft"] = key, self._piece(module, part, text)
+            piece: PieceDraft = known[1]
             segments.append(SegmentDraft(piece.text, length, piece, holder))
         return segments, self._piece(module, 0, "")
 
@@ -146,7 +149,7 @@ class Drafter:
         piece, meanings = module.program.pieces[part], module.facts.meanings(part)
         nodes, known = piece.nodes, self._kinds
         kinds = [
-            known.get((node.form.digest, node.form.inline, meaning.category)) or self._kind(Op(module, part, index))
+            known.get((node.form, meaning.category)) or self._kind(Op(module, part, index))
             for index, (node, meaning) in enumerate(zip(nodes, meanings, strict=True))
         ]
         blocks = [
@@ -182,7 +185,10 @@ class Drafter:
             attributes={name: shorten(value, _LONGEST_VALUE) for name, value in form.attrs.items()},
             dtypes=[_dtypes(type) for type in form.types],
         )
-        found = self._kinds[form.digest, form.inline, category] = to_json(kind), kind["wraps"]
+        found = to_json(kind), kind["wraps"]
+        # Equal digests do not mean equal types, and what some operations stand for follows from their operands.
+        if not op.meaning.results:
+            self._kinds[form, category] = found
         return found
 
     def _sources_in(self, module: Module, part: int) -> list[SourceDraft | None]:
@@ -202,9 +208,10 @@ class Drafter:
             return None
         # Many operations share one long stack. Holding it keeps its id in use.
         stack, frame, name, layer, inferred, _ = found
-        if id(stack) not in self._stacks:
-            self._stacks[id(stack)] = stack, to_json([_frame(each) for each in stack])
-        text = self._stacks[id(stack)][1] if stack else None
+        stacks = self._stacks
+        if id(stack) not in stacks:
+            stacks[id(stack)] = stack, to_json([_frame(each) for each in stack])
+        text = stacks[id(stack)][1] if stack else None
         key = text, frame and (frame.file, frame.line, frame.name), name, layer.path, inferred
         if key not in self._sources:
             own = _frame(frame) if frame else None
