@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from json.encoder import encode_basestring_ascii as quoted
 from typing import NamedTuple
 
 from irparse.graph.location import LineSource, Location
 from irparse.graph.memo import once
-from irparse.graph.piece import Node, digest_of
+from irparse.graph.piece import Node
 from irparse.graph.program import Program
 from irparse.graph.site import Site
 from irparse.graph.types import Type, leaves
@@ -97,7 +98,7 @@ def line_count(program: Program) -> int:
 
 
 def _digest(program: Program) -> bytes:
-    return digest_of(program.text)
+    return sha256(program.text.encode("utf-8", "replace")).digest()
 
 
 class Drafter:

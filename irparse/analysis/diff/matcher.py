@@ -197,12 +197,11 @@ class Matcher:
 
     def _pair_in_order(self, olds: list[Item], news: list[Item], key: Key) -> None:
         """Pair one at a time, and let each pair pull in its neighbours before the next is guessed."""
-        groups = {found: deque(items) for found, items in _by(news, key).items()}
-        if not groups:
+        alike = _by(news, key)
+        sizes = {found: len(items) for found, items in _by(olds, key).items()} if alike else {}
+        if alike.keys().isdisjoint(sizes):
             return
-        sizes = {found: len(items) for found, items in _by(olds, key).items()}
-        if groups.keys().isdisjoint(sizes):
-            return
+        groups = {found: deque(items) for found, items in alike.items()}
         # Groups of one size on both sides first: there the order alone is likely to be right.
         for even in (True, False):
             balanced = {found for found, size in sizes.items() if len(groups.get(found, ())) == size}

@@ -163,8 +163,9 @@ class Matcher:
         olds = [old for old in self._untaken(self._old.items) if old.own_name or old.frame]
         news = [new for new in _sharing(_kind, self._free(self._new.items), olds) if new.own_name or new.frame]
         for look in (_form, _typed_kind):
+            alike = _sharing(look, self._free(news), self._untaken(olds))
             for source in _SOURCES:
-                self._pair_unique(olds, news, _both(source, look))
+                self._pair_unique(olds, alike, _both(source, look))
 
     def by_structure(self, *, unsure: bool) -> None:
         """Pair outward from what is certain. With `unsure`, looks alone give only inferred pairs."""
@@ -177,6 +178,8 @@ class Matcher:
             self._pair_unique(old_owners, new_owners, _body_shape)
             self._pair_unique(olds, news, _labelled_form)
         self._spread(into_bodies=False)
+        if not self._free(self._new.items):
+            return
         self._pair_in_order(old_owners, new_owners, _whole_tree, unsure=unsure)
         self._pair_in_order(old_owners, new_owners, _body_shape, unsure=unsure)
         self._spread()
@@ -277,7 +280,7 @@ class Matcher:
         for item in reversed(self._new.items):
             if item not in self.matches and _is_holder(item):
                 self._around(item, facts)
-        for item in self._new.items:
+        for item in (item for item in self._new.items if item.wraps or item.bodies or item.children):
             match = self.matches.get(item)
             if match and match.how is How.SAME and item.wraps and not match.old.wraps:
                 # The call was there before its function was printed.
@@ -346,20 +349,19 @@ class Matcher:
         groups = _grouped(self._untaken(olds), key) if free else {}
         if not groups:
             return
-        pairs = {
-            new: old
-            for found, own in _grouped(free, key).items()
-            if len(groups.get(found, ())) == len(own)
-            for new, old in zip(own, groups[found], strict=True)
-        }
+        pairs: dict[Item, Item] = {}
+        chosen: set[Item] = set()
+        for found, own in _grouped(free, key).items():
+            if len(groups.get(found, ())) == len(own):
+                pairs.update(zip(own, groups[found], strict=True))
+                chosen.update(own if len(own) > 1 else ())
         if not pairs:
             return
-        has_choice = not unsure and any(len(groups[key(new)]) > 1 for new in pairs)
-        shuffled = has_choice and self._is_shuffled(olds, news, pairs)
+        shuffled = bool(chosen) and not unsure and self._is_shuffled(olds, news, pairs)
         for new in free:
             # A constant of another value is more likely the result of folding than the same one.
             if new in pairs and (new.category != "constant" or new.form == pairs[new].form):
-                self._pair(new, pairs[new], unsure or (shuffled and len(groups[key(new)]) > 1))
+                self._pair(new, pairs[new], unsure or (shuffled and new in chosen))
 
     def _is_shuffled(self, olds: list[Item], news: list[Item], pairs: Mapping[Item, Item]) -> bool:
         places = {old: place for place, old in enumerate(olds)}
