@@ -11,7 +11,6 @@ from irparse.measures.amount import UNKNOWN, is_assumed
 from irparse.report import schema
 from irparse.report.content import Content
 from irparse.report.costs import amount, cost_data, rests_on_trips
-from irparse.report.document_drafts import DocumentDraft
 from irparse.report.memory import memory_data
 from irparse.report.store import Store
 from irparse.run.run import Run
@@ -29,13 +28,12 @@ class Answers:
         self.advice: dict[Timeline, Advice] = {}
         """The advice on each timeline, except those that are nested or whose last snapshot cannot be read."""
         self._content = content
-        self._drafted: dict[Timeline, DocumentDraft] = {}
 
     def begin(self, run: Run) -> None:
         """Read and draft the dearest module. Workers that start after this need not read it again."""
         if not _lost(run):
-            dearest, content = cost_snapshots(run)[0], self._content
-            self._drafted[dearest.timeline] = content.documents.drafter.draft(dearest.module, content.store.room)
+            # Each function keeps its draft.
+            self._content.documents.drafter.draft(cost_snapshots(run)[0].module, self._content.store.room)
 
     def add_run(self, run: Run, profile: Profile | None) -> Timeline:
         """Answer for each module of a run, and return the one to open on."""
@@ -82,8 +80,6 @@ class Answers:
         memory = memory_data(with_memory, advice.subject.memory, store)
         shown["memory"] = store.add(memory) if memory else _NO_BUFFERS
         # These texts come before those of the passes, since the answers lead to them.
-        if draft := self._drafted.pop(timeline, None):
-            self._content.documents.add_draft(draft)
         for each in (snapshot, with_memory):
             self._content.documents.add(each.module)
 

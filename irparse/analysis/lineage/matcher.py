@@ -255,7 +255,9 @@ class Matcher:
                     news = list(filter(source, free))
                     olds = (old for old in sharing[source] if not only_gone or old in gone)
                     groups = _grouped(olds, key) if news else {}
-                    for new in news if groups else ():
+                    if not groups:
+                        continue
+                    for new in news:
                         group = groups.get(found := key(new), [])
                         if number >= 2:
                             group = [old for old in group[:_WIDE] if can_become(old, new) and not _is_holder(old)]

@@ -298,7 +298,7 @@ def _change(new: Item, old: Item, matches: dict[Item, Match]) -> str:
     if a.name != b.name:
         return f"made from {a.name}"
     details = []
-    if old.form != new.form and a.digest != b.digest:
+    if a.digest != b.digest:
         was, now = old.site.type.text, new.site.type.text
         if was != now:
             details.append(f"type {shorten(was, 40) or 'none'} → {shorten(now, 40) or 'none'}")
