@@ -148,24 +148,24 @@ class Program:
         return hosted
 
     @cached_property
-    def _definitions(self) -> dict[str, dict[int, Address]]:
-        table: dict[str, dict[int, Address]] = {}
-        for number, placement in enumerate(self.placements, 1):
-            if symbol := placement.piece.nodes[0].symbol:
-                table.setdefault(symbol, {}).setdefault(placement.block, (number, 0))
-        for index, node in enumerate(self.outer.nodes):
+    def _definitions(self) -> tuple[dict[str, Address], dict[tuple[str, int], Address]]:
+        """The first definition of each symbol. If any has several, also the first in each block."""
+        found = [(each.piece.nodes[0].symbol, each.block, (part, 0)) for part, each in enumerate(self.placements, 1)]
+        found += (
+            (node.symbol, node.block, (0, index))
+            for index, node in enumerate(self.outer.nodes)
             # The top module's name is in no symbol table, and may equal a function's.
-            if node.symbol and not (node.block == 0 and node.form.name.endswith(ENDS_MODULE)):
-                table.setdefault(node.symbol, {}).setdefault(node.block, (0, index))
-        return table
+            if not (node.block == 0 and node.form.name.endswith(ENDS_MODULE))
+        )
+        found = [each for each in reversed(found) if each[0]]
+        first = {symbol: address for symbol, _, address in found}
+        return first, {(symbol, block): at for symbol, block, at in found} if len(first) < len(found) else {}
 
     def resolve(self, symbol: str, number: int) -> Address | None:
         """The definition of a symbol that part `number` uses: its neighbour if any, else a function first."""
-        by_block = self._definitions.get(symbol)
-        if by_block is None:
-            return None
-        near = by_block.get(self.placements[number - 1].block) if number else None
-        return near or next(iter(by_block.values()))
+        first, by_block = self._definitions
+        near = by_block.get((symbol, self.placements[number - 1].block)) if by_block and number else None
+        return near or first.get(symbol)
 
     @cached_property
     def lent(self) -> dict[str, tuple[int, int, int]]:

@@ -120,24 +120,6 @@ class Sources:
             own = _borrowed(own, holder) if holder.frame or (holder.layer.path and not own.name) else own
         return _within(own, outer)
 
-    def of_all(self, part: int) -> list[Attribution]:
-        """Return `of` for each operation of a part."""
-        program = self.facts.program
-        piece = program.pieces[part]
-        if not self.any_printed:
-            return [NOWHERE] * len(piece.nodes)
-        # An operation with a frame of its own needs no neighbours, so its like in the same function has its source.
-        alike: dict[tuple[str, int], Attribution] = {}
-        found = []
-        for index, key in enumerate(zip([node.loc for node in piece.nodes], piece.functions, strict=True)):
-            attribution = alike.get(key)
-            if attribution is None:
-                attribution = self.of(site := Site(program, part, index))
-                if self.printed(site).frame:
-                    alike[key] = attribution
-            found.append(attribution)
-        return found
-
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """Loops, branches and fusions leave names as they are; only a call starts them anew."""
         if self.facts.meaning(call).category == "call":
@@ -256,11 +238,6 @@ class InheritedSources(Sources):
             served = served or (self._origins.attribution(calls) if calls else NOWHERE)
             own = _borrowed(own, served) if served != NOWHERE else own
         return own._replace(inferred=True) if context and context.inferred and own != NOWHERE else own
-
-    def of_all(self, part: int) -> list[Attribution]:
-        """Return `of` for each operation of a part."""
-        program = self.facts.program
-        return [self.of(Site(program, part, index)) for index in range(len(program.pieces[part].nodes))]
 
     def context_of_callees(self, call: Site, context: Attribution | None) -> Attribution:
         """The calls so far, and this one."""

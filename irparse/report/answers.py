@@ -29,16 +29,10 @@ class Answers:
         """The advice on each timeline, except those that are nested or whose last snapshot cannot be read."""
         self._content = content
 
-    def begin(self, run: Run) -> None:
-        """Read and draft the dearest module. Workers that start after this need not read it again."""
-        if not _lost(run):
-            # Each function keeps its draft.
-            self._content.documents.drafter.draft(cost_snapshots(run)[0].module, self._content.store.room)
-
     def add_run(self, run: Run, profile: Profile | None) -> Timeline:
         """Answer for each module of a run, and return the one to open on."""
         timelines = main_timelines(run, None)
-        lost = _lost(run)
+        lost = [each for each in timelines if lost_end(run.skipped, each)]
         dearest_first = lost or [snapshot.timeline for snapshot in cost_snapshots(run)]
         ordered = list(dict.fromkeys((*dearest_first, *timelines)))
         self.add(ordered, run.skipped, profile, nested=True)
@@ -98,10 +92,6 @@ class Answers:
             findings=[finding_data(finding, self._content.store) for finding in advice.findings],
             kindsChecked=len(advice.kinds_checked),
         )
-
-
-def _lost(run: Run) -> list[Timeline]:
-    return [each for each in main_timelines(run, None) if lost_end(run.skipped, each)]
 
 
 def finding_data(finding: Finding, store: Store) -> schema.Finding:

@@ -1,7 +1,7 @@
 """Turns a module into plain data for the store. Any process can do that, and the one with the store need not parse."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from json.encoder import encode_basestring_ascii as quoted
@@ -101,6 +101,14 @@ def _digest(program: Program) -> bytes:
     return sha256(program.text.encode("utf-8", "replace")).digest()
 
 
+@dataclass(eq=False)
+class _Tables:
+    """Stands for the tables that locations point into. Functions keep it, and it keeps no module alive."""
+
+    sources: dict[str, SourceDraft | None] = field(default_factory=dict)
+    """By location, where that has a frame and no call adds to it."""
+
+
 class Drafter:
     """Drafts the modules of a run, and each function once for all modules in which it means the same."""
 
@@ -110,8 +118,8 @@ class Drafter:
         self._sources: dict[Hashable, SourceDraft | None] = {}
         self._stacks: dict[int, tuple[tuple[Location, ...], str]] = {}
         self._last: DocumentDraft | None = None
-        self._tables: dict[object, object] = {}
-        """A token for each recent `Program.locate`. Functions keep the token, which keeps no module alive."""
+        self._tables: dict[object, _Tables] = {}
+        """For each recent `Program.locate`."""
 
     def draft(self, module: Module, room: int) -> DocumentDraft:
         """Draft a module, with its body if that fits in `room`."""
@@ -126,9 +134,9 @@ class Drafter:
 
     def _body(self, module: Module) -> tuple[list[SegmentDraft], PieceDraft]:
         # Inherited sources follow from the snapshot, and not from its text.
-        tables = module if isinstance(module.sources, InheritedSources) else module.program.locate
-        token = self._tables.pop(tables, None) or object()
-        self._tables = dict([*self._tables.items(), (tables, token)][-_RECENT_TABLES:])
+        locator = module if isinstance(module.sources, InheritedSources) else module.program.locate
+        tables = self._tables.pop(locator, None) or _Tables()
+        self._tables = dict([*self._tables.items(), (locator, tables)][-_RECENT_TABLES:])
         if len(self._stacks) > _MOST_STACKS:
             self._stacks = {}
         if len(self._kinds) > _MOST_KINDS:
@@ -138,15 +146,15 @@ class Drafter:
             if not part:
                 segments.append(SegmentDraft(text, length, None, holder))
                 continue
-            memo, key = module.facts.variant(part).memo, (token, text, module.sources.surroundings(part))
+            memo, key = module.facts.variant(part).memo, (tables, text, module.sources.surroundings(part))
             known = memo.get("draft")
             if known is None or known[0] != key:
-                known = memo["draft"] = key, self._piece(module, part, text)
+                known = memo["draft"] = key, self._piece(module, part, text, tables)
             piece: PieceDraft = known[1]
             segments.append(SegmentDraft(piece.text, length, piece, holder))
-        return segments, self._piece(module, 0, "")
+        return segments, self._piece(module, 0, "", tables)
 
-    def _piece(self, module: Module, part: int, text: str) -> PieceDraft:
+    def _piece(self, module: Module, part: int, text: str, tables: _Tables) -> PieceDraft:
         piece, meanings = module.program.pieces[part], module.facts.meanings(part)
         nodes, known = piece.nodes, self._kinds
         kinds = [
@@ -157,7 +165,7 @@ class Drafter:
             BlockRow(b.owner, b.line, [a.name for a in b.arguments], [_dtypes(a.type) for a in b.arguments])
             for b in piece.blocks
         ]
-        sources = self._sources_in(module, part)
+        sources = self._sources_in(module, part, tables)
         wrapped = {wraps for _, wraps in kinds if wraps}
         return PieceDraft(
             text=text,
@@ -192,17 +200,25 @@ class Drafter:
             self._kinds[form, category] = found
         return found
 
-    def _sources_in(self, module: Module, part: int) -> list[SourceDraft | None]:
-        sources, count = module.sources, len(module.program.pieces[part].nodes)
+    def _sources_in(self, module: Module, part: int, tables: _Tables) -> list[SourceDraft | None]:
+        sources, program = module.sources, module.program
+        nodes = program.pieces[part].nodes
+        if not (isinstance(sources, InheritedSources) or sources.any_printed):
+            return []
         if isinstance(sources, InheritedSources) and module.facts.level.generated:
             # Generated code inherits one source for a whole kernel, so following each operation back adds nothing.
-            own = self._source(sources.of(Site(module.program, part, 0))) if part else None
-            return [own, *[own and own._replace(inferred=True)] * count][:count]
-        found = sources.of_all(part)
-        # Many operations share one attribution, which is slow to hash.
-        distinct = {id(each): each for each in found}
-        drafts = {key: self._source(each) for key, each in distinct.items()}
-        return list(map(drafts.get, map(id, found)))
+            own = self._source(sources.of(Site(program, part, 0))) if part else None
+            return [own, *[own and own._replace(inferred=True)] * len(nodes)][: len(nodes)]
+        # An operation with a frame of its own asks no neighbour, so its like under the same calls has its source.
+        alike = tables.sources if part and sources.surroundings(part)[0] is NOWHERE else {}
+
+        def source_at(index: int) -> SourceDraft | None:
+            found = self._source(sources.of(site := Site(program, part, index)))
+            if part and sources.printed(site).frame:
+                alike[site.node.loc] = found
+            return found
+
+        return [alike.get(node.loc) or source_at(index) for index, node in enumerate(nodes)]
 
     def _source(self, found: Attribution) -> SourceDraft | None:
         if found is NOWHERE:

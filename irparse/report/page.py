@@ -57,8 +57,6 @@ def write_report(subject: Run | Comparison, path: _Path, check: CheckResult | No
         raise WrongType(f"a Run or a Comparison is needed, not {type(subject).__name__}")
     checked = None if check is None else check_data(check, run, content)
     answers = Answers(content)
-    if run is not None:
-        answers.begin(run)
     with content.adding_passes():
         main = _add_answers(subject, comparison, profiles, answers, content)
     index = content.index(main, unread, comparison, checked)

@@ -1,7 +1,5 @@
 """How the page's data points at operations."""
 
-from collections import Counter
-
 from irparse.graph.memo import once
 from irparse.graph.piece import Piece
 from irparse.report.schema import Place
@@ -11,11 +9,11 @@ from irparse.views.op import Op
 
 def _ranks(piece: Piece) -> list[int]:
     """For each node, how many before it start on its line."""
-    seen: Counter[int] = Counter()
+    seen: dict[int, int] = {}
     ranks = []
     for node in piece.nodes:
-        ranks.append(seen[node.line])
-        seen[node.line] += 1
+        rank = seen[node.line] = seen.get(node.line, -1) + 1
+        ranks.append(rank)
     return ranks
 
 
