@@ -7,7 +7,7 @@ from irparse.analysis.diff import Diff
 from irparse.analysis.diff.summary import headline
 from irparse.analysis.pass_diffs import step_diff
 from irparse.analysis.pass_rows import PassRow
-from irparse.run.records import Needs, Reading, records_of
+from irparse.run.records import Needs, Reading, has_several_steps, records_of
 from irparse.run.snapshot import Snapshot
 
 
@@ -51,7 +51,7 @@ def _step(snapshot: Snapshot, diff: Diff | None) -> _Step:
     if snapshot.is_part_of_large_module:
         states = States(diff.new.fingerprint, diff.old.fingerprint) if diff else States("", "")
     else:
-        states = States(snapshot.whole_module.fingerprint)
+        states = States(snapshot.whole_module.fingerprint if has_several_steps(snapshot) else "")
     return _Step(
         snapshot.level, snapshot.whole_op_counts.total(), None if diff is None else tuple(diff.sizes.values()),
         headline(diff) if diff else "", snapshot.module.complete and (diff is None or diff.complete), snapshot.line,

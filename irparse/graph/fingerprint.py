@@ -5,9 +5,11 @@ read. In version 2 a schedule, the order of collectives and the target of an exp
 `Program.compared`, which also ignores the names of symbolic sizes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
+from itertools import chain
 
+from irparse.graph.memo import once
 from irparse.graph.piece import OUTSIDE, Effect, Piece, digest_of
 from irparse.graph.program import Program
 
@@ -30,27 +32,38 @@ def fingerprint(program: Program, version: int = VERSION) -> bytes:
     return part_digests(program, version)[0]
 
 
-def part_digests(program: Program, version: int = VERSION) -> list[bytes]:
-    """The hash of each function with all it calls; at 0, of the whole module."""
+def part_digests(program: Program, version: int = VERSION, *, only: Iterable[int] | None = None) -> list[bytes]:
+    """The hash of each function with all it calls; at 0, of the whole module.
+
+    With `only`, a hash may be left empty unless its function is among those or is named by an operation.
+    """
     if version == 2:
         program = program.restated(with_size_names=True) or program
     elif version > 2:
         program = program.compared
-    digests: list[bytes] | None = program.memo.get("digests")
-    if digests is not None:
+    digests = once(program, _digests_of_named)
+    if digests[0]:
         return digests
+    for number in range(1, len(digests)) if only is None else only:
+        digests[number] = digests[number] or _function_digest(program, number, digests)
+    if only is None:
+        hosted = {block: sorted(digests[n] for n in numbers) for block, numbers in program.hosted.items()}
+        identities = {symbol: symbol_identity(program, symbol, 0, digests) for symbol in program.outer.symbols}
+        digests[0] = _piece_digest(program.outer, identities, input_identities(program, 0), hosted)
+    return digests
+
+
+def _digests_of_named(program: Program) -> list[bytes]:
     digests = [b""] * len(program.pieces)
+    named = set(chain.from_iterable(piece.symbols for piece in program.pieces))
     order, recursive = program.callee_order
     for number in order:
-        digests[number] = _function_digest(program, number, digests)
+        if program.pieces[number].nodes[0].symbol in named:
+            digests[number] = _function_digest(program, number, digests)
     for _ in range(_RECURSION_ROUNDS if recursive else 0):
         earlier = list(digests)
         for number in recursive:
             digests[number] = _function_digest(program, number, earlier)
-    hosted = {block: sorted(digests[n] for n in numbers) for block, numbers in program.hosted.items()}
-    identities = {symbol: symbol_identity(program, symbol, 0, digests) for symbol in program.outer.symbols}
-    digests[0] = _piece_digest(program.outer, identities, input_identities(program, 0), hosted)
-    program.memo["digests"] = digests
     return digests
 
 

@@ -203,7 +203,7 @@ def _measure(facts: Facts, parts: Sequence[int] | None = None) -> Measures:
 def category_counts(facts: Facts, parts: Iterable[int] | None = None) -> Counter[str]:
     """Count the operations of the program, or of some parts, by category and as they are printed."""
     parts = range(len(facts.program.pieces)) if parts is None else parts
-    return Counter(meaning.category for part in parts for meaning in facts.meanings(part))
+    return Counter([meaning.category for part in parts for meaning in facts.meanings(part)])
 
 
 def causes(facts: Facts, metric: str, parts: Sequence[int] | None = None) -> list[Address]:

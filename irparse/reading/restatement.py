@@ -55,7 +55,7 @@ def _collectives(program: Program, part: int, callees: frozenset[str]) -> set[in
     Only the compilers' tables are asked: a fingerprint must not depend on the user's rules.
     """
     piece = program.pieces[part]
-    found = {index for index, node in enumerate(piece.nodes) if callees and not callees.isdisjoint(node.symbols)}
+    found = {index for index, node in enumerate(piece.nodes if callees else ()) if not callees.isdisjoint(node.symbols)}
     entries = {name: listed(program.format, name) for name in set(piece.op_names)}
     asked = {name: e for name, e in entries.items() if e and (not isinstance(e, Meaning) or _is_collective(e))}
     effects = piece.effects if asked else []

@@ -33,24 +33,30 @@ class _Range:
     first: Address
     event: str
     inferred: bool
-    stride: int = 1
+    stride: int
 
 
 class _Ranges(list[_Range]):
     """Takes the operations of a module in order, and joins those that can be told as one."""
 
     def add(
-        self, module: Graph | None, first: Address = (0, 0), event: str = "", inferred: bool = False, length: int = 1
+        self,
+        module: Graph | None,
+        first: Address = (0, 0),
+        event: str = "",
+        inferred: bool = False,
+        length: int = 1,
+        stride: int = 1,
     ) -> None:
         last = self[-1] if self else None
         if last and last.module is module and last.event == event and last.inferred == inferred:
             distance = _distance(module, last.first, first) if module else last.length
-            if last.length == length == 1 and distance == 0:
+            if last.length == 1 and distance == 0 and (length == 1 or not stride):
                 last.stride = 0
-            if distance == last.length * last.stride and (last.stride or length == 1):
+            if distance == last.length * last.stride and (last.stride == stride or length == 1):
                 last.length += length
                 return
-        self.append(_Range(length, module, first, event, inferred))
+        self.append(_Range(length, module, first, event, inferred, stride if length > 1 else 1))
 
     def add_op(self, earlier: Op | None, event: str = "", inferred: bool = False) -> None:
         if earlier:
@@ -148,15 +154,14 @@ class Descents:
 def _add_linked(ranges: _Ranges, transition: Transition, part: int) -> None:
     """Add the first of `Tracer.steps` for all the operations of a part at once."""
     _, old, new, step = transition
-    if same := step.unchanged(part):
-        ranges.add(old, (same, 0), length=len(new.program.pieces[part].nodes))
-        return
-    for index, link in enumerate(step.back_from_all(part)):
+    index = 0
+    for link, length, stride in step.back_from_all(part):
         if link is None:
-            ranges.add(None, event=why_it_stops(transition))
+            ranges.add(None, event=why_it_stops(transition), length=length)
         else:
             inferred = link.inferred or (link.among_others and is_part_of_kernel(Op(new, part, index)))
-            ranges.add(old, link.path[-1], event_of(link, step), inferred)
+            ranges.add(old, link.path[-1], event_of(link, step), inferred, length, stride)
+        index += length
 
 
 def _add_unchanged(ranges: _Ranges, old: Module) -> None:

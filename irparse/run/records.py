@@ -33,7 +33,7 @@ class Needs(Enum):
     MODULE = auto()
     """The whole module there, its side files, and the settings."""
     STEP = auto()
-    """The whole module there and at `links.since`, the settings, and whether it starts its timeline."""
+    """The whole module there and at `links.since`, the settings, whether it is first, and `has_several_steps`."""
 
 
 class Reading(NamedTuple):
@@ -134,7 +134,7 @@ class Records:
         else:
             since = snapshot.links.since
             alone = compares_printed_texts(snapshot)
-            around = (since and texts[since.index], snapshot is snapshot.timeline.snapshots[0])
+            around = (since and texts[since.index], snapshot is snapshot.timeline.snapshots[0], has_several_steps(snapshot))
         subject = texts[snapshot.index] if alone else (results.dump_digest, snapshot.index)
         return results.key(name, snapshot.shared.settings, subject, *around)
 
@@ -158,6 +158,11 @@ def compares_printed_texts(snapshot: Snapshot) -> bool:
     """Whether its step is from all that one snapshot prints to all that it prints, with nothing pieced together."""
     links = snapshot.links
     return not (links.whole or links.view or links.whole_view or (links.since and links.since.links.whole))
+
+
+def has_several_steps(snapshot: Snapshot) -> bool:
+    """Whether its timeline is long enough for one pass to undo another. That of a kernel's code seldom is."""
+    return len(snapshot.timeline) > 2
 
 
 def _texts(results: "Results", snapshots: Sequence[Snapshot]) -> list[object]:

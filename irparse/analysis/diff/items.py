@@ -1,6 +1,6 @@
 """The operations that take part in matching, linked to each other. Functions that are equal stay out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from types import MappingProxyType
 
@@ -94,7 +94,7 @@ class Side:
     def __init__(self, program: Program, parts: list[int], left_out: Mapping[int, Mapping[int, int]] = _NONE) -> None:
         """`left_out` gives a number, the same on both sides, to the nodes of each part that need no matching."""
         self.program = program = program.compared
-        self.digests = part_digests(program)
+        self.digests = part_digests(program, only=())
         self.items: list[Item] = []
         self.at: dict[int, dict[int, Item]] = {}
         self.scopes = self._add_part(0, None, {})
@@ -162,11 +162,14 @@ class Side:
 
 def unequal_parts(old: Program, new: Program) -> tuple[list[int], list[int], dict[int, int]]:
     """The functions of each side that need matching, and the pairs that do not, from new to old."""
-    classes: defaultdict[tuple[bytes, bytes], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    classes: defaultdict[tuple[bytes | int, bytes], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    sizes = Counter([len(piece.nodes) for piece in (*old.pieces[1:], *new.pieces[1:])])
     for side, program in enumerate((old, new)):
-        digests, hosts = part_digests(program), _host_keys(program)
-        for number, placement in enumerate(program.placements, 1):
-            classes[digests[number], hosts[placement.block]][side].append(number)
+        # A function that is the only one of its size has no equal, and needs no hash.
+        alike = (number for number, piece in enumerate(program.pieces) if number and sizes[len(piece.nodes)] > 1)
+        digests, hosts = part_digests(program, only=alike), _host_keys(program)
+        for number, (piece, _, block, _) in enumerate(program.placements, 1):
+            classes[digests[number] or len(piece.nodes), hosts[block]][side].append(number)
     left_old: list[int] = []
     left_new: list[int] = []
     equal: dict[int, int] = {}

@@ -150,9 +150,9 @@ def diff_modules(old: Module, new: Module, *, of_one_compilation: bool = False) 
 
     Only within one compilation do equal names show what was left alone. Another one numbers its values anew.
     """
-    result = Diff(old, new)
+    result, before, after = Diff(old, new), old.program, new.program
     with collector_paused():
-        if old.program is not new.program and fingerprint(old.program) != fingerprint(new.program):
+        if before is not after and (before.size != after.size or fingerprint(before) != fingerprint(after)):
             _fill(result, of_one_compilation)
     return result
 

@@ -1,9 +1,10 @@
 """The way back from the operations of one module to those of the module before it."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 from irparse.analysis.lineage.calls import DEEPEST_CALL, MOST_CALLS, Calls, Path, Said, calls_of, is_function
 from irparse.analysis.lineage.evidence import PLUMBING
@@ -37,6 +38,10 @@ class Link:
     """The origin is only the main one of the operations in a new kernel."""
 
 
+Stretch = tuple[Link | None, int, int]
+"""Operations in a row: the link of the first, their number, and how far the origin moves on with each (1 or 0)."""
+
+
 def is_whole_kernel(calls: Calls, address: Address) -> bool:
     """The main operation of a kernel stands for all of it, but a part of its code may come from any other."""
     site = calls.site(address)
@@ -51,6 +56,8 @@ class Step:
         self.translated = old.format != new.format
         self._bindings = bindings
         self._links: dict[int, dict[Path, Link | None]] = {}
+        self._kept: dict[int, dict[int, int]] = {}
+        """The origins of the operations that needed no matching, for each part that has been matched."""
 
     def back(self, path: Path) -> Link | None:
         """Find an operation's origin. None if it is new, or nothing shows where it came from."""
@@ -62,17 +69,27 @@ class Step:
         link = (None if self._by_kernel_only else self._walk(path)) or self._generated(path)
         return replace(link, inferred=True) if link and guessed else link
 
-    def back_from_all(self, part: int) -> list[Link | None]:
-        """Return `back` of each operation in a part."""
+    def back_from_all(self, part: int) -> Iterator[Stretch]:
+        """Yield `back` of all the operations in a part."""
         count = len(self.new.program.pieces[part].nodes)
-        if count and self.origins is None and self._by_kernel_only:
-            return [self.back(((part, 0),))] * count
         path, guessed = self._from_a_known_function(((part, 0),))
-        if self.translated or self.old is self.new or self.unchanged(part) or guessed:
-            return [self.back(((part, index),)) for index in range(count)]
-        # Only the first function of the path can be in both modules, so one match holds them all.
-        calls, links = path[:-1], self._matched(path[0][0])
-        return [links.get((*calls, (part, index))) for index in range(count)]
+        if same := self.unchanged(part):
+            yield Link(((same, 0),)), count, 1
+        elif count and self.origins is None and self._by_kernel_only:
+            yield self.back(((part, 0),)), count, 0
+        elif self.translated or self.old is self.new or guessed:
+            yield from ((self.back(((part, index),)), 1, 0) for index in range(count))
+        else:
+            # Only the first function of the path can be in both modules, so one match holds them all.
+            calls, links, kept, start = path[:-1], self._matched(path[0][0]), self._kept.get(part, {}), 0
+            found = [kept[at] - at if at in kept else links.get((*calls, (part, at))) for at in range(count)]
+            for shift_or_link, alike in groupby(found):
+                length = len(list(alike))
+                if isinstance(shift_or_link, int):
+                    yield Link(((self._counterparts[part], start + shift_or_link),)), length, 1
+                else:
+                    yield shift_or_link, length, 0
+                start += length
 
     @cached_property
     def _by_kernel_only(self) -> bool:
@@ -154,8 +171,10 @@ class Step:
 
     def _within(self, path: Path) -> Link | None:
         part, index = path[0]
-        other = self.unchanged(part)
-        return Link(((other, index),)) if other and len(path) == 1 else self._matched(part).get(path)
+        if len(path) == 1 and (other := self.unchanged(part)):
+            return Link(((other, index),))
+        links, kept = self._matched(part), self._kept.get(part, {})
+        return Link(((self._counterparts[part], kept[index]),)) if index in kept else links.get(path)
 
     def _matched(self, part: int) -> dict[Path, Link | None]:
         other = self._counterparts.get(part)
@@ -191,7 +210,7 @@ class Step:
         uneven = [name for name in old_calls | new_calls if old_calls[name] != new_calls[name]]
         gone = gone | {self.old.parts[name] for name in uneven}
         made = made | {self.new.parts[name] for name in uneven}
-        kept = self._untouched(olds[0], news[0], made) if news[0] != _REST else {}
+        kept = self._kept[news[0]] = self._untouched(olds[0], news[0], made) if news[0] != _REST else {}
         old = Unfolded(self.old, olds, gone, set(kept.values()), translated=self.translated)
         new = Unfolded(self.new, news, made, kept, translated=self.translated)
         matches = match(old, new, self.new.facts, self.new.clues.names, self._bindings, translated=self.translated)
@@ -201,7 +220,6 @@ class Step:
         for item, found in matches.items():
             change = _change(item, found.old, matches) if found.how is How.SAME and not self.translated else ""
             links[item.path] = Link(found.old.path, found.how, found.inferred, change, found.among_others)
-        links.update({((news[0], index),): Link(((olds[0], twin),)) for index, twin in kept.items()})
         old.release()
         new.release()
         return links
@@ -298,11 +316,11 @@ def _change(new: Item, old: Item, matches: dict[Item, Match]) -> str:
     if a.name != b.name:
         return f"made from {a.name}"
     details = []
-    if a.digest != b.digest:
-        was, now = old.site.type.text, new.site.type.text
+    if a is not b and a.digest != b.digest:
+        was, now = a.types[0].text if a.types else "", b.types[0].text if b.types else ""
         if was != now:
             details.append(f"type {shorten(was, 40) or 'none'} → {shorten(now, 40) or 'none'}")
-        details += sorted(key for key in {*a.attrs, *b.attrs} if a.attrs.get(key) != b.attrs.get(key))
+        details += sorted({key for key, _ in a.attrs.items() ^ b.attrs.items()})
         details = details or ["operands" if len(new.operands) != len(old.operands) else "syntax"]
     before, after = old.function, new.function
     if before != after and not b.function:

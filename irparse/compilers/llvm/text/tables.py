@@ -96,6 +96,9 @@ class Tables:
                     contents[reference] = " ".join(sorted(_ATTRIBUTE(body)))
                 elif _DEBUG_NODE(body):
                     contents[reference] = UNKNOWN_CONTENT
+                elif body.startswith("!{") and all(known := list(map(contents.get, body[2:-1].split(", ")))):
+                    # Lists of alias scopes are long and many, and hold the same few nodes.
+                    contents[reference] = _short_hash(["!{", ", ".join(filter(None, known)), "}"])
                 else:
                     parts = _split(body)
                     cyclic[reference] = ""
