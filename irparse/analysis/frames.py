@@ -91,18 +91,19 @@ def _read_figures(snapshots: Sequence[Snapshot]) -> list[list[_Figures]]:
     return [found[snapshot] for snapshot in snapshots]
 
 
-def _kept_figures(snapshot: Snapshot, device: Device | None) -> _Figures:
+def _kept_figures(snapshot: Snapshot, device: Device | None, *, cached: bool = True) -> _Figures:
     """The gate asks for each snapshot once for each rule."""
     kept: dict[tuple[int, Device | None], _Figures] = snapshot.shared.memo.setdefault(_kept_figures, {})
     if (snapshot.index, device) not in kept or snapshot.shared.a_read_failed:
-        ((record,),) = records_of(snapshot).read(Reading(_module_figures, Needs.MODULE, (device,)), [snapshot])
+        reading = Reading(_module_figures, Needs.MODULE, (device,))
+        (record,) = records_of(snapshot).read(reading, [snapshot])[0] if cached else _module_figures(snapshot, device)
         kept[snapshot.index, device] = _Figures(*record)
     return kept[snapshot.index, device]
 
 
-def measure(snapshot: Snapshot) -> dict[str, float | None]:
+def measure(snapshot: Snapshot, *, cached: bool = True) -> dict[str, float | None]:
     """Return the metrics of the whole module at this snapshot, even if it prints only one function."""
-    return {**_kept_figures(snapshot, device_at(snapshot)).values, "seconds": snapshot.seconds}
+    return {**_kept_figures(snapshot, device_at(snapshot), cached=cached).values, "seconds": snapshot.seconds}
 
 
 def metric_at(snapshot: Snapshot, metric: str, *, or_bound: bool = False) -> float | None:

@@ -231,8 +231,11 @@ class Piece:
         """The nodes that use each value. A value that nothing uses is left out."""
         users: dict[Ref, list[int]] = {}
         for index, node in enumerate(self.nodes):
-            for ref in dict.fromkeys(node.operands):
-                users.setdefault(ref, []).append(index)
+            for ref in node.operands:
+                if ref not in users:
+                    users[ref] = [index]
+                elif users[ref][-1] != index:
+                    users[ref].append(index)
         return users
 
     @cached_property

@@ -27,13 +27,13 @@ Step = int | Enter | Leave
 """A node runs. One with regions comes after them."""
 
 
-def captured(piece: Piece, index: int) -> list[Ref]:
+def captured(piece: Piece, index: int) -> Sequence[Ref]:
     """Return a node's operands, and the values from outside that its regions use."""
-    operands = list(piece.nodes[index].operands)
-    if index in piece.owned_blocks:
-        inside = (ref for node in piece.nodes[index + 1 : piece.ends[index]] for ref in node.operands)
-        operands += (ref for ref in inside if (ref[0] if ref[0] >= 0 else piece.blocks[~ref[0]].owner) < index)
-    return operands
+    operands = piece.nodes[index].operands
+    if index not in piece.owned_blocks:
+        return operands
+    inside = (ref for node in piece.nodes[index + 1 : piece.ends[index]] for ref in node.operands)
+    return [*operands, *(ref for ref in inside if (ref[0] if ref[0] >= 0 else piece.blocks[~ref[0]].owner) < index)]
 
 
 def schedule(facts: Facts, function: Site, returned: Sequence[Ref], *, as_printed: bool) -> list[Step]:

@@ -324,9 +324,10 @@ class _Sum:
             if known := self._alike.get(key):
                 return known
         work = _own_work(meaning, Site(self._facts.program, self._part, index), holder)
+        found = work, work.unknown
         if key:
-            self._alike[key] = work, work.unknown
-        return work, work.unknown
+            self._alike[key] = found
+        return found
 
     def _with_bodies(self, own: Work, meaning: Meaning, site: Site) -> Work:
         index = site.index

@@ -113,7 +113,8 @@ class StepReader:
                 ]
             return StepDraft(
                 *pass_row(snapshot, diff),
-                metrics=frames.measure(snapshot),
+                # The report is cached whole, and two transactions for each snapshot would only slow it.
+                metrics=frames.measure(snapshot, cached=False),
                 categories=whole_category_counts(snapshot),
                 counts=snapshot.whole_op_counts,
                 change=None if diff is None else change_draft(diff, files, detailed=detailed),

@@ -134,7 +134,11 @@ class Records:
         else:
             since = snapshot.links.since
             alone = compares_printed_texts(snapshot)
-            around = (since and texts[since.index], snapshot is snapshot.timeline.snapshots[0], has_several_steps(snapshot))
+            around = (
+                since and texts[since.index],
+                snapshot is snapshot.timeline.snapshots[0],
+                has_several_steps(snapshot),
+            )
         subject = texts[snapshot.index] if alone else (results.dump_digest, snapshot.index)
         return results.key(name, snapshot.shared.settings, subject, *around)
 

@@ -1,6 +1,7 @@
 """Leaving out what a pass did not touch changes no diff and no history."""
 
 import random
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -69,6 +70,16 @@ def test_an_unchanged_call_of_a_function_that_was_swapped_is_found():
     assert names(change.new for change in diff.changed) == ["v1", "w"]
 
 
+def links_in(step, part):
+    """Spell out the stretches of `back_from_all`, and hold each link to that of `back`."""
+    links = []
+    for link, length, stride in step.back_from_all(part):
+        *calls, (old_part, first) = link.path if link else [(0, 0)]
+        links += (link and replace(link, path=(*calls, (old_part, first + at * stride))) for at in range(length))
+    assert links == [step.back(((part, index),)) for index in range(len(step.new.program.pieces[part].nodes))]
+    return links
+
+
 def test_xlas_passes_give_the_same_diffs_and_origins(monkeypatch):
     modules = [s.module for s in irparse.load(SAMPLES / "xla_mlp").snapshots if s.format == "hlo"]
 
@@ -77,7 +88,7 @@ def test_xlas_passes_give_the_same_diffs_and_origins(monkeypatch):
         found, skipped = [], 0
         for old, new in pairwise(modules):
             step, parts = Step(old.program, new.program), range(len(new.program.pieces))
-            found += of_a_pass(old, new).rows(), [step.back_from_all(part) for part in parts]
+            found += of_a_pass(old, new).rows(), [links_in(step, part) for part in parts]
             entries = [module.functions[list(module.functions)[-1]].part for module in (old, new)]
             is_skipped = untouched.untouched(old.program, entries[0], new.program, entries[1]) is not None
             skipped += is_skipped and old.text != new.text

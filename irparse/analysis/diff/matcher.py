@@ -1,6 +1,6 @@
 """Pairs the operations of two sides. A poor pairing makes a longer diff, never a wrong one."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 
 from irparse.analysis.diff.exchanges import refine
@@ -20,10 +20,10 @@ _WIDE = 16
 
 
 def _by(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
-    groups: dict[Hashable, list[Item]] = {}
+    groups: defaultdict[Hashable, list[Item]] = defaultdict(list)
     for item in items:
         if item.partner is None and (found := key(item)) is not None:
-            groups.setdefault(found, []).append(item)
+            groups[found].append(item)
     return groups
 
 

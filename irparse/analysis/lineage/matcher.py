@@ -3,7 +3,7 @@
 The diff's matcher wants a short diff, and pairs whatever looks alike. This one wants no false pair.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -48,10 +48,10 @@ class Match:
 
 
 def _grouped(items: Iterable[Item], key: Key) -> dict[Hashable, list[Item]]:
-    groups: dict[Hashable, list[Item]] = {}
+    groups: defaultdict[Hashable, list[Item]] = defaultdict(list)
     for item in items:
-        if (found := key(item)) is not None:
-            groups.setdefault(found, []).append(item)
+        groups[key(item)].append(item)
+    groups.pop(None, None)
     return groups
 
 
