@@ -1,3 +1,5 @@
+import functools
+import gc
 import itertools
 import os
 
@@ -6,6 +8,7 @@ from hypothesis import settings
 from support import SAMPLES
 
 import irparse
+import irparse.cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -13,6 +16,9 @@ settings.load_profile("seeded")
 os.environ["IRPARSE_TRACEBACK"] = "1"
 for variable in ("COLUMNS", "FORCE_COLOR", "TTY_COMPATIBLE"):
     os.environ.pop(variable, None)
+# Thousands of commands and graphs share this process. Each of these two saves a tenth of its time.
+irparse.cli.build_parser = functools.cache(irparse.cli.build_parser)
+gc.set_threshold(20_000)
 _numbers = itertools.count()
 
 
