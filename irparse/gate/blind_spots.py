@@ -24,6 +24,7 @@ _SIZES = ("bytes", "size")
 _ARRAYS = ("tensor", "buffer")
 _OF_TYPES = {"dtype": "dtypes", "shape": "shapes", "rank": "shapes", "size": "sizes", "bytes": "sizes"}
 _GIVE_DEVICE = "To name one, give --device, or device in the rules"
+_GIVE_TRIPS = "To assume a count, give --trips, or trips in the rules"
 _OF_SOURCES = {"source": "source locations", "scope": "layers"}
 
 
@@ -67,7 +68,7 @@ def why_unknown(metric: str, rule: Rule, point: Snapshot) -> str:
     if sizes := module.sizes_without_value:
         return f"{why}. {_give_sizes(sizes)}"
     if any(op.category == "loop" for op in ops):
-        return f"{why}. To assume a count, give --trips, or trips in the rules"
+        return f"{why}. {_GIVE_TRIPS}"
     return why
 
 
@@ -85,7 +86,9 @@ def why_undecided(kind: str, point: Snapshot) -> str:
         return "there are several graphs, and no record of graph breaks. A dump from irparse capture has one"
     if sizes := point.whole_module.sizes_without_value:
         return f"a size is not known. {_give_sizes(sizes)}"
-    return "the peak is not fully known; irparse memory --unknown says why"
+    if kind == "does_not_fit":
+        return "the peak is not fully known; irparse memory --unknown says why"
+    return f"it would be found if a loop of unknown length ran often. {_GIVE_TRIPS}"
 
 
 def _give_sizes(sizes: Iterable[str]) -> str:

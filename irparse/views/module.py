@@ -45,9 +45,13 @@ class Module:
 
     def as_printed(self) -> Self:
         """Return it with its sizes symbolic again. A new text must not mix their values with their names."""
-        if not self.settings.dims:
+        return self.under(replace(self.settings, dims=()))
+
+    def under(self, settings: Settings) -> Self:
+        """Return the same text under other settings."""
+        if settings == self.settings:
             return self
-        module = type(self)(self._printed, self.origin, replace(self.settings, dims=()))
+        module = type(self)(self._printed, self.origin, settings)
         module.origins = self.origins
         return module
 

@@ -73,6 +73,41 @@ def test_a_size_without_a_value_rules_out_no_finding(kind):
     assert irparse.check(dump, [{"finding": "host_call", "max": 0}]).ok
 
 
+def test_a_loop_of_unknown_length_does_not_hide_a_finding():
+    state, dot = "(f32[512,512], pred[])", "lhs_contracting_dims={1}, rhs_contracting_dims={0}"
+    Path("loop.hlo").write_text(
+        hlo(
+            "a = f32[4096,4096] parameter(0)",
+            f"s = {state} parameter(1)",
+            f"d = f32[4096,4096] dot(a, a), {dot}",
+            f"w = {state} while(s), condition=test, body=step",
+            f"ROOT t = (f32[4096,4096], {state}) tuple(d, w)",
+            before=f"""test {{
+  s = {state} parameter(0)
+  ROOT p = pred[] get-tuple-element(s), index=1
+}}
+
+step {{
+  s = {state} parameter(0)
+  x = f32[512,512] get-tuple-element(s), index=0
+  p = pred[] get-tuple-element(s), index=1
+  y = f32[512,512] dot(x, x), {dot}, operand_precision={{highest,highest}}
+  ROOT t = {state} tuple(y, p)
+}}
+
+""",
+        )
+    )
+
+    def check(kind, **settings):
+        return irparse.check("loop.hlo", {"device": "toy.toml", "rule": [{"finding": kind, "max": 0}], **settings})
+
+    with pytest.raises(irparse.Error, match="give --trips"):
+        check("slow_precision")
+    assert check("slow_precision", trips=1).ok and not check("slow_precision", trips=100).ok
+    assert check("copy_in_loop").ok
+
+
 def test_a_peak_that_is_known_in_part_is_not_said_to_fit():
     Path("open.hlo").write_text(
         hlo("a = f32[64] parameter(0)", 'ROOT b = f32[?] custom-call(a), custom_call_target="f"')

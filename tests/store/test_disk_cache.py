@@ -111,6 +111,13 @@ def test_only_added_files_are_read(tmp_path, reads):
     same_without_cache("passes", dump)
 
 
+def test_an_added_file_can_undo_a_pass_that_was_cached(tmp_path):
+    dump = steps(tmp_path / "dump", "abs", "negate")
+    cli("passes", dump)
+    steps(dump, "abs", first=2)
+    assert "undoes step1" in cli("passes", dump).out
+
+
 def test_content_counts_and_time_stamps_do_not(tmp_path, reads):
     dump = steps(tmp_path / "dump", "sine", "sine", "sine")
     before, file = cli("passes", dump), dump / "1_step1.txt"

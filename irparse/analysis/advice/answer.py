@@ -101,13 +101,16 @@ def _advise(subject: Subject, kinds: Sequence[str] = KINDS) -> Advice:
     findings: list[Finding] = []
     checked: list[str] = []
     undecided: list[str] = []
+    # A loop of unknown length counts once, so what it holds can seem too small to matter.
+    looping = subject.with_many_trips()
     for name in kinds:
         kind = import_module(f"irparse.analysis.advice.kinds.{name}")
         applies = getattr(kind, "applies", None)
         if subject.advisor.remedy([name]) and (applies is None or applies(subject)):
             found = list(kind.find(subject))
             findings += found
-            if found or getattr(kind, "can_rule_out", _has_all_sizes)(subject):
+            can_rule_out = getattr(kind, "can_rule_out", _has_all_sizes)
+            if found or (can_rule_out(subject) and not (looping and any(kind.find(looping)))):
                 checked.append(name)
             else:
                 undecided.append(name)

@@ -1,6 +1,7 @@
 """The program that advice is asked about, with all that the kinds of finding share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from irparse.analysis.advice.finding import Finding
@@ -14,6 +15,7 @@ from irparse.graph.site import Site
 from irparse.knowledge.advice import advisor_of
 from irparse.knowledge.remarks import Remarks
 from irparse.measures.amount import is_partial, known_part
+from irparse.measures.calling import open_loops
 from irparse.measures.sources import NOWHERE, Attribution
 from irparse.measures.work import Work
 from irparse.run.endings import start_of
@@ -25,6 +27,7 @@ LARGE = 1 << 20
 """An array of fewer bytes lives in a cache, and is not worth a finding."""
 NOTABLE = 0.05
 """The share of a program's time that makes a finding worth reading."""
+_MANY_TRIPS = 1_000_000
 
 
 class Subject:
@@ -59,6 +62,14 @@ class Subject:
         work = self.cost.work
         return (is_partial(work.flops) or is_partial(work.traffic)) and bool(self.module.sizes_without_value)
 
+    def with_many_trips(self) -> "Subject | None":
+        """Return the subject as it would be if its loops of unknown length ran very often. None if it has none."""
+        settings = self.module.settings
+        if settings.trips is not None or not open_loops(self.module.facts):
+            return None
+        module = self.module.under(replace(settings, trips=_MANY_TRIPS))
+        return Subject(module, Cost(module.sources, device=self.device), self.memory, self._snapshot)
+
     @cached_property
     def timeline_names(self) -> set[str]:
         """The names of the modules that the whole run compiled."""
@@ -69,14 +80,16 @@ class Subject:
     def start(self) -> Module:
         """The model's own program, as the compiler was given it. In a dump of one text, that is the module."""
         start = start_of(self._snapshot.timeline).whole_module if self._snapshot else self.module
-        return start if start.program.size > 1 and start.program is not self.module.program else self.module
+        is_other = start.program.size > 1 and start.program is not self.module.program
+        return start.under(self.module.settings) if is_other else self.module
 
     def latest(self, shows: Callable[[str], bool]) -> Module:
         """Return the module at the last snapshot so far whose text shows something, or else the module itself."""
         if self._snapshot is None or shows(self.module.text):
             return self.module
         earlier = (each for each in reversed(self._snapshot.timeline.snapshots) if each.index < self._snapshot.index)
-        return next((each.whole_module for each in earlier if shows(each.excerpt().text)), self.module)
+        found = (each.whole_module for each in earlier if shows(each.excerpt().text))
+        return next(found, self.module).under(self.module.settings)
 
     def flow(self, module: Module) -> Flow:
         """Return the ways of values through the module or one of its earlier states."""
