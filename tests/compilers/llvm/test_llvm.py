@@ -281,3 +281,13 @@ def test_a_comment_inside_a_call_is_noise():
     text = "define float @f(float %a) {\n  %r = call float @llvm.nvvm.fmul.f32(float %a, float %a, /* rnd=rn */ i32 1)\n  ret float %r\n}\n"
     commented, plain = irparse.parse(text), irparse.parse(text.replace("/* rnd=rn */ ", ""))
     assert commented.complete and commented.fingerprint == plain.fingerprint
+
+
+def test_a_list_of_metadata_reads_alike_whether_its_nodes_were_met_before_or_not():
+    def attribute(*loads):
+        body = "".join(f"  %v{at} = load i8, ptr %p, !noalias !{list}\n" for at, list in enumerate(loads))
+        rows = '!0 = !{!2, !3}\n!1 = !{!3, !2}\n!2 = distinct !{!2, !"a"}\n!3 = distinct !{!3, !"b"}\n'
+        module = irparse.parse(f"define void @f(ptr %p) {{\n{body}  ret void\n}}\n\n{rows}")
+        return dict(module.find("llvm.load")[-1].attributes)
+
+    assert attribute(0) == attribute(1, 0) != attribute(0, 1) == attribute(1)
