@@ -39,7 +39,7 @@ def load_files(paths: Sequence[str], format: Format | None = None) -> Dump:
     found: dict[str, list[Entry]] = {}
     for path in dict.fromkeys(paths):
         if os.path.isdir(path):
-            raise Error(f"{path} is a directory: several paths make one timeline only if each is a file")
+            raise Error(f"{path} is a directory: several paths must be files of one run. For two runs, use compare")
         found[path] = loader.add_path(path)
         if not found[path]:
             raise Error(f"{path}: {loader.dump.skipped[-1].reason if loader.dump.skipped else 'it holds no IR'}")

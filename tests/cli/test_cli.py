@@ -98,7 +98,7 @@ def test_the_format_can_be_forced(tmp_path):
         (["cost", TVM, "--by", "lines"], "Did you mean 'line'?"),
         (["find", TVM, "tir.for", "tir.store"], "in quotes"),
         (["diff", TVM, TVM, TVM], "unrecognized arguments"),
-        (["passes", TVM, XLA], "only if each is a file"),
+        (["passes", TVM, XLA], "For two runs, use compare"),
         (["stats", TVM, XLA, "--unknown"], "one dump"),
         (["report", TVM, "-o", "{}/notes.txt/report.html"], "cannot write"),
         (["capture", "-o", "{}/new", "--", "{}/missing"], "cannot run"),
