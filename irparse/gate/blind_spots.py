@@ -83,7 +83,7 @@ def _why_not_looked_for(kind: str, point: Snapshot) -> str:
 def why_undecided(kind: str, point: Snapshot) -> str:
     """Say how the dump could hide a finding."""
     if kind == "graph_break":
-        return "there are several graphs, and no record of graph breaks. A dump from irparse capture has one"
+        return "the dump has no record of graph breaks, and does not show that there was none. Use irparse capture"
     if sizes := point.whole_module.sizes_without_value:
         return f"a size is not known. {_give_sizes(sizes)}"
     if kind == "does_not_fit":

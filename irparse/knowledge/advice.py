@@ -57,8 +57,8 @@ class Advisor:
     """Whether a kernel's schedule does its matmul with ordinary arithmetic."""
     is_full_f32: Callable[[Site, Sequence[Remarks]], bool] = lambda *_: False
     """Whether the compiler remarked that an f32 matmul like this one stays off the tensor cores."""
-    may_hide_breaks: Callable[[Collection[str], Sequence[Remarks]], bool] = lambda *_: False
-    """Whether a run with modules of these names may have graph breaks that its remarks do not report."""
+    may_hide_breaks: Callable[[Program, Collection[str], Sequence[Remarks]], bool] = lambda *_: False
+    """Whether its run, with modules of these names, may have graph breaks that its remarks do not report."""
     shows_graph: Callable[[str], bool] = lambda _: True
     """Whether a text still shows values flowing between kernels. It is asked of the last snapshot first."""
     shows_tiles: Callable[[str], bool] = lambda _: True

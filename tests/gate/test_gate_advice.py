@@ -1,9 +1,13 @@
 """The floor of the time, and the findings of `advise`, in the gate and in `compare`."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from optional import need
 from support import SAMPLES, cli, hlo
 
 import irparse
@@ -123,6 +127,29 @@ def test_graph_breaks_that_were_not_logged_do_not_pass(split_without_a_word):
         irparse.check(SAMPLES / split_without_a_word, rules)
     assert "not guarded: some kinds of finding" in cli("init", SAMPLES / split_without_a_word).out
     assert irparse.check(SAMPLES / "inductor/cpp.log", rules).ok
+    assert irparse.check(SAMPLES / "fx/exported.txt", rules).ok
+
+
+@pytest.mark.parametrize(
+    ("body", "breaks"),
+    [
+        ("return x.sin()", False),
+        ("print(); return x.sin()", True),
+        ("y = x.sin(); print(); return y", True),
+        ("for _ in range(2): print(sine(x).ndim)", True),
+    ],
+)
+def test_a_break_that_leaves_one_graph_does_not_pass(body, breaks):
+    need("torch")
+    call = "torch.compile(f, backend='eager')(torch.ones(4))"
+    Path("model.py").write_text(f"import torch\ndef sine(x): return x.sin()\ndef f(x):\n    {body}\n{call}")
+    logging = os.environ | {"TORCH_LOGS": "graph_code"}
+    done = subprocess.run([sys.executable, "model.py"], env=logging, capture_output=True, check=True)
+    Path("compile.log").write_bytes(done.stderr)
+    Path("irparse.toml").write_text('[[rule]]\nfinding = "graph_break"\nmax = 0\n')
+    assert len(irparse.load("compile.log").timelines) == 1
+    code, out, _ = cli("check", "compile.log")
+    assert (code, "no record of graph breaks" in out) == ((2, True) if breaks else (0, False))
 
 
 def test_compare_shows_both_floors_and_the_new_findings():

@@ -39,8 +39,8 @@ _MATMULS = ("mm", "addmm", "bias_addmm", "bmm", "baddbmm", "matmul", "linear")
 _TEMPLATES = ("triton_tem_fused_mm", "triton_tem_fused_addmm", "triton_tem_fused_bmm")
 _FUSED_KERNELS = ("triton_poi_", "triton_per_", "triton_red_", "cpp_fused")
 _OWN_NAMESPACES = ("extern.", "inductor.", "prims.", "mkl", "onednn.", "quantized", "c10d", "_c10d", "_dtensor.")
-_FRAME = re.compile(r"(graph_\d++|model__\d++)_.*|_backward")
-"""The graphs of one frame differ only in what follows its number."""
+_FIRST_FRAME = "graph_0_"
+_LATER_ATTEMPT = re.compile(r"\[[!\d/]++_\d++\]").match
 
 
 def _host_call(site: Site) -> str | None:
@@ -58,10 +58,16 @@ def _is_full_f32(matmul: Site, remarks: Sequence[Remarks]) -> bool:
     return operand_dtype(matmul) == "f32" and any(each.first_line.startswith("TensorFloat32") for each in remarks)
 
 
-def _may_hide_breaks(graphs: Collection[str], remarks: Sequence[Remarks]) -> bool:
-    """A break starts a new frame. A trace, which has no first line, reports every break, and a log may not."""
-    has_trace = any(not each.first_line for each in remarks)
-    return not has_trace and len({_FRAME.sub(r"\1", name) for name in graphs}) > 1
+def _may_hide_breaks(program: Program, graphs: Collection[str], remarks: Sequence[Remarks]) -> bool:
+    """A trace, which has no first line, reports every break, and a log may not.
+
+    At a break Dynamo traces the frame again up to there, or gives it up. What follows is another frame.
+    """
+    if program.format not in ("fx", "inductor") or program.text.lstrip().startswith("ExportedProgram"):
+        return False
+    lines = [each.first_line for each in remarks]
+    is_one_frame = bool(graphs) and all(name.startswith(_FIRST_FRAME) for name in graphs)
+    return all(lines) and (not is_one_frame or any(map(_LATER_ATTEMPT, lines)))
 
 
 def _gathered_shapes(program: Program) -> set[tuple[object, object]]:

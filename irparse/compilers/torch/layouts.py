@@ -33,7 +33,7 @@ def has_cpp_wrapper(code: bytes) -> bool:
 
 def _claim(folder: str, name: str, head: bytes) -> Claim | None:
     if _TRACE(name):
-        return Claim(side="torch.compile's trace, of which graph breaks and recompilations are read", side_kind="trace")
+        return Claim(side="torch.compile's trace, which is read for graph breaks and guards, not IR", side_kind="trace")
     if name in _STAGES and not has_cpp_wrapper(head):
         # The numbers after the kind count compilations of the whole process, and differ from run to run.
         graph = _GRAPH_FOLDER.search(folder[-200:])

@@ -8,7 +8,7 @@ from irparse.dumps.entry import When
 from irparse.dumps.markers import Marker, MarkerStyle
 
 # `[1/0_2]` is frame 1, compilation 0, attempt 2.
-_TAGS = r"(?:\[(?:!\d++/)?(?P<frame>\d++)/(?P<compilation>\d++)(?:_\d++)?\] )?\[__\w++\] "
+_TAGS = r"(?:\[(?:!\d++/)?(?P<frame>\d++)/(?P<compilation>\d++)(?P<attempt>_\d++)?\] )?\[__\w++\] "
 _SIGN = r"(?:\[[!\d/_]{3,20}+\] )?\[__\w{1,60}+\] "
 _STAGES: dict[str, tuple[str, When]] = {
     "__compiled_fn": ("dynamo", "after"),
@@ -40,6 +40,8 @@ def _titled(marker: Marker, match: re.Match[str]) -> Marker:
     timeline += f"_{numbered[1]}" if numbered and timeline == "graph" else ""
     name, when = next((stage for start, stage in _STAGES.items() if title.startswith(start)), (None, None))
     timeline += _BACKWARD if title.startswith("Backward") else ""
+    # A later attempt is all that a log without `graph_breaks` may show of a break.
+    marker = _remark(marker, match) if groups.get("attempt") else marker
     return marker._replace(pass_name=name, when=when, label="" if name else title, timeline=timeline)
 
 

@@ -12,7 +12,7 @@ _VALUE = 0.3
 
 def can_rule_out(subject: Subject) -> bool:
     """A compiler reports its breaks only when it is asked to."""
-    return not subject.advisor.may_hide_breaks(subject.timeline_names, subject.remarks)
+    return not subject.advisor.may_hide_breaks(subject.module.program, subject.timeline_names, subject.remarks)
 
 
 def find(subject: Subject) -> Iterator[Finding]:
