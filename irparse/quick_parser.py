@@ -106,7 +106,7 @@ class _Lexer:
         skip = "|".join(patterns[name] for name in skipped) or "(?!)"
         # With the group at its end, a choice is passed over at a glance if its first character is wrong.
         choices = [f"(?:{patterns[name]})(?P<{name}>)" for name in names[len(skipped) :]]
-        return re.compile(rf"((?:{skip})*+)(?:{'|'.join(choices)}|\Z)").match
+        return re.compile(rf"((?>{skip})*+)(?:{'|'.join(choices)}|\Z)").match
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import json
 import re
 from graphlib import TopologicalSorter
 
@@ -120,3 +121,30 @@ def test_every_public_member_has_a_docstring():
         )
         missing += (f"{name}.{member}" for member in described if not members[member].__doc__)
     assert missing == []
+
+
+def patterns():
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Constant | ast.JoinedStr):
+                parts = (getattr(part, "value", None) for part in getattr(node, "values", [node]))
+                yield "".join(part if isinstance(part, str) else "x" for part in parts)
+    for path in (ROOT / "grammars/tables").glob("*.json"):
+        yield from json.loads(path.read_bytes())["patterns"].values()
+
+
+def possessive_groups(pattern):
+    """How each group with a possessive repeat begins."""
+    opened = []
+    for token in re.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(\(\?>|\()|(\))((?:[*+?]|\{[\d,]+\})\+)?", pattern):
+        if token[1]:
+            opened.append(token[1])
+        elif token[2] and opened:
+            start = opened.pop()
+            yield from [start] if token[3] else ()
+
+
+def test_a_group_with_a_possessive_repeat_is_atomic():
+    """Before 3.11.5, Python keeps what a failed round of any other group has read (gh-100061)."""
+    assert list(possessive_groups(r"(?:a\)[(])*+(?>(b)c)?+(d)*")) == ["(", "(?>"]
+    assert [pattern for pattern in patterns() if "(" in possessive_groups(pattern)] == []

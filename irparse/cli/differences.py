@@ -24,7 +24,7 @@ from irparse.views.op import Op
 
 _LISTED = 60
 # A long type between a name and its operator would push the operator off the line.
-_TYPE_ANNOTATION = re.compile(r"^(\w++): \w++\.\w++\((?:(?! = ).)*+ = ")
+_TYPE_ANNOTATION = re.compile(r"^(\w++): \w++\.\w++\((?>(?! = ).)*+ = ")
 _STYLES = dict(zip(("added", "removed", "changed", "moved"), MARKS, strict=True))
 
 

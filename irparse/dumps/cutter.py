@@ -16,7 +16,7 @@ from irparse.reading.literals import long_lines
 _UNINDENTED = re.compile(r"\n(?=[^ \t\n])")
 _STATEMENT_BELOW = re.compile(r"[^\n]*+\n++ {2}(?:[A-Z]++ )?%?[\w.\-]++(?: : [^\n=]++)? ?= ").match
 _BODY_BELOW = re.compile(
-    r"[^\n]*+(?:\n *+(?=\n))*+\n(?:(?: {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d|[\"{}\[\]]))"
+    r"[^\n]*+(?>\n *+(?=\n))*+\n(?:(?> {4})++[@\w#%]| {2,}+(?:%|return|= |-> |block\d|[\"{}\[\]]))"
 ).match
 _CARET_BELOW = re.compile(r"[^\n]*+\n[ ~]*+\^[ ~]*+$", re.M).match
 _HEAD = re.compile(r"[^\n({]{0,200}").match

@@ -20,7 +20,7 @@ from irparse.knowledge.remarks import Remarks
 from irparse.reading.driver import Texts
 
 _HEAD = 1024
-_PLAIN_START = re.compile(rb'(?:(?:[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
+_PLAIN_START = re.compile(rb'(?>(?>[#!][^\n]*+)?+\n)*+((?:[a-z_]++[. ]|"|; )[^\n]{0,%d})' % _HEAD).match
 _SIGNS_OF_IR = (b"\n  ", b" = ")
 _excerpts: Texts[list[Excerpt]] = Texts()
 

@@ -3,23 +3,23 @@
 import re
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}+[ -/]{0,4}+[@-~]|\][^\x07\x1b\n]{0,2048}+(?:\x07|\x1b\\)|\([A-Z0-9])")
-_CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d++)?+"
+_CLOCK = r"\d\d:\d\d:\d\d(?>[.,]\d++)?+"
 _LEVEL = r"(?:DEBUG|INFO|WARNING|ERROR)"
 _ONE_PREFIX = "|".join((
     rf"[VIWEF]\d{{4,8}} {_CLOCK} ++\w++ [^\s\]]++\]",  # glog
-    rf"\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}(?:Z| ?UTC|[+-]\d\d:?\d\d)?+\]?+"
-    rf"(?:: [IWEF] [^\s\]]++\]| - (?:[\w.]++ - )?{_LEVEL} -| \[?{_LEVEL}\]?+:?+| \d\d[OE]\+?|:)?+",
-    rf"\[{_CLOCK}\](?: [^\s:]++:\d++:)?+|{_CLOCK}|\[ *+\d++\.\d++\]",
-    r"\[(?i:rank|default|worker|node|host|trainer)[ _]?\d++\]:?+|\[\d++(?:,\d++)?+\](?:<std(?:out|err)>)?+:?+",
+    rf"\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}(?>Z| ?UTC|[+-]\d\d:?\d\d)?+\]?+"
+    rf"(?>: [IWEF] [^\s\]]++\]| - (?:[\w.]++ - )?{_LEVEL} -| \[?{_LEVEL}\]?+:?+| \d\d[OE]\+?|:)?+",
+    rf"\[{_CLOCK}\](?> [^\s:]++:\d++:)?+|{_CLOCK}|\[ *+\d++\.\d++\]",
+    r"\[(?i:rank|default|worker|node|host|trainer)[ _]?\d++\]:?+|\[\d++(?>,\d++)?+\](?><std(?:out|err)>)?+:?+",
     r"\(\w++ pid=\d++[^)\n]{0,80}+\)|#\d++ \d++\.\d++|\d++:(?= |$)|[\w.\-]{1,64}+ ++\|(?= |$)",  # Ray, Docker, Slurm
     rf" ++\d++:(?= |$)|[A-Z][a-z][a-z] [ \d]\d {_CLOCK} \S++ [^\s:]++:|std(?:out|err) [FP](?= |$)|(?:>|E  )(?= |$)",
     rf"{_LEVEL}:[\w.]++:|[^\t\n]{{1,80}}+\t[^\t\n]{{1,200}}+\t\ufeff?(?=\d{{4}}-)",  # Python's logging, `gh run view`
 ))  # fmt: skip
-PREFIX = re.compile(rf"^(?:{_ONE_PREFIX})(?: ?(?:{_ONE_PREFIX})){{0,3}}+", re.M)
+PREFIX = re.compile(rf"^(?:{_ONE_PREFIX})(?> ?(?:{_ONE_PREFIX})){{0,3}}+", re.M)
 # These two are slow to compile and seldom needed, so they are compiled where they are used.
 _WITH_LOGGER = rf"(?m){PREFIX.pattern} [\w.]++:"
 # A logger that prints an artifact tags each of its lines, as in `V0301 12:00:00.1 42 file.py:7] [0/1] [__graphs] `.
-_ARTIFACT_PREFIX = rf"(?m){PREFIX.pattern}(?: \[[!\d/_]++\])?+ \[__\w++\] ?"
+_ARTIFACT_PREFIX = rf"(?m){PREFIX.pattern}(?> \[[!\d/_]++\])?+ \[__\w++\] ?"
 _OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])", re.M)
 _SAMPLE = 4096
 NO_BREAK_SPACE = "\xa0"  # in text that was copied from a web page or a chat

@@ -10,7 +10,7 @@ from irparse.dumps.files import natural
 from irparse.dumps.layouts import ClaimedFile
 
 # `2_3_canonicalize`, in a tree with a folder for each nested operation.
-_TREE_NUMBERS = re.compile(r"(?:\d{1,9}_)++(?=.)").match
+_TREE_NUMBERS = re.compile(r"(?>\d{1,9}_)++(?=.)").match
 _EXTENSION = re.compile(r"\.[a-z][a-z\d]{0,8}$")
 _STAGE = r"(?i:phase|stage|step|pass)"
 _NUMBERED = re.compile(rf"(|.*?[._\-]|.*?{_STAGE})(\d{{1,9}})(?:([._\-])(.+))?").fullmatch

@@ -19,7 +19,7 @@ _ERROR = re.compile(
 ).match
 _WARNING = re.compile(r"[^\n]{0,1000}?(?:[Ww]arning\]?:|\bWARN(?:ING)?\b|: [EW] )|[EW]\d{4,8} ").match
 _PLAIN_CODE = re.compile(
-    r"(?:for|if|elif|else|while|with)\b[^\n]*:$|\w++(?:, \w++)*+(?:: [^\n=]++| )= \S|assert "
+    r"(?:for|if|elif|else|while|with)\b[^\n]*:$|\w++(?>, \w++)*+(?:: [^\n=]++| )= \S|assert "
 ).match
 _BEFORE_IR = re.compile(r"[ :=](?=[A-Za-z%#\"])")
 _LONGEST_PROSE = 300

@@ -6,8 +6,8 @@ from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from irparse.text import shorten
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_BRACKET_OR_COMMA = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|->|[(\[{<>}\]),]')
+STRING = r'"(?>[^"\\\n]++|\\.)*+"'
+_BRACKET_OR_COMMA = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?|->|[(\[{<>}\]),]')
 
 
 def explain(error: UnexpectedInput, what: str) -> tuple[str, int]:

@@ -8,7 +8,7 @@ from irparse.rewrite.operations import unwrap
 from irparse.views.module import Module
 from irparse.views.op import Op
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
+_TOKEN = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?|[\w.$\-]++(?!>)|->|[^\s]')
 _BRACKETS = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
 
 

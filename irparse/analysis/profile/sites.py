@@ -12,7 +12,7 @@ from irparse.measures.executions import Execution
 from irparse.measures.facts import Facts
 
 _NOT_IN_A_SYMBOL = re.compile(r"\W")
-_FUNCTION = re.compile(r"(?:void )?(?:\w++::)*+([\w.\-]++)")
+_FUNCTION = re.compile(r"(?:void )?(?>\w++::)*+([\w.\-]++)")
 _NUMBER = re.compile(r"\d{1,18}")
 
 

@@ -32,7 +32,7 @@ _QUANTITY = re.compile(r"(.*[\d.,])\s*+([^\W\d]*+|%)", re.S)
 _SPACES_IN_NUMBER = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")  # noqa: RUF001
 # The numbers of each convention, by its decimal mark.
 _NUMBERS = {
-    point: re.compile(rf"\+?(?:(?:[1-9]\d{{0,2}}(?:\{group}\d{{3}})++|\d*+)(?:\{point}\d*+)?)(?:[eE][+-]?\d++)?", re.A)
+    point: re.compile(rf"\+?(?:(?:[1-9]\d{{0,2}}(?>\{group}\d{{3}})++|\d*+)(?:\{point}\d*+)?)(?:[eE][+-]?\d++)?", re.A)
     for point, group in (".,", ",.")
 }
 

@@ -2,7 +2,7 @@
 
 import re
 
-FUNCTION = re.compile(r"^define [^\n]*+\n(?:(?!\}|define )[^\n]*+\n)*+\}\n?", re.M)
+FUNCTION = re.compile(r"^define [^\n]*+\n(?>(?!\}|define )[^\n]*+\n)*+\}\n?", re.M)
 SYMBOL = r'@("[^"\n]*+"|[\w.$\-]++)'
 _DEFINITION = re.compile(rf"define [^@\n]*+{SYMBOL}").match
 

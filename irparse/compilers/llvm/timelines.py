@@ -12,7 +12,7 @@ from irparse.run.spliced_text import SplicedText, joined
 from irparse.run.units import NOTHING, Extent, Span, Unit, UnitSyntax
 
 _SYMBOL = re.compile(SYMBOL)
-_TABLES = re.compile(r"^(?:(?:attributes #|!)\d++ = [^\n]*+\n?)++", re.M)
+_TABLES = re.compile(r"^(?>(?:attributes #|!)\d++ = [^\n]*+\n?)++", re.M)
 _DECLARATION = re.compile(rf"^(?:declare [^@\n]*+)?{SYMBOL}[^\n]*+\n?", re.M)
 _INLINER = re.compile(r"InlinerPass|Function Integration/Inlining|Inliner for always_inline").match
 _DISCARDABLE = re.compile(r"define (?:internal|private|linkonce(?:_odr)?|available_externally) ").match

@@ -3,8 +3,8 @@
 from irparse.knowledge.formats import Format, start_of
 
 # MLIR's parser does not mind the spaces, and tests written by hand leave them out.
-_RESULT = r"%[\w.$\-]++(?: ?: ?\d++)?+"
-_NAMES = rf"{_RESULT}(?:[ \t]*+,[ \t]*+{_RESULT})*+[ \t]*+"
+_RESULT = r"%[\w.$\-]++(?> ?: ?\d++)?+"
+_NAMES = rf"{_RESULT}(?>[ \t]*+,[ \t]*+{_RESULT})*+[ \t]*+"
 _RESULTS = rf"{_NAMES}=[ \t]*+"
 # A file's name, alone on a line of a log, looks like an operation without operands.
 _EXTENSIONS = (

@@ -5,7 +5,7 @@ import re
 from irparse.dumps.markers import WHEN, CrashSign, Marker, MarkerStyle
 
 _HEADER = re.compile(
-    r"(?P<name>(?:\(anonymous namespace\))?+(?:::|[^\s:<]|<[^<>]*+(?:<[^<>]*+>[^<>]*+)*+>)++)(?P<rest>.*)"
+    r"(?P<name>(?>\(anonymous namespace\))?+(?>::|[^\s:<]|<[^<>]*+(?><[^<>]*+>[^<>]*+)*+>)++)(?P<rest>.*)"
 )
 _ARGUMENT = re.compile(r"(?: Failed)?(?:: | \()([\w.\-]++)")
 _SCOPE = re.compile(r"\('[\w.]++' operation: @\"?([^\")]*+)")

@@ -12,12 +12,12 @@ from irparse.rewrite.draft import Draft
 from irparse.views.module import module_holding
 from irparse.views.op import Block, Op, Value
 
-_VALUE = re.compile(rf"{STRING}?|%([\w$.\-]++)(?:#\d++)?+")
+_VALUE = re.compile(rf"{STRING}?|%([\w$.\-]++)(?>#\d++)?+")
 _PARENTHESIS = re.compile(rf"{STRING}?|(?<![\w#.])loc\(|[()]")
 _ALIAS_DEFINITION = re.compile(r"([#!][\w$.\-]++) = ")
 _ALIAS = re.compile(r"[#!][\w$.\-]++")
 _RESOURCE = re.compile(r'\s*+("[^"]*+"|[\w.$\-]++): "0x')
-_BARE_CALL = re.compile(r"\A((?:%[^=\n]*+= )?+)(?=call @)")
+_BARE_CALL = re.compile(r"\A((?>%[^=\n]*+= )?+)(?=call @)")
 _PRIVATE = re.compile(r'(?<=\.func )private(?= @)|(?<=sym_visibility = ")private')
 _ARGUMENT_ATTRIBUTES = re.compile(r" \{(.*)\}$")
 _TERMINATORS = (".return", ".yield", *syntax_of("mlir").terminators)

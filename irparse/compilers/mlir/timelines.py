@@ -15,9 +15,9 @@ from irparse.run.units import NOTHING, Extent, Span, Unit, UnitSyntax
 
 _NAME = r'@("[^"\n]*+"|[\w.$\-]++)'
 _SYMBOL = re.compile(rf'{_NAME}|sym_name = ("[^"\n]*+")')
-_UNIT = re.compile(rf' *+"?(?:builtin\.)?([\w.]++)(?:(?: \w++)*+ {_NAME}|"[^\n]*?sym_name = ("[^"\n]*+"))?').match
+_UNIT = re.compile(rf' *+"?(?:builtin\.)?([\w.]++)(?:(?> \w++)*+ {_NAME}|"[^\n]*?sym_name = ("[^"\n]*+"))?').match
 _FUNCTION_LINE = re.compile(r'\n( ++)(?:"?\w++\.)?func\b[^\n]*+')
-_ALIASES = re.compile(r"(?:(?:[#!][^\n]*+)?+\n)*+").match
+_ALIASES = re.compile(r"(?>(?>[#!][^\n]*+)?+\n)*+").match
 _UNINDENTED_OPERATION = re.compile(r'^[a-z"]', re.M)
 _MEMBER = re.compile(r'\n(?=  [a-z"]|\})')
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+_STRING = r'"(?>[^"\\\n]++|\\.)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*+|/\*(?>[^*]++|\*(?!/))*+(?:\*/)?")
 _HEADER = r"(?:\.(?:visible|weak|extern)[ \t]++)?\.(?:entry|func)\b"
 FUNCTION_START = re.compile(rf"^(?=[ \t]*+{_HEADER})", re.M)
 
 # A statement goes on in the next line only where it cannot have ended, so that a stray line swallows no other.
-_REST = rf'(?:[^;\n"]++|{_STRING}|(?<=[,({{=|+])\n\s*+|\n\s*+(?=[,();]|\}}[ \t]*+[,;]))*+'
+_REST = rf'(?>[^;\n"]++|{_STRING}|(?<=[,({{=|+])\n\s*+|\n\s*+(?=[,();]|\}}[ \t]*+[,;]))*+'
 _GUARD = r"(?:@!?[%\w$]++\s++)?"
 _TOKEN = re.compile(
     rf"""\s*+(?:

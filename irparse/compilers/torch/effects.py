@@ -33,7 +33,7 @@ _FX_IN_PLACE = _names(r"""
     operator\.(?:setitem|i(?:add|sub|mul|truediv|floordiv|mod|pow|matmul|and|or|xor|lshift|rshift))
     torch\.Tensor\.__(?:setitem|i(?:add|sub|mul|div|and|or|xor|lshift|rshift))__
 """)
-_FX_AS_ATEN = re.compile(r"\A(?:torch\.(?:\w++\.)*+|prims\.|operator\.|builtins\.|math\.)")
+_FX_AS_ATEN = re.compile(r"\A(?:torch\.(?>\w++\.)*+|prims\.|operator\.|builtins\.|math\.)")
 _FX_ORDERED = _names(r"""
     aten\.\w*(?:assert|print|check|dropout|autocast|grad_enabled|rand|uniform|seed|attention|resize|gumbel)\w{0,60}
     aten\.(?:sym_constrain_range\w*|exponential|geometric|cauchy|log_normal|normal_functional|dropout\dd)

@@ -8,7 +8,7 @@ _FX_BODY = (
     r"(?:;  \w++ = |# File: |# No stacktrace found|torch\.ops\.|fx_pytree\.| = [LG]_\w++$|\w: \"\w++\[)"
     r"|[^\n]*\w: \"(?:\w++\[|Sym\()|[^\n]*+\n(?: ++\w++ = (?:self|getattr\()[^\n]*+\n){8})"
 )
-_NEXT_LINE = r"(?:\n\S[^\n]*+){0,3}+\s++"
+_NEXT_LINE = r"(?>\n\S[^\n]*+){0,3}+\s++"
 """Skips to the text of the next indented line, past any logging."""
 # In a log, the file that holds the class comes before it.
 _FX_CLASS = r"(?:[^\s(]{1,400}+ (?=class ))?class [^\s(]++\(torch\.nn\.Module\):"
@@ -21,7 +21,7 @@ FORMATS = (
         rf"|graph\(\):(?={_NEXT_LINE}%\w++ : [^\n=]*+=\d++\] = )",
         continues=r"Graph [sS]ignature:|(?:Range|Equality) constraints:|Symbol to range:|\)(?::| ->)",
         restarts=rf"ExportedProgram:|{_FX_CLASS}|def forward\(|graph\(\):",
-        statement=r"\w++ = [^\n;]*+;  (?:\w++ = )++None$|\w++: \"(?:\w++\[|Sym\()[^\"\n]*+\" = |return \(\w++,\)$"
+        statement=r"\w++ = [^\n;]*+;  (?>\w++ = )++None$|\w++: \"(?:\w++\[|Sym\()[^\"\n]*+\" = |return \(\w++,\)$"
         r"|\w+_\d++ = self\.\w+_\d++$"
         r"|%\w++ : [^\n=]*+=\d++\] = \w++\[target=",
         adjoins=r"\w++ = (?:self|torch)\.|return [\w(\[]",

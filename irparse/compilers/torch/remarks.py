@@ -15,7 +15,7 @@ _LOGGED = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m|\r")
 _TRACED = re.compile(
     r'\] \{"artifact": \{"name": "(dynamo_graph_break_reason|recompile_reasons)"[^}\n]*+\}, [^\n]{0,80}?'
-    r'"frame_id": (\d++), "frame_compile_id": (\d++)[^\n]*+((?:\n\t[^\n]*+)*+)'
+    r'"frame_id": (\d++), "frame_compile_id": (\d++)[^\n]*+((?>\n\t[^\n]*+)*+)'
 ).finditer
 _START = re.compile(r'\] \{"dynamo_start": ([^\n]*+)').findall
 _LAST_FRAME = re.compile(

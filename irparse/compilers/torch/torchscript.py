@@ -24,9 +24,9 @@ _RULE = re.compile(
     r"\s*+(?:(?P<graph>(?:with \S++ = )?graph\()|(?P<block>block\d++\()|(?P<outputs>(?:return|->) ?\())"
 ).match
 _STARTS_STATEMENT = re.compile(r"\s*+(?:%|= |block\d++\(|(?:return|->) ?\()").match
-_BEFORE_LOCATION = re.compile(rf'(?:[^")]++|{STRING}|\)(?!, scope: | # ))*+\)?').match
+_BEFORE_LOCATION = re.compile(rf'(?>[^")]++|{STRING}|\)(?!, scope: | # ))*+\)?').match
 _STRING = re.compile(STRING + "?")
-_VALUE = r"%((?:[^\s,():%]++|::)++)"
+_VALUE = r"%((?>[^\s,():%]++|::)++)"
 _STRINGS_AND_NAMES = re.compile(rf"({STRING}?)|{_VALUE}").split
 _DEFINED = re.compile(rf"{_VALUE} :").findall
 _MANGLING = re.compile(r"___torch_mangle_\d++\.?")
@@ -35,9 +35,9 @@ _SUBGRAPH_USE = re.compile(rf"{STRING}?|= (\w++::\w++)").findall
 _ATTRIBUTE = re.compile(r"(\w++)=(.*)", re.S).fullmatch
 
 _TENSOR = re.compile(
-    r"(Tensor|B?Float\w*+|Double|Half|Long|U?Int\d*+|Short|Char|Byte|Bool|Complex\w++|QU?Int\w++)(?:\(((?:[^()]++|\([^()]*+\))*+)\))?"
+    r"(Tensor|B?Float\w*+|Double|Half|Long|U?Int\d*+|Short|Char|Byte|Bool|Complex\w++|QU?Int\w++)(?:\(((?>[^()]++|\([^()]*+\))*+)\))?"
 ).fullmatch
-_TUPLE_LEAF = re.compile(r"[^\s,()]++(?:\((?:[^()]++|\([^()]*+\))*+\)[^\s,()]*+)?|(?<=\))[\[?]").findall
+_TUPLE_LEAF = re.compile(r"[^\s,()]++(?:\((?>[^()]++|\([^()]*+\))*+\)[^\s,()]*+)?|(?<=\))[\[?]").findall
 _SCALARS = {"int": "i64", "float": "f64", "bool": "bool", "complex": "c128"}
 _GRAPH = Form(FUNCTION, function=True)
 

@@ -17,7 +17,7 @@ _POINTER_BYTES = 8
 _MEMORY = re.compile(r"!\w++\.memdesc<(.*)>", re.S).fullmatch
 _POINTER = re.compile(r"!tt\.ptr<(.*)>", re.S).fullmatch
 _PARTITION = re.compile(r"partition\d++[ (]").match
-_SIZES = re.compile(r"tensor<(?:\d++x)*+").match
+_SIZES = re.compile(r"tensor<(?>\d++x)*+").match
 
 
 def _type(text: str) -> Type | None:

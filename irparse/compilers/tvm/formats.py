@@ -18,9 +18,9 @@ FORMATS = (
         restarts=r"@[\w.]*\.(?:ir_module|prim_func|function)\b",
         preamble=r"(?:# )?from (?:tvm|typing|__future__)[\w.]*+ import |(?:# )?import tvm\b|metadata = tvm\."
         r"|\w++ = (?:\w++\.)?(?:TypeVar|dynamic)\(|\}\"\"\"\)",
-        statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?:, \w++)*+(?:: | = )|\w++\[(?>[^\n]*?\] = )[^\n]*?)?{_SCRIPT_CALL}"
-        r"|for \w++ in (?:T|Tx)\.\w++\(|for (?:\w++, )++\w++ in (?:T|Tx)\.grid\(",
-        adjoins=r"return [\w(]|\w++\[[^\n]*\] = |(?:for [\w, ]+ in |with |\w++(?:, \w++)*+(?:: | = ))?(?:[TRI]|Tx|Ts|cls)\.\w",
+        statement=rf"(?:with |def \w++\([^\n]*?: |\w++(?>, \w++)*+(?:: | = )|\w++\[(?>[^\n]*?\] = )[^\n]*?)?{_SCRIPT_CALL}"
+        r"|for \w++ in (?:T|Tx)\.\w++\(|for (?>\w++, )++\w++ in (?:T|Tx)\.grid\(",
+        adjoins=r"return [\w(]|\w++\[[^\n]*\] = |(?:for [\w, ]+ in |with |\w++(?>, \w++)*+(?:: | = ))?(?:[TRI]|Tx|Ts|cls)\.\w",
         unfinished=rf"def\b|@|{start_of('def')}",
         indented_blocks=True,
     ),

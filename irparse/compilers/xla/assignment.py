@@ -13,7 +13,7 @@ from irparse.compilers.xla.spaces import is_tiled, space_name
 from irparse.knowledge.buffers import AssignedBuffer, Assignment
 
 _ALLOCATION = re.compile(
-    r"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})([^\n]*+)((?:\n value: [^\n]*+)*+)", re.M
+    r"^allocation \d++: (?:0x[0-9a-f]++, )?size (\d{1,19})([^\n]*+)((?>\n value: [^\n]*+)*+)", re.M
 )
 _VALUE = re.compile(r"<\d++ ([^\s{<>]++) ?(\{[\d,]*+\})?[^<>\n]*+> \(size=(\d{1,19}),offset=(\d++)\): ([^\n]*+)")
 _STEP = re.compile(r"^ ++\d++:(\S++)$", re.M)

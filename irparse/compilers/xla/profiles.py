@@ -15,7 +15,7 @@ from irparse.knowledge.profiles import Helper, KernelNames, Profiler, Range, Rec
 _SHARED_KERNEL = re.compile(r'\bdeduplicated_name="([^"]++)"')
 _RANGE = re.compile(r"(?:\w*+:)?(Thunk|Xla\w++):#")
 _RANGE_FIELD = re.compile(r"[#,](hlo_op|hlo_module|program_id)=([\w.\-<>]++)")
-_GENERATED = re.compile(r"(?:wrapped_\w++|(?:[a-z\d]++_)*?fusion(?:_[a-z\d]++)*+)")
+_GENERATED = re.compile(r"(?:wrapped_\w++|(?:[a-z\d]++_)*?fusion(?>_[a-z\d]++)*+)")
 _COLLECTIVE_KERNEL = re.compile(r"(?:nccl|rccl|msccl)\w*?(AllReduce|AllGather|ReduceScatter|SendRecv|$)")
 _COLLECTIVES = {
     "all-reduce": "AllReduce", "all-gather": "AllGather", "reduce-scatter": "ReduceScatter",

@@ -14,7 +14,7 @@ _ROW = re.compile(
     r"(!\d++) *+= *+((?:distinct )?!(?:\{.*\}|\w++\(.*\)))\s*+(?:;[^\")}]*+)?"
     r"|attributes (#\d++) *+= *+\{(.*)\}\s*+(?:;[^\")}]*+)?"
 ).fullmatch
-_ATTRIBUTE = re.compile(r'(?:"[^"]*+"?|\([^()]*+\)|[^\s"])++').findall
+_ATTRIBUTE = re.compile(r'(?>"[^"]*+"?|\([^()]*+\)|[^\s"])++').findall
 _STRING = re.compile(r'("[^"]*+")').split
 _REFERENCE = re.compile(r"(!\d++)").split
 _DEBUG_NODE = re.compile(r"(?:distinct )?!\w").match

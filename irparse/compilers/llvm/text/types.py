@@ -11,7 +11,7 @@ from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 _SEQUENCE = re.compile(r"[\[<]((?:vscale x )?\d++) x ")
-_SHAPED = re.compile(r"((?:[\[<](?:vscale x )?\d++ x )*+)([^\]>*(]++)[\]>]*+").fullmatch
+_SHAPED = re.compile(r"((?>[\[<](?:vscale x )?\d++ x )*+)([^\]>*(]++)[\]>]*+").fullmatch
 _NUMBER = re.compile(r"i\d++|half|bfloat|float|double|fp128|x86_fp80").fullmatch
 _DEEPEST_MEMBER = 16
 

@@ -10,7 +10,7 @@ from irparse.knowledge.meanings import operand
 
 _INTEGER = re.compile(r"(?<![\w.])-?\d{1,19}(?![\w.])")
 _LIST = re.compile(r"(?:array<\w++:?|dense<)?([\d\-\[\], ]*+)(?:$|[>:])")
-_IN_ANGLES = r"<(?:[^<>\-]++|->?|{})*+>"
+_IN_ANGLES = r"<(?>[^<>\-]++|->?|{})*+>"
 _ARRAY_TYPE = re.compile(r"(?<![\w.])(?:tensor|memref|vector)" + reduce(str.format, [_IN_ANGLES] * 4).format("(?!)"))
 _SPACES = {
     "3": "shared",

@@ -18,11 +18,11 @@ from irparse.reading.syntax import STRING
 # An empty alternative is matched faster than an optional group.
 VALUE = re.compile(r"%([A-Za-z0-9_$.\-]*+(?:#[1-9][0-9]*+|))(?:#0|)")
 ALIAS = re.compile(r"[#!][A-Za-z_][\w$\-]*+(?![.<])")
-_RESULTS = r"%(?::\d++)?(?: *+, *+%(?::\d++)?)*+ *+= *+"
+_RESULTS = r"%(?::\d++)?(?> *+, *+%(?::\d++)?)*+ *+= *+"
 # A word before `=` or `,` is the key of an attribute, unless results come before it and it names a dialect.
 _NO_KEY = r"(?! *+(?:=(?!>)|,))"
 _START = re.compile(
-    rf'({_RESULTS})?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)'
+    rf'(?>({_RESULTS}))?+(?:"([A-Za-z_][\w.$\-]*+)" *+(?:\(|$)'
     rf"|((?(1)[a-z_]\w*+\.[\w.$]++|(?!))|[A-Za-z_][\w.$]*+{_NO_KEY})|$)"
 )
 _LABEL = re.compile(r"\^([\w.$\-]++) *+(?:\(|:)")
@@ -33,14 +33,14 @@ _INLINE_REGION = re.compile(
 )
 # Each choice starts with one fixed character, which makes the search twice as fast.
 _TOKEN = re.compile(
-    r'"(?:[^"\\]++|\\.)*+"?|//|->|=>|>=(?=[ \d])|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|\(|\)|\[|\]|\{|\}|<|>'
+    r'"(?>[^"\\]++|\\.)*+"?|//|->|=>|>=(?=[ \d])|<=|<[^<>()\[\]{}"/\-=]*+>|\[[^<>()\[\]{}"/]*+\]|\(|\)|\[|\]|\{|\}|<|>'
     r'| (?<=[\w>)] )(?=return\b|% = (?:"|[a-z_]\w*+\.\w))'
 )
 _TRAILING_LOCATION = re.compile(
-    rf' loc\((#[\w$]++|unknown|{STRING}(?::\d++:\d++(?: to [\d:]++)?)?|(?:fused)?\[(?:{STRING}|[^\[\]"%]++)*+\])\)'
+    rf' loc\((#[\w$]++|unknown|{STRING}(?::\d++:\d++(?: to [\d:]++)?)?|(?:fused)?\[(?>{STRING}|[^\[\]"%]++)*+\])\)'
 ).fullmatch
 _UNESCAPED_MESSAGE = re.compile(r' *+vm\.(?:cond_)?fail [^"]*+"(.*)"')
-_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_QUOTED = re.compile(r'"(?>[^"\\]++|\\.)*+"?')
 # Starting at the colon makes the search several times as fast.
 _LEVEL_OR_TIME = re.compile(r":(?:(?<=WARNING:)|(?<=INFO:)|(?<=ERROR:|DEBUG:)|(?<=\d\d:)\d\d:\d\d\.\d)").search
 _PYTHON_CALL = re.compile(r"\w++\.\w++\([A-Za-z_]\w*+[,)][^%:{]*+$").match

@@ -19,11 +19,11 @@ _FIRST_HEADER = re.compile(_HEADER_LINE).match
 _HEADER = re.compile(rf"\n{_HEADER_LINE}").search
 
 # XLA printed lmhlo with MLIR's "pretty" locations, which have no `loc(...)` around them.
-_BARE = rf'{STRING}(?:\([^()\n]*+\))?|\[(?:{STRING}|[^\[\]"\n]++|\[[^\[\]\n]*+\])*+\]|[^\s:,()\[\]"]++:\d++:\d++'
+_BARE = rf'{STRING}(?:\([^()\n]*+\))?|\[(?>{STRING}|[^\[\]"\n]++|\[[^\[\]\n]*+\])*+\]|[^\s:,()\[\]"]++:\d++:\d++'
 _UNKNOWN_AT_END = re.compile(r"^ *+%[^\n/]* \[unknown\]$", re.M).search
 _BARE_AT_END = re.compile(rf" ({_BARE})$", re.M)
 _BARE_AFTER_ARGUMENT = re.compile(
-    rf"(%[\w$.\-]++: [\w.!]++(?:<(?:[^<>\n]++|<[^<>\n]*+>)*+>)?(?: \{{[^{{}}\n]*+\}})?) ({_BARE})(?=[,)])"
+    rf"(%[\w$.\-]++: [\w.!]++(?:<(?>[^<>\n]++|<[^<>\n]*+>)*+>)?(?: \{{[^{{}}\n]*+\}})?) ({_BARE})(?=[,)])"
 )
 
 

@@ -20,7 +20,7 @@ from irparse.limits import MAX_NESTING
 from irparse.reading.driver import memoized
 from irparse.reading.syntax import explain
 
-_ARGUMENT_TYPE = re.compile(r" *+: *+([\w.!]++(?:<(?:[^<>\-]++|->?|<(?:[^<>\-]++|->?|<[^<>]*+>)*+>)*+>)?)").match
+_ARGUMENT_TYPE = re.compile(r" *+: *+([\w.!]++(?:<(?>[^<>\-]++|->?|<(?>[^<>\-]++|->?|<[^<>]*+>)*+>)*+>)?)").match
 _DEEP_TYPE = re.compile(rf" *+: *+([\w.!]++(?:{ANGLES})?)").match
 _FIRST_WORD = re.compile(r"\w*+").match
 _CLOSER_OF = {opener: closer for closer, opener in OPENER_OF.items()}

@@ -17,7 +17,7 @@ from irparse.reading.driver import per_outline
 from irparse.reading.syntax import STRING, split_commas
 
 REGION = "{...}"
-_REFERENCE = re.compile(rf'@((?:[\w.$]|-(?!>))++|{STRING})|\^([\w.$\-]++)|"(?:[^"\\\n]++|\\.)*+"?')
+_REFERENCE = re.compile(rf'@((?>[\w.$]|-(?!>))++|{STRING})|\^([\w.$\-]++)|"(?>[^"\\\n]++|\\.)*+"?')
 _SIZES = re.compile(r" ?\{[%, ]*+\}")
 _FEW_RESULTS = 64
 _VISIBILITY = ("public", "private", "nested")

@@ -10,13 +10,13 @@ from irparse.reading.driver import memoized
 from irparse.reading.syntax import split_commas
 
 _SCALAR = re.compile(r"(?:[su]?i|b?f|tf)\d++(?:E\w++)?|index|complex<f\d++>")
-_SHAPED = re.compile(r"(tensor|memref|vector)< *+((?:(?:\d++|\?|\*|\[\d++\]) *+x *+)*+)(.*)>", re.S)
-_LEAF = re.compile(r"tensor<(?:[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
+_SHAPED = re.compile(r"(tensor|memref|vector)< *+((?>(?:\d++|\?|\*|\[\d++\]) *+x *+)*+)(.*)>", re.S)
+_LEAF = re.compile(r"tensor<(?>[^<>]++|<[^<>]*+>)*+>|!\w++\.token")
 _KINDS: dict[str, Kind] = {"tensor": "tensor", "memref": "buffer", "vector": "vector"}
 _TYPED_POINTER = re.compile(r"!llvm\.ptr<(\D.*)>")
 _BRACE = re.compile(r"[ <]?\{|\}")
 _SPACED_TYPE = re.compile(r"(?<![\w.])(tensor|![\w.]++) <")
-ANGLES = reduce(str.format, [r"<(?:[^<>\-]++|->?|{})*+>"] * 12).format("(?!)")
+ANGLES = reduce(str.format, [r"<(?>[^<>\-]++|->?|{})*+>"] * 12).format("(?!)")
 """A pattern for angle brackets with their content, nested as deep as layouts are."""
 
 

@@ -17,18 +17,18 @@ from irparse.graph.types import UNKNOWN, Type
 from irparse.reading.driver import memoized
 from irparse.reading.syntax import explain, split_commas
 
-_STRING = r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?"""
-_CODE = re.compile(rf"(?:[^'\"#]++|{_STRING})*+").match
-_STATEMENTS = re.compile(rf"(?:[^'\";]++|{_STRING})++").findall
+_STRING = r"""'(?>[^'\\]++|\\.)*+'?|"(?>[^"\\]++|\\.)*+"?"""
+_CODE = re.compile(rf"(?>[^'\"#]++|{_STRING})*+").match
+_STATEMENTS = re.compile(rf"(?>[^'\";]++|{_STRING})++").findall
 _NAMES = re.compile(rf"{_STRING}|<[A-Za-z_][^<>$]*+>|(\$)|[.\d]\w*+|(\w++)(?=(?P<next> ?=(?!=)|[.(]|))")
 _LITERAL = re.compile(r"[A-Z]\w*+|_*+torch_\w++|inf|nan|infj|nanj|int|float|bool|complex|str|self|_fn_args").fullmatch
-_TYPED_NAME = r'(\w++)(?: ?: ?((?:"[^"]*+"|[^="])++))?'
+_TYPED_NAME = r'(\w++)(?: ?: ?((?>"[^"]*+"|[^="])++))?'
 _ASSIGNMENT = re.compile(rf"{_TYPED_NAME} ?= (.+)", re.S).fullmatch
 _PARAMETER = re.compile(rf"\**+{_TYPED_NAME}").match
 _ANNOTATION = re.compile(r'(\w++) ?: ?("[^"]*+"|[\w.]++)').fullmatch
 _IN_PLACE = re.compile(r"(\w++)(?: ([-+*/%@&|^<>]{1,2})= |\[(.*)\] = )(.+)", re.S).fullmatch
-_RELEASE = re.compile(r"(?:\w++ = )++None").fullmatch
-_UNPACKING = re.compile(r"((?:\w++ ?, ?)++) ?= [\w.]*(?:flatten_spec|_flatten)\(").match
+_RELEASE = re.compile(r"(?>\w++ = )++None").fullmatch
+_UNPACKING = re.compile(r"((?>\w++ ?, ?)++) ?= [\w.]*(?:flatten_spec|_flatten)\(").match
 _BOOKKEEPING = re.compile(r"pass|args_iter = iter\(args_list\)|args_list\.clear\(\)|_fn_args = \([\w, ]*+\)").fullmatch
 _SIGNATURE = re.compile(r"def forward\((.*)\)(?: -> [^()]*+)?:", re.S).fullmatch
 _LISTED = re.compile(

@@ -33,7 +33,7 @@ _STORED = re.compile(
 ).search
 _MATMUL = re.compile(r"\bdot(?:_scaled)?\(|gemm|_mma\b").search
 _PROGRAM_ID = re.compile(r"\bpid\b").search
-_ASSIGNMENT = re.compile(r"(?:[\w:<>]++ )?(\w++(?:, \w++)*+),?(?:: tl\.constexpr)? = (.*+)").fullmatch
+_ASSIGNMENT = re.compile(r"(?:[\w:<>]++ )?(\w++(?>, \w++)*+),?(?:: tl\.constexpr)? = (.*+)").fullmatch
 _ARITHMETIC = re.compile(
     r"tmp\w{0,30}+\)? (?:[-+*/%&|^?]|[<>=!]=?|//|<<|>>|&&|\|\|) |\A[-~!]\(?tmp|convert<(?!int64_t)|\Atmp\d++\.to\("
     r"|(?:maximum|minimum|max|min|max2|min2|_nan|_with_index|where|blendv|abs|neg|floor|ceil|round|sum|prod|any|_combine"

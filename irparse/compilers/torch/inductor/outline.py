@@ -10,7 +10,7 @@ _KERNEL = re.compile(r"(\w++) = async_compile\.(\w++)\(").match
 _FUNCTION = re.compile(r" *+def (\w++)\((?:self, )?args\):").match
 _PARTITION = re.compile(r"\bself\.partitions\[(\d++)\]")
 _HEADER = re.compile(r"(?:(if|while|with) (.++)|(else))").fullmatch
-_CODE = re.compile(r"""(?:[^'"#]++|'[^']*+'?|"[^"]*+"?)*+""").match
+_CODE = re.compile(r"""(?>[^'"#]++|'[^']*+'?|"[^"]*+"?)*+""").match
 _QUOTES = "'''"
 
 

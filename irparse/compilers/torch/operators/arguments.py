@@ -15,9 +15,9 @@ from irparse.graph.types import UNKNOWN, Type, leaves, total_bytes
 from irparse.reading.syntax import split_commas
 
 GETITEM = "operator.getitem"
-_OPERAND = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?|(%)""").finditer
+_OPERAND = re.compile(r"""'(?>[^'\\]++|\\.)*+'?|"(?>[^"\\]++|\\.)*+"?|(%)""").finditer
 _INTEGER = re.compile(r"-?\d{1,19}(?![\w.])").match
-_BARE_LIST = re.compile(r"-?\d++(?: -?\d++)++").fullmatch
+_BARE_LIST = re.compile(r"-?\d++(?> -?\d++)++").fullmatch
 _TRUTH = {"True": 1, "true": 1, "False": 0, "false": 0}
 _CONSTANTS = ("prim.Constant", "torch.constant.")
 _LISTS = ("prim.ListConstruct", "prim.TupleConstruct")

@@ -9,7 +9,7 @@ from irparse.compilers.torch.operators.convolutions import SIZES_UNKNOWN, forwar
 from irparse.graph.site import Site
 from irparse.knowledge.meanings import OPAQUE_KERNEL, STRUCTURE, Exchange, Meaning, Pattern, Rule, table
 
-_FUSED_SUFFIXES = re.compile(r"(?:_(?:relu|tanh|leaky|add|scalar|out|dynamic|fp16|unpacked_weight))*+$")
+_FUSED_SUFFIXES = re.compile(r"(?>_(?:relu|tanh|leaky|add|scalar|out|dynamic|fp16|unpacked_weight))*+$")
 _QUANTISED_CONVOLUTION = "input x_scale x_zero_point weight w_scale w_zero_point bias stride padding dilation groups"
 
 

@@ -17,7 +17,7 @@ from irparse.views.op import Block, Op, Value
 _NAME = re.compile(rf"{STRING}?|(?<![\w.])(\w++)(?![.=])")
 _WORD = re.compile(r"\w++")
 _SIZE_VARIABLE = re.compile(r"^(\w++) = (?:TypeVar|[TI]\.\w++)\(.*\n", re.M)
-_LOCAL_SIZES = re.compile(r"^ ++(\w++(?:, \w++)*+) = T\.int64\((?:is_size_var=True)?\)", re.M)
+_LOCAL_SIZES = re.compile(r"^ ++(\w++(?>, \w++)*+) = T\.int64\((?:is_size_var=True)?\)", re.M)
 _PRIVATE = re.compile(r"\(private=True\)|private=True, |, private=True")
 _SCRATCH = re.compile(r"^( *+)(\w++) = T\.(?:sblock_)?alloc_buffer(\(.*\))\n", re.M)
 

@@ -16,7 +16,7 @@ from irparse.graph.types import Type
 from irparse.reading.driver import memoized
 from irparse.reading.syntax import indent_of
 
-_DEFINED = re.compile(r"\s*+(?:let %((?:[^\s:]++|:(?! ))++)|%([^\s=]++) =)").match
+_DEFINED = re.compile(r"\s*+(?:let %((?>[^\s:]++|:(?! ))++)|%([^\s=]++) =)").match
 _SYMBOL = re.compile(r"\s*+def @([^\s(\[]*+)").match
 ANONYMOUS = re.compile(r"fn ?(?=[(\[])").match
 _OPENERS = ("closure", "if", "match", "block")

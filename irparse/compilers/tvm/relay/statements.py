@@ -27,11 +27,11 @@ from irparse.graph.types import UNKNOWN, Type
 from irparse.quick_parser import QuickParser
 from irparse.reading.driver import per_outline
 
-_COMMENT_TEXT = r"((?:[^*]++|\*(?!/))*+)"
+_COMMENT_TEXT = r"((?>[^*]++|\*(?!/))*+)"
 _VARYING = re.compile(
-    r'"(?:[^"\\]++|\\.)*+"?|%((?:[^\s,(){}=:;"^]++|[:;]++(?=[^\s=]))++)|Constant\]\[(\d++)'
+    r'"(?>[^"\\]++|\\.)*+"?|%((?>[^\s,(){}=:;"^]++|[:;]++(?=[^\s=]))++)|Constant\]\[(\d++)'
     rf"| span={_COMMENT_TEXT}|/\*(?! ty=| span=){_COMMENT_TEXT}"
-    r"|/\* ty=(?:[^* ]++|\*(?!/)| (?!span=))*+"
+    r"|/\* ty=(?>[^* ]++|\*(?!/)| (?!span=))*+"
 )
 _BEFORE_SLOT = ("", "%", "Constant][", " span=", "/* span=")
 _REFERENCES = {

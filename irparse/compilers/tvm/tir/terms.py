@@ -6,7 +6,7 @@ from typing import NamedTuple
 from irparse.graph.piece import Node, Ref
 from irparse.reading.driver import memoized
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|\w++|[()\[\]{},:]')
+_TOKEN = re.compile(r'"(?>[^"\\]|\\.)*+"?|\w++|[()\[\]{},:]')
 _INTEGER = re.compile(r"(?:T\.u?int\d++\(|\(u?int\d++\))?(-?\d{1,19})(?:[iu]\d++|\))?").fullmatch
 _INFIX = re.compile(r"\((\S++) [-+*/%<>=!&|]{1,2} (\S+)\)").fullmatch
 _CALL = re.compile(r"(?![TR]\.)[@\w.]++\((.*)\)", re.S).fullmatch

@@ -9,7 +9,7 @@ from irparse.reading.syntax import split_commas
 PLACEHOLDER = "_"
 """Stands for an operand in a form."""
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[()\[\]{},]|[^"()\[\]{},]++')
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[()\[\]{},]|[^"()\[\]{},]++')
 _META_INDEX = re.compile(r"(meta\[[\w.]++\])\[\d++\]")
 _NOISE = re.compile(r'id=[0-9a-f]++$|0x[0-9a-f]{6,}+$|"?hash"? ?[=:]').match
 _QUOTED_WORD = re.compile(r'"(?!(?:True|False|None|_)")((?:[^\W\d][\w.\-]*+)?)"').fullmatch

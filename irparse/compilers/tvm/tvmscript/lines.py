@@ -8,18 +8,18 @@ from contextlib import nullcontext
 
 from irparse.reading.syntax import indent_of
 
-_STRING = r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?"""
+_STRING = r""""(?>[^"\\]++|\\.)*+"?|'(?>[^'\\]++|\\.)*+'?"""
 _PUNCTUATION = re.compile(_STRING + r"|[(\[{}\])#]")
 _TOKEN = re.compile(_STRING + r"|\d++(?:\.\d*+)?(?:e[-+]?\d++)?(?![\w.])|\w++|\S")
 _OPERAND_FOLLOWS = re.compile(r" ++(?!(?:and|or|in) )(?:[\w(\[\"'~]|-\S)").match
 _USED_AS_NAME = re.compile(r"\[|\.[A-Za-z_]").match
-_TARGETS = re.compile(r"(?:for )?\w++(?:, \w++)*+(?= = |: | in )").match
+_TARGETS = re.compile(r"(?:for )?\w++(?>, \w++)*+(?= = |: | in )").match
 _NUMBER_AND_LETTER = re.compile(r"\d(?<!\w\d)[\d_]*+\.?[A-Za-z]").search
 _PREFIX_KEYWORDS = frozenset(("not", "lambda", "if", "for", "while", "with", "def", "assert", "return", "class"))
 _KEYWORDS = frozenset(keyword.kwlist) - {"None", "True", "False"}
 _ESCAPE = "_odd_name_"
 # TileLang prints a call's annotations as keywords, dots and all.
-_DOTTED_KEYWORD = re.compile(_STRING + r"|(?<=, )([A-Za-z_]\w*+(?:\.\w++)++)(?==[^=])")
+_DOTTED_KEYWORD = re.compile(_STRING + r"|(?<=, )([A-Za-z_]\w*+(?>\.\w++)++)(?==[^=])")
 _DOT = "_odd_dot_"
 # `emit_te` names a kernel after the Python function, which may be a lambda.
 LAMBDA, _ESCAPED_LAMBDA = "<lambda>", "_odd_lambda_"

@@ -26,9 +26,9 @@ _TABLE = re.compile(r'metadata = [\w.]*load_json\("""').match
 _TABLE_END = re.compile(r'"""\) *+$|(?=\n(?:@|# from |metadata = ))', re.M).search
 _WRAPPED_LINES = re.compile(r"[^\n]*+(?:\n(?![ \t]*+(?:@|def |class ))[^\n]*+){0,1000}").match
 _LAST_WORD = re.compile(r"[ :=(,]([A-Za-z_][\w.]*+)$").search
-_TRAILER = re.compile(r"(?:\s++|#(?! Metadata omitted)[^\n]*+)*+\Z").match
+_TRAILER = re.compile(r"(?>\s++|#(?! Metadata omitted)[^\n]*+)*+\Z").match
 _HEADER = re.compile(r"^(?:@|class |def |metadata = |(?:# )?from tvm|import )", re.M).search
-_STATEMENT_FIRST = re.compile(r"(?:\s++|#[^\n]*+)*+(?!@|def |class )\S").match
+_STATEMENT_FIRST = re.compile(r"(?>\s++|#[^\n]*+)*+(?!@|def |class )\S").match
 _CUT_OFF = "the dump is cut off"
 # A TIR function cannot end with one of these, for each is there for the sake of what follows it.
 _PRELUDES = frozenset(

@@ -26,7 +26,7 @@ from irparse.reading.driver import per_line, per_outline
 
 _PLAIN_STRING = r'"[^"\\\x00-\x1f]*+"'
 _MESSAGE_PART = rf'(?:{_PLAIN_STRING}|metadata\["ir\.StringImm"\]\[\d++\])'
-_USUAL_MESSAGE = re.compile(rf", \({_PLAIN_STRING}, \[{_MESSAGE_PART}(?:, {_MESSAGE_PART})*+\]\)").fullmatch
+_USUAL_MESSAGE = re.compile(rf", \({_PLAIN_STRING}, \[{_MESSAGE_PART}(?>, {_MESSAGE_PART})*+\]\)").fullmatch
 _STRING_NUMBER = re.compile(r'(?<=StringImm"\])\[\d++\]')
 _ELSE = re.compile(r"else *:").fullmatch
 _WORD = re.compile(r"\w++")

@@ -11,8 +11,8 @@ from irparse.graph.piece import Argument
 _MARK = "_nth_"
 _RESERVED = frozenset((*keyword.kwlist, "metadata"))
 _VALUE = r"[A-Za-z_]\w*+(?=[\[\]), :]|\.data\b|\.view\(|$)(?! \()"
-_OTHER = rf'[^\w".]++|\.\w*+|"(?:[^"\\]++|\\.)*+"?|(?!{_VALUE})\w++'
-_TEXT_AND_VALUE = re.compile(rf"((?:{_OTHER})*+)(\w*+)")
+_OTHER = rf'[^\w".]++|\.\w*+|"(?>[^"\\]++|\\.)*+"?|(?!{_VALUE})\w++'
+_TEXT_AND_VALUE = re.compile(rf"((?>{_OTHER})*+)(\w*+)")
 _UNSUITED = ("def ", "@", *(f"T.{word}(" for word in ATTRIBUTE_OWNERS))
 _RENAMED_KINDS = (Kind.PLAIN, Kind.SCOPE, Kind.IF)
 

@@ -12,7 +12,7 @@ from irparse.knowledge.dimensions import Dimensions, variables
 from irparse.reading.syntax import split_commas
 
 _CHECK = "shape_assertion"
-_SPECIFICATION = re.compile(r"\.shape = \(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)\)")
+_SPECIFICATION = re.compile(r"\.shape = \(((?>[^()]++|\((?>[^()]++|\([^()]*+\))*+\))*+)\)")
 _GIVEN_SIZE = re.compile(r'jax\.global_constant = "(\w++)"')
 _AT_MOST = re.compile(r"shape constraint (?:(\w++) <= (\d{1,18})|(\d{1,18}) >= (\w++))\. ")
 _FUNCTIONS: Functions = {"floordiv": operator.floordiv, "mod": operator.mod, "min": min, "max": max}

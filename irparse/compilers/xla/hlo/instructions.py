@@ -8,14 +8,14 @@ from irparse.graph.piece import Form
 from irparse.reading.driver import Outlines
 
 _NAME = r"[A-Za-z0-9_.\-]++"
-_USE = rf"{_NAME}(?:#\d++)*+"
-_BEFORE_OPERAND = r"(?:%|(?:/\*index=\d++\*/)?+(?:(?:\w++\[[^ ]++|\([^()]*+\)) )?+%?+)"
+_USE = rf"{_NAME}(?>#\d++)*+"
+_BEFORE_OPERAND = r"(?:%|(?>/\*index=\d++\*/)?+(?>(?:\w++\[[^ ]++|\([^()]*+\)) )?+%?+)"
 _OPERAND = _BEFORE_OPERAND + _USE
 # An instruction in its usual layout, cut around its names and its metadata.
 _OUTLINE = re.compile(
-    rf" *+(ROOT )?+%?+({_NAME}) = ((?:[^ (]++|\([^()]*+\)) (?:(?:parameter|constant)\([^()]*+\)|[a-z\-]++))"
-    rf"(?:\(((?:{_OPERAND}(?:, {_OPERAND})*+)?+)\))?+"
-    r'((?:, (?!metadata=)[^ ]*[^ ,](?: [^ ]*[^ ,])*)*+)(?:, metadata=(\{(?:[^{}"]++|"[^"\\]*+")*+\}))?+(.*)',
+    rf" *+(?>(ROOT ))?+%?+({_NAME}) = ((?:[^ (]++|\([^()]*+\)) (?:(?:parameter|constant)\([^()]*+\)|[a-z\-]++))"
+    rf"(?>\(((?>{_OPERAND}(?>, {_OPERAND})*+)?+)\))?+"
+    r'((?>, (?!metadata=)[^ ]*[^ ,](?: [^ ]*[^ ,])*)*+)(?>, metadata=(\{(?>[^{}"]++|"[^"\\]*+")*+\}))?+(.*)',
     re.ASCII,
 ).fullmatch
 _OPERANDS = re.compile(rf"{_BEFORE_OPERAND}({_USE})", re.ASCII).findall

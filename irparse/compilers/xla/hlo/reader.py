@@ -20,7 +20,7 @@ from irparse.reading.syntax import explain
 
 _USUAL_HEADER = re.compile(r"(ENTRY )?%?([\w.\-]++) (?:\((?>[^\n]*?\) -> )[^\n]* )?\{").fullmatch
 _HEADER_START = re.compile(r" *+(?:ENTRY +)?%?([\w.\-]++) *+(?:\(|\{ *$)").match
-_TABLES = re.compile(r'(?:(?:FileNames|FunctionNames|FileLocations|StackFrames|\d++ [{"][^\n]*+)?+ *+\n)*+').match
+_TABLES = re.compile(r'(?>(?>FileNames|FunctionNames|FileLocations|StackFrames|\d++ [{"][^\n]*+)?+ *+\n)*+').match
 _DEFINED = re.compile(r"\s*+(?:ROOT )?%?([\w.\-]++) = ").match
 _HEADER_FORMS = {
     None: Form(FUNCTION, function=True),

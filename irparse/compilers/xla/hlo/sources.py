@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from irparse.graph.location import Location, Provenance
 from irparse.reading.driver import memoized
 
-_FIELD = re.compile(r'\b(\w++)=(?:"((?:[^"\\]++|\\.)*+)"|(\d{1,18}))')
+_FIELD = re.compile(r'\b(\w++)=(?:"((?>[^"\\]++|\\.)*+)"|(\d{1,18}))')
 # AWS Neuron appends the call stack to `source_file`, as a Python list of `file:line`, outermost first.
 _NEURON_STACK = r"\n----\n"
 _NEURON_FRAME = re.compile(r"[\[ ]'([^']+?):(\d{1,9})'")

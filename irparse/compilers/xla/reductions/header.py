@@ -7,10 +7,10 @@ from typing import NamedTuple
 from irparse.compilers.xla.reductions.instructions import listed
 
 _HEADER = re.compile(r"^ *+HloModule .*+", re.M)
-_NESTING = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}(),]')
+_NESTING = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[{}(),]')
 _ALIAS = re.compile(r"\{(\d*+)\}: \((\d++), \{\}, ([\w\-]++)\)")
 _DONOR = re.compile(r"\((\d++), \{\}\)")
-_TABLE = re.compile(r"^(FileNames|FunctionNames|FileLocations|StackFrames)\n((?:\d++ .*+\n)*+)\n*+", re.M)
+_TABLE = re.compile(r"^(FileNames|FunctionNames|FileLocations|StackFrames)\n((?>\d++ .*+\n)*+)\n*+", re.M)
 _ID = re.compile(r"\b(stack_frame_id|parent_frame_id|file_location_id|file_name_id|function_name_id)=(\d{1,18})")
 _TABLE_OF = {
     "stack_frame_id": "StackFrames",

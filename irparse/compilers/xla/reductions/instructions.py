@@ -7,12 +7,12 @@ from irparse.compilers.xla.hlo.shapes import COMMENT
 from irparse.reading.syntax import STRING, split_commas
 from irparse.views.op import Op
 
-_HEAD = re.compile(r"\s*+(?:ROOT )?+%?+([\w.\-]++) = ")
+_HEAD = re.compile(r"\s*+(?>ROOT )?+%?+([\w.\-]++) = ")
 _OPCODE = re.compile(r"\s(?!b\()([a-z][\w\-]*+)\(")
 _PARENTHESIS = re.compile(r"[()]")
-_OPERAND = re.compile(r"(?<![^\s/])(%?+)([\w.\-]++(?:#\d++)*+)(?=\s*+(?:,|$))")
+_OPERAND = re.compile(r"(?<![^\s/])(%?+)([\w.\-]++(?>#\d++)*+)(?=\s*+(?:,|$))")
 _PREDECESSORS = re.compile(r", control-predecessors=\{([^{}]*+)\}")
-_METADATA = re.compile(rf'{STRING}|, metadata=\{{(?:[^{{}}"]++|{STRING}|\{{[^{{}}]*+\}})*+\}}')
+_METADATA = re.compile(rf'{STRING}|, metadata=\{{(?>[^{{}}"]++|{STRING}|\{{[^{{}}]*+\}})*+\}}')
 
 
 def sigil_of(op: Op) -> str:

@@ -68,7 +68,7 @@ _PALLAS = replace(
 )
 _PALLAS_WITH_PEERS = replace(_PALLAS, hides=HIDES_HEAVY_WORK)
 _COMMUNICATES = re.compile(
-    r'(?:has_communication|uses_xla_collective_metadata)(?:\\22|[\\"])*+ ?[:=] ?true'
+    r'(?:has_communication|uses_xla_collective_metadata)(?>\\22|[\\"])*+ ?[:=] ?true'
     r"|collective_id|xla_replica_ids|nvshmem"
 )
 _HAS_CONFIGURATION = re.compile(r"custom_call_config|kernel_hash")

@@ -13,10 +13,10 @@ MOST_DEVICES = 1 << 20
 
 _AXIS_SIZE = re.compile(r"""["']([^"'\\]*+)\\*+["'] ?= ?(\d{1,9})""")
 _MESH = re.compile(
-    r"mesh(?: @[\w.$\-]++ = )?+<?+\[[^\[\]\n]*+\]"
-    r"(?:, device_ids=(?:\[[\d, ]*+\]|\(\[[\d,]++\](?:T\([\d,]++\))?+\)|\([\d,]*+\)))?+"
+    r"mesh(?> @[\w.$\-]++ = )?+<?+\[[^\[\]\n]*+\]"
+    r"(?>, device_ids=(?:\[[\d, ]*+\]|\(\[[\d,]++\](?>T\([\d,]++\))?+\)|\([\d,]*+\)))?+"
 )
-_DEVICE_IDS = re.compile(r"device_ids=(?:\(\[([\d,]++)\](?:T\(([\d,]++)\))?+\)|[\[(]([\d, ]*+))")
+_DEVICE_IDS = re.compile(r"device_ids=(?:\(\[([\d,]++)\](?>T\(([\d,]++)\))?+\)|[\[(]([\d, ]*+))")
 _UNNAMED = re.compile(r"axis_\d++").fullmatch
 
 

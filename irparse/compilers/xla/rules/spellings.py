@@ -14,7 +14,7 @@ from irparse.reading.driver import memoized
 _VERSION = re.compile(r"_v\d++$")
 _INTEGERS = re.compile(r"-?\d{1,19}")
 _QUOTED = re.compile(r'"([^"]*+)"')
-_HEX = re.compile(r'dense<"0x((?:[0-9A-Fa-f]{16})++)"')
+_HEX = re.compile(r'dense<"0x((?>[0-9A-Fa-f]{16})++)"')
 _RESULT_FIRST = ("hlo.copy-start", "hlo.send", "hlo.recv")
 
 
@@ -77,9 +77,9 @@ def said(site: Site) -> str:
 
 @cache
 def _value_of(keys: str) -> re.Pattern[str]:
-    quote = r'(?:\\22|[\\"])*+'
-    wrappers = r"(?:#vhlo\.\w++<)?+(?:dense<|array<i\d++:?+)?+"
-    return re.compile(rf'(?:(?<=\\22)|\b)(?:{keys}){quote} ?[=:] ?{wrappers}((?:[-\d\[\]{{x_, "]|\\(?:22)?+)*+)')
+    quote = r'(?>\\22|[\\"])*+'
+    wrappers = r"(?>#vhlo\.\w++<)?+(?>dense<|array<i\d++:?+)?+"
+    return re.compile(rf'(?:(?<=\\22)|\b)(?:{keys}){quote} ?[=:] ?{wrappers}((?>[-\d\[\]{{x_, "]|\\(?>22)?+)*+)')
 
 
 def numbers(text: str, keys: str) -> list[int] | None:
