@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 
+from irparse.compilers.torch.formats import is_exported_program
 from irparse.graph.memo import once
 from irparse.graph.program import Program
 from irparse.graph.site import Site
@@ -63,7 +64,7 @@ def _may_hide_breaks(program: Program, graphs: Collection[str], remarks: Sequenc
 
     At a break Dynamo traces the frame again up to there, or gives it up. What follows is another frame.
     """
-    if program.format not in ("fx", "inductor") or program.text.lstrip().startswith("ExportedProgram"):
+    if program.format not in ("fx", "inductor") or is_exported_program(program.text):
         return False
     lines = [each.first_line for each in remarks]
     is_one_frame = bool(graphs) and all(name.startswith(_FIRST_FRAME) for name in graphs)

@@ -47,3 +47,8 @@ FORMATS = (
         statement=r"%[\w.]++ : [^\n]{1,400}? = (?:aten|prim)::\w++[(\[]",
     ),
 )  # fmt: skip
+
+
+def is_exported_program(text: str) -> bool:
+    """Whether an FX text is the print of an `ExportedProgram`."""
+    return text.lstrip().startswith("ExportedProgram:")

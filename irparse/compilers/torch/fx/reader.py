@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from irparse.compilers.torch.formats import is_exported_program
 from irparse.compilers.torch.fx.graphs import GraphReader, Surroundings
 from irparse.graph.builder import PieceBuilder
 from irparse.graph.location import Location, Provenance
@@ -77,7 +78,7 @@ def read(text: str) -> Program:
             outer.problem(line, "no graph follows this line: the dump is cut off")
         _keep_stray_lines(outer, lines[taken:], line + taken)
         line += chunk.count("\n")
-    if text.lstrip().startswith("ExportedProgram:") and not _SIGNATURE_END.search(text, signature):
+    if is_exported_program(text) and not _SIGNATURE_END.search(text, signature):
         outer.problem(text.rstrip().count("\n"), "the program's signature does not end: the dump is cut off")
     return Program("fx", text, outer.finish(), outer.placements, _locate)
 
